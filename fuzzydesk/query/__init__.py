@@ -1,0 +1,1 @@
+"""What does a query say? Text to tree to normal form, and back to text."""

@@ -1,0 +1,84 @@
+"""The values of `ext:`, `dir:`, `size:` and `date:`."""
+
+import re
+from collections.abc import Callable
+from datetime import date, timedelta
+from fractions import Fraction
+from typing import TypeVar
+
+from fuzzydesk.query.tree import Extension, Filter, Folder, Modified, Size
+
+Bound = TypeVar("Bound", int, date)
+
+_SIZE = re.compile(r"(\d{1,18}(?:\.\d{1,18})?)(?:([kmgt])(i?)b?|b?)")
+_DATE = re.compile(r"(\d{4})(?:-(\d\d?)(?:-(\d\d?))?)?")
+_COMPARISON = re.compile(r"(>=|<=|>|<|=)?(.*)", re.DOTALL)
+
+HINTS = {
+    "ext": "ext: needs file extensions, such as ext:pdf,docx",
+    "dir": "dir: needs a folder's name or path, such as dir:taxes",
+    "size": "size: needs a size or a range, such as size:>1mb or size:10kb..2mb",
+    "date": "date: needs a year, month or day, or a range, such as date:2024..2025-06",
+}
+
+
+def parse_filter(name: str, value: str) -> Filter:
+    """Raises ValueError with a message for the user."""
+    lower = value.lower()
+    if name == "ext":
+        extensions = tuple(filter(None, (part.strip("*. ") for part in lower.split(","))))
+        if extensions and all(re.fullmatch(r"[\w+#.~-]+", part) for part in extensions):
+            return Extension(extensions)
+    elif name == "dir" and value.strip():
+        return Folder(value)
+    elif name == "size":
+        return Size(*_parse_range(lower, _size_span), text=lower)
+    elif name == "date":
+        return Modified(*_parse_range(lower, _date_span), text=lower)
+    raise ValueError(HINTS[name])
+
+
+def _parse_range(
+    text: str, span: Callable[[str, bool], tuple[Bound, Bound]]
+) -> tuple[Bound | None, Bound | None]:
+    first, dots, last = text.partition("..")
+    if dots and (first or last):
+        start = span(first, False)[0] if first else None
+        stop = span(last, False)[1] if last else None
+        if start is not None and stop is not None and start >= stop:
+            raise ValueError(f"The range {text} ends before it starts")
+        return start, stop
+    operator, value = _COMPARISON.findall(text)[0]
+    start, stop = span(value, operator in ("", "="))
+    bounds = {">": (stop, None), ">=": (start, None), "<": (None, start), "<=": (None, stop)}
+    return bounds.get(operator, (start, stop))
+
+
+def _size_span(text: str, alone: bool) -> tuple[int, int]:
+    match = _SIZE.fullmatch(text)
+    if not match:
+        raise ValueError(HINTS["size"])
+    number, letter, binary = match.groups()
+    unit = (1024 if binary else 1000) ** ("kmgt".index(letter) + 1) if letter else 1
+    size = round(Fraction(number) * unit)
+    if not alone:
+        return size, size + 1
+    # Nobody means 2,000,000 bytes exactly by `size:2mb`: take what rounds to it.
+    step = max(1, unit // 10 ** len(number.partition(".")[2]))
+    return size - step // 2, size - step // 2 + step
+
+
+def _date_span(text: str, _alone: bool) -> tuple[date, date]:
+    match = _DATE.fullmatch(text)
+    if not match:
+        raise ValueError(HINTS["date"])
+    year, month, day = match.groups()
+    try:
+        start = date(int(year), int(month or 1), int(day or 1))
+        if day:
+            return start, start + timedelta(days=1)
+        if month:
+            return start, (start + timedelta(days=31)).replace(day=1)
+        return start, start.replace(year=start.year + 1)
+    except (ValueError, OverflowError):
+        raise ValueError(f"There is no such date as {text}") from None

@@ -1,0 +1,147 @@
+"""Splits a query into tokens, and decides what is syntax and what only looks like it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from fuzzydesk.query.filters import HINTS, parse_filter
+from fuzzydesk.query.tree import Filter, Phrase, Prefix, QueryError, Text, Word
+
+DEFAULT_DISTANCE = 10
+MAX_DISTANCE = 10_000
+
+
+class Kind(Enum):
+    TEXT = auto()
+    FILTER = auto()
+    AND = auto()
+    OR = auto()
+    NOT = auto()
+    NEAR = auto()
+    REQUIRED = auto()
+    NAME = auto()
+    OPEN = auto()
+    CLOSE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    kind: Kind
+    start: int
+    end: int
+    value: Text | Filter | int | None = None
+
+
+QUOTES = '"“”„‟＂'
+_ALNUM = r"[^\W_]"
+_OPERAND = rf"(?=[!~¬]*[+-]?(?:[\w({QUOTES}#@$]))"
+_SIGNS = [
+    (Kind.OPEN, re.compile(r"\(")),
+    (Kind.CLOSE, re.compile(r"\)")),
+    (Kind.AND, re.compile(r"&+|∧")),
+    (Kind.OR, re.compile(r"\|+|∨")),
+    # `--force` and `~/notes` are text, and so is a dash that stands alone.
+    (Kind.NOT, re.compile(rf"¬|(?:-(?!-)|[!~]){_OPERAND}")),
+    (Kind.REQUIRED, re.compile(rf"\+(?!\+){_OPERAND}")),
+]
+_KEYWORDS = {"AND": Kind.AND, "OR": Kind.OR, "NOT": Kind.NOT}
+_SPACE = re.compile(r"\s*")
+_FIELD = re.compile(r"(name|ext|dir|size|date):", re.IGNORECASE | re.ASCII)
+_QUOTED = re.compile(rf"[{QUOTES}]([^{QUOTES}]*)[{QUOTES}]")
+_VALUE = re.compile(rf"[^\s()|∧∨{QUOTES}]*")
+_URL = re.compile(rf"[a-zA-Z]{{2,10}}://(?:[^\s(){QUOTES}]|\([^\s(){QUOTES}]*\))+")
+_WORD = re.compile(
+    rf"""(?: [^\s()|&∧∨¬{QUOTES}]
+           | (?<=\w)\(\)                                  # printf()
+           | (?<=\w)[{QUOTES}]                            # a 5" disk
+           | (?<={_ALNUM})(?<!{_ALNUM}{{3}})&(?={_ALNUM})  # Q&A, AT&T
+           | (?<={_ALNUM})&(?={_ALNUM}{{1,2}}\b)           # Smith&Co
+         )+""",
+    re.VERBOSE,
+)
+
+
+def tokenize(query: str) -> Iterator[Token]:
+    """Punctuation that stands alone gives no token."""
+    position = 0
+    previous: Token | None = None
+    while (position := _end(_SPACE, query, position)) < len(query):
+        attached = (
+            previous is not None
+            and previous.end == position
+            and previous.kind in (Kind.NOT, Kind.REQUIRED, Kind.NAME)
+        )
+        previous, position = _read(query, position, attached)
+        if previous:
+            yield previous
+
+
+def has_words(text: str) -> bool:
+    return any(char.isalpha() or char.isdecimal() for char in text)
+
+
+def _end(pattern: re.Pattern[str], query: str, start: int) -> int:
+    match = pattern.match(query, start)
+    return match.end() if match else start
+
+
+def _read(query: str, start: int, attached: bool) -> tuple[Token | None, int]:
+    for kind, sign in _SIGNS:
+        if (end := _end(sign, query, start)) > start:
+            return Token(kind, start, end), end
+    if query[start] in QUOTES:
+        text, end = _read_quoted(query, start)
+        return _text(Phrase(" ".join(text.split())), start, end), end
+    if (field := _FIELD.match(query, start)) and (token := _read_field(query, field)):
+        return token, token.end
+    end = max(_end(_URL, query, start), _end(_WORD, query, start))
+    return _read_word(query[start:end], start, end, attached), end
+
+
+def _read_quoted(query: str, start: int) -> tuple[str, int]:
+    match = _QUOTED.match(query, start)
+    if not match:
+        raise QueryError("This quotation mark is never closed", start)
+    return match[1], match.end()
+
+
+def _read_field(query: str, field: re.Match[str]) -> Token | None:
+    name, (start, end) = field[1].lower(), field.span()
+    if not query[end : end + 1].strip():
+        if not field[1].islower():
+            return None  # "Date: 3 May", pasted from a letter
+        hint = HINTS.get(name, "name: needs a word, such as name:invoice")
+        raise QueryError(hint, end)
+    if name == "name":
+        return Token(Kind.NAME, start, end)
+    if query[end] in QUOTES:
+        value, stop = _read_quoted(query, end)
+    else:
+        stop = _end(_VALUE, query, end)
+        value = query[end:stop]
+    try:
+        return Token(Kind.FILTER, start, stop, parse_filter(name, value))
+    except ValueError as error:
+        raise QueryError(str(error), end, max(1, stop - end)) from None
+
+
+def _read_word(word: str, start: int, end: int, attached: bool) -> Token | None:
+    is_near = word == "NEAR" or word.startswith("NEAR/")
+    if attached and (is_near or word in _KEYWORDS) and has_words(word):
+        return _text(Phrase(re.sub(f"[{QUOTES}]", "", word)), start, end)  # as in `-OR`
+    if word in _KEYWORDS:
+        return Token(_KEYWORDS[word], start, end)
+    if is_near:
+        number = word[5:] if "/" in word else str(DEFAULT_DISTANCE)
+        if not (number.isdecimal() and len(number) < 9 and 1 <= int(number) <= MAX_DISTANCE):
+            message = f"NEAR needs a distance from 1 to {MAX_DISTANCE:,}, such as NEAR/5"
+            raise QueryError(message, start, end - start)
+        return Token(Kind.NEAR, start, end, int(number))
+    if word.endswith("*") and not word.startswith("*"):  # *stress* is emphasis
+        return _text(Prefix(word.rstrip("*")), start, end)
+    return _text(Word(word), start, end)
+
+
+def _text(term: Text, start: int, end: int) -> Token | None:
+    return Token(Kind.TEXT, start, end, term) if has_words(term.text) else None

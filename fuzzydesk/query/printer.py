@@ -1,0 +1,45 @@
+"""Prints a tree as text that parses back to the same tree."""
+
+import re
+
+from fuzzydesk.query import tree
+
+
+def to_text(node: tree.Node) -> str:
+    match node:
+        case tree.Or(children):
+            return " OR ".join(map(to_text, children))
+        case tree.And(children):
+            return " AND ".join(_bracketed(child, tree.Or) for child in children)
+        case tree.Not(child):
+            return "NOT " + _bracketed(child, tree.And, tree.Or)
+        case tree.Word(text):
+            return text
+        case tree.Prefix(text):
+            return text + "*"
+        case tree.Phrase(text):
+            return f'"{text}"'
+        case tree.Near(left, right, distance):
+            return f"{to_text(left)} NEAR/{distance} {to_text(right)}"
+        case tree.Required(term):
+            return "+" + _marked(term)
+        case tree.InName(term):
+            return "name:" + _marked(term)
+        case tree.Extension(values):
+            return "ext:" + ",".join(values)
+        case tree.Folder(path):
+            return f'dir:"{path}"' if re.search(r"[\s()|∧∨]", path) else f"dir:{path}"
+        case tree.Size(text=text):
+            return f"size:{text}"
+        case tree.Modified(text=text):
+            return f"date:{text}"
+
+
+def _bracketed(node: tree.Node, *kinds: type) -> str:
+    return f"({to_text(node)})" if isinstance(node, kinds) else to_text(node)
+
+
+def _marked(term: tree.Text | tree.Near) -> str:
+    # A mark is only syntax right before a word: `+.net` is text, `+(.net)` is not.
+    text = _bracketed(term, tree.Near)
+    return text if re.match(r'[\w("]', text) else f"({text})"
