@@ -1,0 +1,36 @@
+"""What reading a file gives: the vocabulary that extraction and the index share."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+# Stands in the text for a hyphen at a line's end, which may or may not belong to the word.
+LINE_END_HYPHEN = "\ufffe"
+
+
+class Reason(StrEnum):
+    ENCRYPTED = "encrypted"
+    NO_TEXT = "no_text"
+    DAMAGED = "damaged"
+    TOO_LARGE = "too_large"
+    UNREADABLE = "unreadable"
+    CLOUD_ONLY = "cloud_only"
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    reason: Reason
+    detail: str
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    text: str
+    page: int = 0  # counted from 1; 0 where the format has no pages
+
+
+@dataclass(slots=True)
+class Document:
+    sections: list[Section] = field(default_factory=list)
+    title: str = ""
+    author: str = ""
+    problem: Problem | None = None

@@ -1,0 +1,1 @@
+"""How does a score come about? Arrays in, arrays out, and no I/O."""

@@ -1,0 +1,119 @@
+"""Array types, and the few operations on ragged data that NumPy lacks."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+
+NO_INTS: Ints = np.empty(0, np.int64)
+NO_FLOATS: Floats = np.empty(0)
+
+
+@dataclass(frozen=True, slots=True)
+class Sparse:
+    """A value for some documents, in ascending order, and 0 for all others."""
+
+    docs: Ints
+    values: Floats
+
+    @classmethod
+    def empty(cls) -> "Sparse":
+        return cls(NO_INTS, NO_FLOATS)
+
+    @classmethod
+    def of(cls, dense: Floats) -> "Sparse":
+        docs = np.flatnonzero(dense != 0)
+        return cls(docs, dense[docs])
+
+    def dense(self, size: int) -> Floats:
+        result = np.zeros(size)
+        result[self.docs] = self.values
+        return result
+
+    def at(self, docs: Ints) -> Floats:
+        places, found = locate(self.docs, docs)
+        result = np.zeros(len(docs))
+        result[found] = self.values[places[found]]
+        return result
+
+
+def locate(ascending: Ints, wanted: Ints) -> tuple[Ints, Bools]:
+    """Where each wanted value is, and whether it is there at all."""
+    if not len(ascending):
+        return np.zeros(len(wanted), np.int64), np.zeros(len(wanted), bool)
+    places = np.minimum(ascending.searchsorted(wanted), len(ascending) - 1)
+    return places, ascending[places] == wanted
+
+
+def bounds_of(sizes: Ints) -> Ints:
+    """The n + 1 offsets that delimit n runs of these sizes."""
+    bounds = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=bounds[1:])
+    return bounds
+
+
+def owners_of(bounds: Ints) -> Ints:
+    """For each element, the number of the run that it is in."""
+    return np.repeat(np.arange(len(bounds) - 1, dtype=np.int32), np.diff(bounds))
+
+
+def ranges(starts: Ints, sizes: Ints) -> Ints:
+    """All of `range(start, start + size)`, one after another."""
+    bounds = bounds_of(sizes)
+    return np.repeat(starts - bounds[:-1], sizes) + np.arange(bounds[-1])
+
+
+def runs(bounds: Ints, chosen: Ints) -> tuple[Ints, Ints]:
+    """The indices of the elements in the chosen runs, and the size of each of those runs."""
+    starts = bounds[chosen].astype(np.int64)
+    sizes = bounds[chosen + 1].astype(np.int64) - starts
+    return ranges(starts, sizes), sizes
+
+
+def run_lengths(ascending: Ints) -> tuple[Ints, Ints]:
+    """The distinct values of a sorted array, and how often each occurs."""
+    first = np.ones(len(ascending), bool)
+    np.not_equal(ascending[1:], ascending[:-1], out=first[1:])
+    starts = np.flatnonzero(first)
+    return ascending[starts], np.diff(starts, append=len(ascending))
+
+
+def sort_pairs(major: Ints, minor: Ints) -> NDArray[np.uint64]:
+    """Sorts pairs of 32-bit numbers as single keys, many times faster than `lexsort`."""
+    keys = major.astype(np.uint64)
+    keys <<= 32
+    keys |= minor.astype(np.uint32, copy=False)
+    keys.sort()
+    return keys
+
+
+def largest(values: Floats, limit: int) -> Ints:
+    """Indices of the largest positive values, largest first. Ties go to the lower index."""
+    least = np.partition(values, -limit)[-limit] if len(values) > limit else 0
+    chosen = np.flatnonzero(values >= least if least > 0 else values > 0)
+    return chosen[np.argsort(-values[chosen], kind="stable")[:limit]]
+
+
+def largest_in_groups(groups: Ints, values: Floats, ties: Ints, limit: int) -> Ints:
+    """Indices of each group's largest values, by group and then largest first.
+
+    Values are positive. Among equal ones, the lower number in `ties` goes first.
+    """
+    if not len(groups):
+        return NO_INTS
+    descending = ~values.astype(np.float32).view(np.uint32)
+    sizes = np.bincount(groups)
+    last = np.maximum(bounds_of(sizes)[:-1] + np.minimum(sizes, limit) - 1, 0)
+    threshold = sort_pairs(groups, descending)[last].astype(np.uint32)
+    # The fast sort has found each group's threshold; only what passes it needs the slow one.
+    chosen = np.flatnonzero(descending <= threshold[groups])
+    chosen = chosen[np.argsort(ties[chosen], kind="stable")]
+    keys = (groups[chosen].astype(np.uint64) << 32) | descending[chosen]
+    chosen = chosen[np.argsort(keys, kind="stable")]
+    sizes = np.bincount(groups[chosen])
+    return chosen[ranges(bounds_of(sizes)[:-1], np.minimum(sizes, limit))]

@@ -1,0 +1,74 @@
+"""How strongly two words go together: a graded Jaccard, less what chance would give."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from fuzzydesk.fuzzy.arrays import NO_FLOATS, Bools, Floats, Ints, largest
+
+LINKS_PER_WORD = 30
+MIN_SUPPORT = 2
+DOUBT = 3
+SAMPLE = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Links:
+    """Related words, strongest first."""
+
+    words: Ints
+    strengths: Floats
+
+    @classmethod
+    def none(cls) -> "Links":
+        return cls(np.empty(0, np.uint64), NO_FLOATS)
+
+
+@dataclass(frozen=True, slots=True)
+class Moments:
+    """By word, the sums of its shares and of their squares over all documents."""
+
+    total: Floats
+    squares: Floats
+
+    def take(self, words: Ints) -> "Moments":
+        return Moments(self.total[words], self.squares[words])
+
+
+def sampled(lots: Floats, holders: Ints | int) -> Bools:
+    """Which of a word's documents its row is learned from. Each has a fixed lot in [0, 1)."""
+    return lots * holders < SAMPLE
+
+
+def strength(dot: Floats, support: Ints, own: Moments, other: Moments, documents: int) -> Floats:
+    dot = np.minimum(dot, np.sqrt(own.squares * other.squares))  # a sample can overshoot
+    above_chance = dot - own.total * other.total / documents
+    return above_chance / (own.squares + other.squares - dot) * support / (support + DOUBT)
+
+
+def row(
+    shares: Floats,
+    sample: Bools,
+    owners: Ints,
+    key_words: Ints,
+    key_shares: Floats,
+    moments: Callable[[Ints], Moments],
+    documents: int,
+) -> Links:
+    """One term's links, from its share in each of its documents.
+
+    The key words are those of the sampled documents, which `owners` numbers from 0.
+    """
+    words, places, support = np.unique(key_words, return_inverse=True, return_counts=True)
+    supported = support >= MIN_SUPPORT
+    if not supported.any():
+        return Links.none()
+    scaled = shares[sample] * (shares.sum() / shares[sample].sum())
+    dot = np.bincount(places, scaled[owners] * key_shares)[supported]
+    words = words[supported]
+    own = Moments(shares.sum(keepdims=True), np.square(shares).sum(keepdims=True))
+    strengths = strength(dot, support[supported], own, moments(words), documents)
+    strengths = strengths.astype(np.float32)
+    best = largest(strengths, LINKS_PER_WORD)
+    return Links(words[best], strengths[best])

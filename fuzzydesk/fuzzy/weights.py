@@ -1,0 +1,49 @@
+"""How much a word counts in a document, and which words stand for a document."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fuzzydesk.fuzzy.arrays import Bools, Floats, Ints, bounds_of, largest_in_groups
+
+SATURATION = 2.2
+LENGTH_EFFECT = 0.75
+KEY_WORDS = 64
+
+
+def half_counts(lengths: Ints, mean_length: float) -> Floats:
+    """K: how often a word must occur in each document to be half present."""
+    return SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * lengths / max(mean_length, 1))
+
+
+def presence(counts: Ints | Floats, half: Floats) -> Floats:
+    return counts / (counts + half)
+
+
+def rarity(holders: Ints, documents: int) -> Floats:
+    return np.log1p((np.maximum(documents - holders, 0) + 0.5) / (holders + 0.5))
+
+
+def share(present: Floats, distinct_words: Ints) -> Floats:
+    """u: presence, scaled so that a long document has no more say than a short one."""
+    return present / np.sqrt(np.maximum(distinct_words, 1))
+
+
+@dataclass(frozen=True, slots=True)
+class KeyWords:
+    """Each document's most telling words, as runs."""
+
+    bounds: Ints
+    words: Ints
+    shares: Floats
+
+
+def key_words(
+    docs: Ints, words: Ints, shares: Floats, rarities: Floats, usable: Bools, documents: int
+) -> KeyWords:
+    """`docs`, `words` and `shares` are postings; `rarities` and `usable` go by word."""
+    kept = usable[words]
+    docs, words, shares = docs[kept], words[kept], shares[kept]
+    chosen = largest_in_groups(docs, shares * rarities[words], words, KEY_WORDS)
+    sizes = np.bincount(docs[chosen], minlength=documents)
+    return KeyWords(bounds_of(sizes), words[chosen], shares[chosen])

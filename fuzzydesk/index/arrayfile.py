@@ -1,0 +1,105 @@
+"""Named arrays in one checksummed, memory-mapped file.
+
+Layout: the arrays, each aligned to 8 bytes; a JSON directory; its length; an XXH3 of all that.
+"""
+
+import json
+import mmap
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from xxhash import xxh3_64
+
+from fuzzydesk.fuzzy.arrays import Ints
+
+Arrays = Mapping[str, NDArray[Any]]
+
+_READ_SIZE = 1 << 20
+
+
+class DamagedIndexError(Exception):
+    """An index file is not as it was written."""
+
+
+def write_arrays(path: Path, arrays: Arrays) -> None:
+    checksum = xxh3_64()
+    directory = {}
+    with path.open("xb") as file:
+
+        def write(data: bytes | memoryview) -> None:
+            checksum.update(data)
+            file.write(data)
+
+        for name, array in arrays.items():
+            directory[name] = (array.dtype.str, len(array), file.tell())
+            write(np.ascontiguousarray(array).data)
+            write(bytes(-array.nbytes % 8))
+        listing = json.dumps(directory).encode()
+        write(listing + len(listing).to_bytes(8, "little"))
+        file.write(checksum.digest())
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def verify(path: Path) -> None:
+    # Reading through a buffer, not the map, keeps the file out of this process's memory.
+    checksum = xxh3_64()
+    with path.open("rb", buffering=0) as file:
+        left = os.fstat(file.fileno()).st_size - checksum.digest_size
+        while left > 0 and (data := file.read(min(left, _READ_SIZE))):
+            checksum.update(data)
+            left -= len(data)
+        if file.read() != checksum.digest():
+            raise DamagedIndexError(f"{path.name} fails its checksum")
+
+
+def read_arrays(path: Path) -> Arrays:
+    verify(path)
+    with path.open("rb") as file:
+        data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    size = int.from_bytes(data[-16:-8], "little")
+    directory = json.loads(data[-16 - size : -16])
+    return {name: np.frombuffer(data, *place) for name, place in directory.items()}
+
+
+def nested(prefix: str, arrays: Arrays) -> Arrays:
+    return {f"{prefix}.{name}": array for name, array in arrays.items()}
+
+
+def section(prefix: str, arrays: Arrays) -> Arrays:
+    start = f"{prefix}."
+    return {name.removeprefix(start): arrays[name] for name in arrays if name.startswith(start)}
+
+
+def narrow(numbers: Ints) -> Ints:
+    """In the smallest type that holds them, but never uint64, which mixes badly with int64."""
+    top = int(numbers.max(initial=0))
+    return numbers.astype(np.min_scalar_type(top) if top < 1 << 32 else np.int64, copy=False)
+
+
+class Strings:
+    """A list of strings without NUL, which may be file names that are not valid Unicode."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self._data = arrays["data"].data
+        self._bounds = arrays["bounds"]
+
+    @staticmethod
+    def pack(strings: Iterable[str]) -> Arrays:
+        joined = "\0".join([*strings, ""]).encode("utf-8", "surrogatepass")
+        data = np.frombuffer(joined, np.uint8)
+        return {"data": data, "bounds": narrow(np.append(0, np.flatnonzero(data == 0) + 1))}
+
+    def __len__(self) -> int:
+        return len(self._bounds) - 1
+
+    def __getitem__(self, index: int) -> str:
+        start, stop = self._bounds[index : index + 2].tolist()
+        return str(self._data[start : stop - 1], "utf-8", "surrogatepass")
+
+    def to_list(self) -> list[str]:
+        return str(self._data, "utf-8", "surrogatepass").split("\0")[:-1]

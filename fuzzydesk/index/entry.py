@@ -1,0 +1,80 @@
+"""A document made ready for the index. Reader processes build these, so NumPy stays out."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import zstandard
+from xxhash import xxh3_64
+
+from fuzzydesk.document import Document, Problem
+from fuzzydesk.index.tokens import next_boundary
+
+# Text is stored in pieces, so that a snippet from a huge file costs no more than from a small one.
+PASSAGE = 4000
+_SPACE = re.compile(r"\s")
+
+
+class Stamp(NamedTuple):
+    """A file's state when it was read."""
+
+    size: int
+    modified_ns: int
+    changed_ns: int
+    inode: int
+
+    @classmethod
+    def of(cls, stat: os.stat_result) -> "Stamp":
+        times = (min(max(ns, -(2**63)), 2**63 - 1) for ns in (stat.st_mtime_ns, stat.st_ctime_ns))
+        return cls(stat.st_size, next(times), next(times), stat.st_ino % 2**63)
+
+    def same_version(self, other: "Stamp") -> bool:
+        # Not the inode: FAT and some network shares make up new ones at each mount.
+        return self[:3] == other[:3]
+
+
+@dataclass(slots=True)
+class Entry:
+    path: str
+    stamp: Stamp
+    title: str = ""
+    author: str = ""
+    problem: Problem | None = None
+    passages: list[bytes] = field(default_factory=list)  # compressed UTF-8
+    pages: list[int] = field(default_factory=list)
+    text_size: int = 0
+    digest: int = 0  # of the text
+
+    @property
+    def name(self) -> str:
+        return os.path.basename(self.path)
+
+
+def make_entry(path: str, stamp: Stamp, document: Document) -> Entry:
+    entry = Entry(path, stamp, document.title, document.author, document.problem)
+    compressor = zstandard.ZstdCompressor(level=1)
+    digest = xxh3_64()
+    for section in document.sections:
+        for passage in _passages(section.text):
+            data = passage.encode("utf-8", "replace")
+            digest.update(data)
+            entry.text_size += len(data)
+            entry.passages.append(compressor.compress(data))
+            entry.pages.append(section.page)
+    entry.digest = digest.intdigest()
+    return entry
+
+
+def _passages(text: str) -> Iterator[str]:
+    """Pieces that end between words. A section's last one ends with a line break."""
+    if not text or text.isspace():
+        return
+    start = 0
+    while len(text) - start > PASSAGE * 1.25:
+        space = _SPACE.search(text, start + PASSAGE, start + PASSAGE + 500)
+        stop = space.end() if space else next_boundary(text, start + PASSAGE)
+        yield text[start:stop]
+        start = stop
+    yield text[start:] if text.endswith("\n") else text[start:] + "\n"

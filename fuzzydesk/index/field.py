@@ -1,0 +1,110 @@
+"""One field of one segment: its words, postings and positions."""
+
+from bisect import bisect_left
+
+import numpy as np
+
+from fuzzydesk.fuzzy.arrays import Bools, Ints, bounds_of, locate, owners_of, ranges, runs
+from fuzzydesk.index.arrayfile import Arrays, Strings, section
+from fuzzydesk.index.inversion import Occurrences, numbering
+from fuzzydesk.index.tokens import fold
+
+_FEW_WORDS = 16
+
+
+class Field:
+    def __init__(self, arrays: Arrays) -> None:
+        self.stems: Ints = arrays["stems"]  # ids, ascending; "a stem" below is an index into this
+        self.stem_texts = Strings(section("stem_texts", arrays))
+        self.topical: Bools = arrays["topical"]
+        self.stem_postings: Ints = arrays["stem_postings"]
+        self.docs: Ints = arrays["docs"]
+        self.counts: Ints = arrays["counts"]
+        self.spellings = Strings(section("spellings", arrays))
+        self.starts: Ints = arrays["starts"]
+        self.breaks: Ints = arrays["breaks"]
+        self.lengths: Ints = arrays["lengths"]  # this and the next leave out stop words
+        self.distinct: Ints = arrays["distinct"]
+        self._stem_words: Ints = arrays["stem_words"]
+        self._alphabetical: Ints = arrays["alphabetical"]
+        self._word_positions: Ints = arrays["word_positions"]
+        self._positions: Ints = arrays["positions"]
+
+    def forms(self, stem_id: int) -> Ints:
+        """The words that have this stem."""
+        stem = int(self.stems.searchsorted(np.uint64(stem_id)))
+        if stem == len(self.stems) or int(self.stems[stem]) != stem_id:
+            return np.arange(0)
+        return np.arange(*self._stem_words[stem : stem + 2].tolist())
+
+    def starting_with(self, prefix: str) -> Ints:
+        def place(text: str) -> int:
+            return bisect_left(self._alphabetical.data, text, key=lambda w: fold(self.spellings[w]))
+
+        return self._alphabetical[place(prefix) : place(prefix + "\U0010ffff")].astype(np.int64)
+
+    def stems_of(self, words: Ints) -> Ints:
+        places = self._stem_words.searchsorted(words.astype(self._stem_words.dtype), "right")
+        return self.stems[places - 1]
+
+    def positions(self, words: Ints, within: Ints | None = None) -> Ints:
+        """Where any of the words stands, ascending; if given, only `within` these documents."""
+        if len(words) > _FEW_WORDS:
+            found = self._positions[runs(self._word_positions, words)[0]]
+            found.sort()
+            return found if within is None else self._restrict(found, within)
+        parts = [self._positions[:0]]
+        for word in words.tolist():
+            part = self._positions[self._word_positions[word] : self._word_positions[word + 1]]
+            parts.append(part if within is None else self._restrict(part, within))
+        return parts[1] if len(parts) == 2 else np.sort(np.concatenate(parts))
+
+    def _restrict(self, positions: Ints, docs: Ints) -> Ints:
+        first = positions.searchsorted(self.starts[docs])
+        stop = positions.searchsorted(self.starts[docs + 1])
+        if len(docs) == 1:
+            return positions[first[0] : stop[0]]
+        return positions[ranges(first, stop - first)]
+
+    def docs_at(self, positions: Ints) -> Ints:
+        return self.starts.searchsorted(positions.astype(np.uint32, copy=False), "right") - 1
+
+    def postings(self, stem_ids: Ints) -> tuple[Ints, Ints, Ints]:
+        """For each posting of these stems: which of them it is, its document, and its count."""
+        stems, found = locate(self.stems, stem_ids)
+        places, sizes = runs(self.stem_postings, stems[found])
+        return np.repeat(np.flatnonzero(found), sizes), self.docs[places], self.counts[places]
+
+    def live_holders(self, live: Bools) -> Ints:
+        """For each stem, the number of live documents that hold it."""
+        if live.all():
+            return np.diff(self.stem_postings).astype(np.int64)
+        return np.diff(bounds_of(live[self.docs].view(np.uint8))[self.stem_postings])
+
+    def occurrences(self, live: Bools) -> Occurrences:
+        """What inverting the live documents alone would have started from."""
+        words, positions, breaks = owners_of(self._word_positions), self._positions, self.breaks
+        sizes = np.diff(self.starts)
+        if not live.all():
+            kept = np.repeat(live, sizes)
+            moved = np.cumsum(kept, dtype=np.uint32) - 1
+            words, positions = words[kept[positions]], moved[positions[kept[positions]]]
+            breaks = moved[breaks[kept[breaks]]]
+        starts = bounds_of(sizes[live])
+        return Occurrences(self.spellings.to_list(), words, positions, starts, breaks)
+
+
+def concatenate(parts: list[Occurrences]) -> Occurrences:
+    numbers = numbering()
+    words, positions, sizes, breaks = [], [], [], []
+    offset = 0
+    for part in parts:
+        words.append(np.fromiter(map(numbers.__getitem__, part.spellings), np.uint32)[part.words])
+        positions.append(part.positions + offset)
+        breaks.append(part.breaks + offset)
+        sizes.append(np.diff(part.starts))
+        offset += int(part.starts[-1])
+    join = np.concatenate
+    return Occurrences(
+        list(numbers), join(words), join(positions), bounds_of(join(sizes)), join(breaks)
+    )

@@ -1,0 +1,129 @@
+"""Turns a batch of texts into a field's arrays, with no Python code run per token."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain, count
+
+import numpy as np
+
+from fuzzydesk.document import LINE_END_HYPHEN
+from fuzzydesk.fuzzy.arrays import (
+    NO_INTS,
+    Ints,
+    bounds_of,
+    locate,
+    owners_of,
+    run_lengths,
+    runs,
+    sort_pairs,
+)
+from fuzzydesk.index.analysis import Analyser, is_topical, stem_ids
+from fuzzydesk.index.arrayfile import Arrays, Strings, narrow, nested
+from fuzzydesk.index.tokens import CHUNKS, TOKEN, fold, spelling
+
+
+@dataclass(frozen=True, slots=True)
+class Occurrences:
+    """Which word stands where. Positions run on through all documents of a segment."""
+
+    spellings: list[str]
+    words: Ints  # indices into `spellings`
+    positions: Ints
+    starts: Ints  # each document's first position, and the end
+    breaks: Ints  # where a word broken at a line's end stands, and both its parts too
+
+
+def numbering() -> defaultdict[str, int]:
+    return defaultdict(count().__next__)
+
+
+def tokenize(pieces: Iterable[bytes], doc_bounds: Ints) -> tuple[Occurrences, Ints]:
+    """Also returns each piece's first position. `doc_bounds` groups the pieces into documents."""
+    chunk_numbers: defaultdict[bytes, int] = defaultdict(count().__next__)
+    stream, piece_ends = array("I"), [0]
+    for piece in pieces:
+        stream.extend(map(chunk_numbers.__getitem__, piece.translate(CHUNKS).split()))
+        piece_ends.append(len(stream))
+
+    numbers = numbering()
+    chunk_words = [
+        [chunk.decode()] if chunk.isalnum() else list(map(spelling, TOKEN.findall(chunk.decode())))
+        for chunk in chunk_numbers
+    ]
+    flat = np.fromiter(map(numbers.__getitem__, chain.from_iterable(chunk_words)), np.uint32)
+    chunk_bounds = bounds_of(np.fromiter(map(len, chunk_words), np.int64))
+    places, sizes = runs(chunk_bounds, np.frombuffer(stream, np.uint32))
+    piece_starts = bounds_of(sizes)[piece_ends]
+    words, positions, breaks = _add_broken_parts(numbers, flat[places])
+    found = Occurrences(list(numbers), words, positions, piece_starts[doc_bounds], breaks)
+    return found, piece_starts[:-1]
+
+
+def _add_broken_parts(numbers: defaultdict[str, int], words: Ints) -> tuple[Ints, Ints, Ints]:
+    """Nothing tells "cap-tions" from "well-known" at a line's end, so both readings are kept."""
+    positions = np.arange(len(words), dtype=np.uint32)
+    broken = {number: word for word, number in numbers.items() if LINE_END_HYPHEN in word}
+    if not broken:
+        return words, positions, NO_INTS
+    breaks = np.flatnonzero(np.isin(words, list(broken)))
+    extra_words, extra_positions = array("I"), array("I")
+    for position in breaks.tolist():
+        parts = list(filter(None, broken[int(words[position])].split(LINE_END_HYPHEN)))
+        words[position] = numbers["".join(parts)]
+        if len(parts) > 1:
+            extra_words.extend(map(numbers.__getitem__, set(parts)))
+            extra_positions.extend([position] * len(set(parts)))
+    return np.append(words, extra_words), np.append(positions, extra_positions), breaks
+
+
+def invert(found: Occurrences, analyser: Analyser) -> Arrays:
+    """The arrays that `field.Field` reads."""
+    frequency = np.bincount(found.words, minlength=len(found.spellings))
+    used = np.flatnonzero(frequency)
+    spellings = [found.spellings[number] for number in used.tolist()]
+    folded = list(map(fold, spellings))
+    stem_texts = analyser.stems(folded)
+    stems, first_word, word_stems = np.unique(
+        stem_ids(stem_texts), return_index=True, return_inverse=True
+    )
+
+    # Words are kept by stem, so that the positions of all forms of a word are one slice.
+    order = np.argsort(word_stems, kind="stable")
+    renumber = np.zeros(len(found.spellings), np.uint32)
+    renumber[used[order]] = np.arange(len(used))
+    positions = sort_pairs(renumber[found.words], found.positions).astype(np.uint32)
+    alphabetical = renumber[used[sorted(range(len(used)), key=folded.__getitem__)]]
+
+    stem_of = np.zeros(len(found.spellings), np.uint32)
+    stem_of[used] = word_stems
+    pairs, counts = run_lengths(
+        sort_pairs(stem_of[found.words], owners_of(found.starts)[found.positions])
+    )
+    posting_stems, docs = (pairs >> 32).astype(np.uint32), pairs.astype(np.uint32)
+    stop = locate(analyser.stop_stems, stems)[1]
+    content = ~stop[posting_stems]
+    doc_count = len(found.starts) - 1
+
+    whole = np.fromiter(map(is_topical, folded), bool)
+    if len(found.breaks):
+        at_breaks = found.words[np.isin(found.positions, found.breaks)]
+        whole &= (frequency > np.bincount(at_breaks, minlength=len(frequency)))[used]
+    return {
+        **nested("spellings", Strings.pack(spellings[number] for number in order.tolist())),
+        **nested("stem_texts", Strings.pack(stem_texts[number] for number in first_word.tolist())),
+        "stems": stems,
+        "topical": (np.bincount(word_stems, whole, len(stems)) > 0) & ~stop,
+        "stem_words": narrow(bounds_of(np.bincount(word_stems))),
+        "alphabetical": alphabetical,
+        "word_positions": narrow(bounds_of(frequency[used[order]])),
+        "positions": positions,
+        "stem_postings": narrow(bounds_of(np.bincount(posting_stems))),
+        "docs": narrow(docs),
+        "counts": narrow(counts),
+        "starts": found.starts.astype(np.uint32),
+        "breaks": found.breaks.astype(np.uint32),
+        "lengths": np.bincount(docs, counts * content, doc_count).astype(np.uint32),
+        "distinct": np.bincount(docs, content, doc_count).astype(np.uint32),
+    }

@@ -1,0 +1,100 @@
+"""Learns the membership weights and the correlation matrix from a snapshot."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fuzzydesk.fuzzy import weights
+from fuzzydesk.fuzzy.arrays import Floats, Ints, bounds_of, locate, owners_of, runs
+from fuzzydesk.fuzzy.correlation import MIN_SUPPORT, Moments, sampled
+from fuzzydesk.index.arrayfile import Arrays, narrow
+from fuzzydesk.index.snapshot import Part, Snapshot
+from fuzzydesk.index.thesaurus import Thesaurus
+
+
+@dataclass(frozen=True, slots=True)
+class Learned:
+    weights: dict[str, Arrays]  # by the name of the segment's file
+    matrix: Arrays
+
+
+def learn(snapshot: Snapshot) -> Learned:
+    parts = [
+        Part(part.segment, part.live, segment_weights(snapshot, base, part))
+        for base, part in snapshot.numbered_parts()
+    ]
+    by_name = {part.segment.file.name: part.weights for part in parts}
+    return Learned(by_name, matrix_arrays(Snapshot(parts, snapshot.language)))
+
+
+def _shares(snapshot: Snapshot, docs: Ints, counts: Ints) -> Floats:
+    present = weights.presence(counts, snapshot.half_counts[docs])
+    return weights.share(present, snapshot.distinct_words[docs])
+
+
+def segment_weights(snapshot: Snapshot, base: int, part: Part) -> Arrays:
+    """One segment's key words and each stem's sums, by the statistics of the whole index."""
+    text = part.segment.text
+    holders = snapshot.holders(text.stems)
+    rarities = weights.rarity(holders, snapshot.with_text).astype(np.float32)
+    stems, docs = owners_of(text.stem_postings), text.docs.astype(np.int32)
+    kept = text.topical[stems] & part.live[docs]
+    stems, docs = stems[kept], docs[kept]
+    shares = _shares(snapshot, docs + base, text.counts[kept])
+    total = np.bincount(stems, shares, len(text.stems))
+    squares = np.bincount(stems, np.square(shares), len(text.stems))
+    keys = weights.key_words(
+        docs, stems, shares.astype(np.float32), rarities, holders >= MIN_SUPPORT, part.segment.size
+    )
+    return {
+        "total": total,
+        "squares": squares,
+        "rarities": rarities,
+        "key_bounds": narrow(keys.bounds),
+        "key_stems": narrow(keys.words),
+        "key_shares": keys.shares,
+    }
+
+
+def matrix_arrays(snapshot: Snapshot) -> Arrays:
+    from fuzzydesk.fuzzy.matrix import correlation_matrix  # SciPy is slow to import
+
+    topical = [part.segment.text.stems[part.segment.text.topical] for part in snapshot.parts]
+    vocabulary = np.unique(np.concatenate([np.empty(0, np.uint64), *topical]))
+    holders = snapshot.holders(vocabulary)
+    vocabulary, holders = vocabulary[holders >= MIN_SUPPORT], holders[holders >= MIN_SUPPORT]
+    arrays = {
+        "stems": vocabulary,
+        "holders": narrow(holders),
+        "last_serial": np.array([snapshot.column("serial").max(initial=-1)]),
+        "documents": np.array([snapshot.count]),
+    }
+    if not len(vocabulary):
+        return arrays
+
+    postings, key_words = [], []
+    for base, part in snapshot.numbered_parts():
+        text = part.segment.text
+        rows, known = locate(vocabulary, text.stems)
+        places, sizes = runs(text.stem_postings, np.flatnonzero(known))
+        words, docs = np.repeat(rows[known].astype(np.int32), sizes), text.docs[places]
+        docs = docs.astype(np.int32) + base
+        kept = sampled(snapshot.lots[docs], holders[words]) & snapshot.live[docs]
+        shares = _shares(snapshot, docs[kept], text.counts[places[kept]])
+        postings.append((words[kept], docs[kept], shares))
+        found = part.weights
+        key_words.append(
+            (
+                np.diff(found["key_bounds"]),
+                rows.astype(np.int32)[found["key_stems"]],
+                found["key_shares"],
+            )
+        )
+    words, docs, shares = map(np.concatenate, zip(*postings, strict=True))
+    sizes, key_rows, key_shares = map(np.concatenate, zip(*key_words, strict=True))
+    del postings, key_words
+    keys = weights.KeyWords(bounds_of(sizes), key_rows, key_shares)
+    moments: Moments = Thesaurus(snapshot).moments(vocabulary)
+    matrix = correlation_matrix(words, docs, shares, keys, moments, snapshot.with_text)
+    links = {"bounds": narrow(matrix.bounds), "words": narrow(matrix.words)}
+    return {**arrays, **links, "strengths": matrix.strengths}

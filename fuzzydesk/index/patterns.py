@@ -1,0 +1,80 @@
+"""Words, phrases, prefixes and nearness, matched on a field's positions."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from fuzzydesk.fuzzy.arrays import NO_INTS, Ints, locate
+from fuzzydesk.index.field import Field
+
+
+@dataclass(frozen=True, slots=True)
+class Sequence:
+    """Stems one after another, and then perhaps any word that starts with `prefix`."""
+
+    stems: tuple[int, ...]
+    prefix: str = ""
+
+    @property
+    def only_stem(self) -> int | None:
+        return self.stems[0] if len(self.stems) == 1 and not self.prefix else None
+
+
+@dataclass(frozen=True, slots=True)
+class Nearby:
+    left: Sequence
+    right: Sequence
+    distance: int
+
+
+Pattern = Sequence | Nearby
+
+
+@dataclass(frozen=True, slots=True)
+class Spans:
+    """The first and last position of each match, by first position."""
+
+    first: Ints
+    last: Ints
+
+
+def find(field: Field, pattern: Pattern, within: Ints | None = None) -> Spans:
+    """For `Nearby`, the matches are those of its left side that have the right side near."""
+    if isinstance(pattern, Sequence):
+        return _sequence(field, pattern, within)
+    left, right = _sequence(field, pattern.left, within), _sequence(field, pattern.right, within)
+    if not len(left.first) or not len(right.first):
+        return Spans(NO_INTS, NO_INTS)
+    docs = field.docs_at(left.first)
+    first, last = left.first.astype(np.int64), left.last.astype(np.int64)
+    earliest = np.maximum(first - pattern.distance, field.starts[docs])
+    latest = np.minimum(last + pattern.distance, field.starts[docs + 1].astype(np.int64) - 1)
+    starts, ends = right.first.astype(np.int64), np.sort(right.last).astype(np.int64)
+    before = ends.searchsorted(first) > ends.searchsorted(earliest)
+    after = starts.searchsorted(latest, "right") > starts.searchsorted(last, "right")
+    return Spans(left.first[before | after], left.last[before | after])
+
+
+def _sequence(field: Field, pattern: Sequence, within: Ints | None) -> Spans:
+    slots = [field.forms(stem) for stem in pattern.stems]
+    if pattern.prefix:
+        slots.append(field.starting_with(pattern.prefix))
+    if not slots or not all(map(len, slots)):
+        return Spans(NO_INTS, NO_INTS)
+    first = last = field.positions(slots[0], within)
+    if len(slots) == 1:
+        return Spans(first, last)
+    for previous, words in pairwise(slots):
+        if not len(first):
+            break
+        positions = field.positions(words, within)
+        follows = locate(positions, last + 1)[1]
+        if len(field.breaks) and not np.array_equal(previous, words):
+            # The second part of a broken word stands where its first part does.
+            stays = locate(field.breaks, last)[1] & locate(positions, last)[1]
+            first, last = first[follows | stays], (last + ~stays)[follows | stays]
+        else:
+            first, last = first[follows], last[follows] + 1
+    inside = field.docs_at(first) == field.docs_at(last)
+    return Spans(first[inside], last[inside])

@@ -1,0 +1,131 @@
+"""A segment: some documents with their stored text and inverted fields, in one immutable file."""
+
+import json
+import os
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import zstandard
+from xxhash import xxh3_64_intdigest
+
+from fuzzydesk.document import Problem, Reason
+from fuzzydesk.fuzzy.arrays import Bools, Ints, bounds_of, owners_of
+from fuzzydesk.index.analysis import Analyser
+from fuzzydesk.index.arrayfile import Arrays, Strings, narrow, nested, read_arrays, section
+from fuzzydesk.index.entry import Entry, Stamp
+from fuzzydesk.index.field import Field, concatenate
+from fuzzydesk.index.inversion import invert, tokenize
+
+TEXT, NAME = "text", "name"
+FIELDS = (TEXT, NAME)
+
+_STRINGS = ("paths", "details")
+
+
+def path_ids(paths: Iterable[str]) -> Ints:
+    return np.fromiter((xxh3_64_intdigest(os.fsencode(path)) for path in paths), np.uint64)
+
+
+class Segment:
+    def __init__(self, file: Path) -> None:
+        self.file = file
+        arrays = read_arrays(file)
+        self.fields = {name: Field(section(name, arrays)) for name in FIELDS}
+        self.text = self.fields[TEXT]
+        self.columns = section("column", arrays)  # one number a document
+        self.strings = {name: Strings(section(name, arrays)) for name in _STRINGS}
+        self.paths = self.strings["paths"]
+        self.passages = section("passage", arrays)
+        self.size = len(self.paths)
+
+    def entry(self, doc: int, with_text: bool = False) -> Entry:
+        stamp = Stamp(*(int(self.columns[name][doc]) for name in Stamp._fields))
+        title, author, problem = json.loads(self.strings["details"][doc])
+        entry = Entry(self.paths[doc], stamp, title, author, digest=int(self.columns["digest"][doc]))
+        entry.problem = problem and Problem(Reason(problem[0]), problem[1])
+        entry.text_size = int(self.columns["text_size"][doc])
+        if with_text:
+            passages = self.passages_of(doc)
+            entry.passages = [bytes(self._compressed(passage)) for passage in passages]
+            entry.pages = self.passages["pages"][passages.start : passages.stop].tolist()
+        return entry
+
+    def passages_of(self, doc: int) -> range:
+        return range(*self.passages["bounds"][doc : doc + 2].tolist())
+
+    def passage_text(self, passage: int) -> str:
+        return zstandard.decompress(self._compressed(passage)).decode()
+
+    def _compressed(self, passage: int) -> memoryview:
+        start, stop = self.passages["offsets"][passage : passage + 2].tolist()
+        return self.passages["data"].data[start:stop]
+
+    @cached_property
+    def weight(self) -> int:
+        """A measure of what it costs to merge this segment, in tokens."""
+        return int(self.text.starts[-1]) + 50 * self.size
+
+
+def build_segment(entries: list[Entry], first_serial: int, analyser: Analyser) -> Arrays:
+    passages = [passage for entry in entries for passage in entry.passages]
+    bounds = bounds_of(np.array([len(entry.passages) for entry in entries]))
+    text, passage_starts = tokenize(map(zstandard.ZstdDecompressor().decompress, passages), bounds)
+    names = (entry.name.encode("utf-8", "replace") for entry in entries)
+    stamps = np.array([entry.stamp for entry in entries], np.int64).T
+    columns = {
+        **dict(zip(Stamp._fields, stamps, strict=True)),
+        "serial": np.arange(first_serial, first_serial + len(entries)),
+        "path_id": path_ids(entry.path for entry in entries),
+        "digest": np.array([entry.digest for entry in entries], np.uint64),
+        "text_size": np.array([entry.text_size for entry in entries], np.int64),
+        "has_problem": np.array([entry.problem is not None for entry in entries]),
+    }
+    return {
+        **nested(TEXT, invert(text, analyser)),
+        **nested(NAME, invert(tokenize(names, np.arange(len(entries) + 1))[0], analyser)),
+        **nested("column", columns),
+        **nested("paths", Strings.pack(entry.path for entry in entries)),
+        **nested("details", Strings.pack(map(_details, entries))),
+        "passage.bounds": narrow(bounds),
+        "passage.first_words": narrow(passage_starts - text.starts[owners_of(bounds)]),
+        "passage.pages": np.array([page for entry in entries for page in entry.pages], np.uint32),
+        "passage.offsets": bounds_of(np.fromiter(map(len, passages), np.int64)),
+        "passage.data": np.frombuffer(b"".join(passages), np.uint8),
+    }
+
+
+def _details(entry: Entry) -> str:
+    problem = entry.problem and (entry.problem.reason, entry.problem.detail)
+    return json.dumps([entry.title, entry.author, problem])
+
+
+def merge_segments(parts: list[tuple[Segment, Bools]], analyser: Analyser) -> Arrays:
+    """One segment of the live documents, with nothing left of the others."""
+    arrays = {}
+    for name in FIELDS:
+        found = concatenate([segment.fields[name].occurrences(live) for segment, live in parts])
+        arrays.update(nested(name, invert(found, analyser)))
+    for name in parts[0][0].columns:
+        arrays[f"column.{name}"] = np.concatenate([s.columns[name][live] for s, live in parts])
+    for name in _STRINGS:
+        kept = [s.strings[name][doc] for s, live in parts for doc in np.flatnonzero(live).tolist()]
+        arrays.update(nested(name, Strings.pack(kept)))
+    passages = [_live_passages(segment.passages, live) for segment, live in parts]
+    merged = {name: np.concatenate([part[name] for part in passages]) for name in passages[0]}
+    merged["bounds"], merged["offsets"] = bounds_of(merged["bounds"]), bounds_of(merged["offsets"])
+    return {**arrays, **nested("passage", merged)}
+
+
+def _live_passages(passages: Arrays, live: Bools) -> Arrays:
+    """With sizes in place of `bounds` and `offsets`."""
+    per_doc, sizes = np.diff(passages["bounds"]), np.diff(passages["offsets"])
+    kept = np.repeat(live, per_doc)
+    return {
+        "bounds": per_doc[live],
+        "first_words": passages["first_words"][kept],
+        "pages": passages["pages"][kept],
+        "offsets": sizes[kept],
+        "data": passages["data"][np.repeat(kept, sizes)],
+    }

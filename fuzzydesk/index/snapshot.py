@@ -1,0 +1,126 @@
+"""An immutable view of the whole index, with documents numbered through all its segments."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fuzzydesk.fuzzy import weights
+from fuzzydesk.fuzzy.arrays import NO_INTS, Bools, Floats, Ints, Sparse, locate, run_lengths
+from fuzzydesk.index.arrayfile import Arrays
+from fuzzydesk.index.entry import Entry
+from fuzzydesk.index.patterns import Pattern, Sequence, find
+from fuzzydesk.index.segment import TEXT, Segment, path_ids
+
+
+@dataclass(frozen=True)
+class Part:
+    """A segment as one snapshot sees it."""
+
+    segment: Segment
+    live: Bools
+    weights: Arrays  # see `learning.segment_weights`
+
+    @cached_property
+    def holders(self) -> Ints:
+        return self.segment.text.live_holders(self.live)
+
+
+class Snapshot:
+    def __init__(self, parts: list[Part], language: str, matrix: Arrays | None = None) -> None:
+        self.parts = parts
+        self.language = language
+        self.matrix = matrix  # see `learning.matrix_arrays`
+        self.bases = list(accumulate((part.segment.size for part in parts), initial=0))
+        self.size = self.bases[-1]  # deleted documents included
+        self.live: Bools = _join([part.live for part in parts], bool)
+        self.count = int(self.live.sum())
+        self._columns: dict[str, NDArray[Any]] = {}
+
+    def column(self, name: str) -> NDArray[Any]:
+        if name not in self._columns:
+            self._columns[name] = _join([part.segment.columns[name] for part in self.parts])
+        return self._columns[name]
+
+    @cached_property
+    def distinct_words(self) -> Ints:
+        return _join([part.segment.text.distinct for part in self.parts])
+
+    @cached_property
+    def with_text(self) -> int:
+        """N of the model: files that have only a name say nothing about words."""
+        return max(1, int(np.count_nonzero(self.column("text_size")[self.live])))
+
+    @cached_property
+    def half_counts(self) -> Floats:
+        lengths = _join([part.segment.text.lengths for part in self.parts])
+        return weights.half_counts(lengths, int(lengths[self.live].sum()) / self.with_text)
+
+    @cached_property
+    def lots(self) -> Floats:
+        """A random number for each document that depends on its text alone."""
+        return self.column("digest") / 2.0**64
+
+    def numbered_parts(self) -> Iterator[tuple[int, Part]]:
+        return zip(self.bases, self.parts, strict=False)
+
+    def split(self, docs: Ints) -> Iterator[tuple[int, Part, Ints]]:
+        """Ascending document numbers, as each part's base and its own numbers for them."""
+        cuts = docs.searchsorted(self.bases).tolist()
+        for number, (base, part) in enumerate(self.numbered_parts()):
+            if cuts[number] < cuts[number + 1]:
+                yield base, part, docs[cuts[number] : cuts[number + 1]] - base
+
+    def place(self, doc: int) -> tuple[Segment, int]:
+        number = bisect_right(self.bases, doc) - 1
+        return self.parts[number].segment, doc - self.bases[number]
+
+    def entry(self, doc: int, with_text: bool = False) -> Entry:
+        segment, local = self.place(doc)
+        return segment.entry(local, with_text)
+
+    def docs_of(self, paths: list[str]) -> Ints:
+        wanted = np.sort(path_ids(paths))
+        return np.flatnonzero(locate(wanted, self.column("path_id"))[1] & self.live)
+
+    def postings(self, stem_ids: Ints, field: str = TEXT) -> tuple[Ints, Ints, Ints]:
+        """As `Field.postings`, for live documents. Each stem's documents are ascending."""
+        which, docs, counts = [], [], []
+        for base, part in self.numbered_parts():
+            stems, local, found = part.segment.fields[field].postings(stem_ids)
+            which.append(stems)
+            docs.append(local.astype(np.int64) + base)
+            counts.append(found)
+        if self.count == self.size:
+            return _join(which), _join(docs), _join(counts)
+        live = self.live[_join(docs)]
+        return _join(which)[live], _join(docs)[live], _join(counts)[live]
+
+    def counts(self, pattern: Pattern, field: str = TEXT) -> Sparse:
+        """How often the pattern occurs in each live document."""
+        if isinstance(pattern, Sequence) and pattern.only_stem is not None:
+            _, docs, counts = self.postings(np.array([pattern.only_stem], np.uint64), field)
+            return Sparse(docs, counts.astype(float))
+        matched = []
+        for base, part in self.numbered_parts():
+            words = part.segment.fields[field]
+            matched.append(words.docs_at(find(words, pattern).first) + base)
+        docs, counts = run_lengths(_join(matched))
+        return Sparse(docs[self.live[docs]], counts[self.live[docs]].astype(float))
+
+    def holders(self, stem_ids: Ints) -> Ints:
+        """For each stem, the number of live documents whose text holds it."""
+        total = np.zeros(len(stem_ids), np.int64)
+        for part in self.parts:
+            stems, found = locate(part.segment.text.stems, stem_ids)
+            total[found] += part.holders[stems[found]]
+        return total
+
+
+def _join(arrays: list[NDArray[Any]], empty: type = np.int64) -> NDArray[Any]:
+    return np.concatenate(arrays) if arrays else NO_INTS.astype(empty)

@@ -1,0 +1,80 @@
+"""Reads what was learned: a term's related words, and a document's key words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fuzzydesk.fuzzy import correlation, weights
+from fuzzydesk.fuzzy.arrays import NO_FLOATS, NO_INTS, Floats, Ints, Sparse, locate, runs
+from fuzzydesk.fuzzy.correlation import Links, Moments
+from fuzzydesk.index.snapshot import Snapshot
+
+
+@dataclass(frozen=True, slots=True)
+class KeyWordsOf:
+    """The key words of some documents, one after another."""
+
+    owners: Ints  # indices into the documents asked for
+    stems: Ints
+    shares: Floats
+    rarities: Floats
+
+
+class Thesaurus:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+
+    def links(self, counts: Sparse, own: Ints) -> Links:
+        """The related words of a term that has these counts and is made of the stems `own`."""
+        stored = self._stored_row(int(own[0]), counts.docs) if len(own) == 1 else None
+        return self.fresh_row(counts, own) if stored is None else stored
+
+    def _stored_row(self, stem: int, docs: Ints) -> Links | None:
+        """None if the word's documents are no longer those that the row was learned from."""
+        matrix = self._snapshot.matrix
+        if matrix is None:
+            return None
+        (row,), (found,) = locate(matrix["stems"], np.array([stem], np.uint64))
+        if not found or matrix["holders"][row] != len(docs):
+            return None
+        if self._snapshot.column("serial")[docs].max() > matrix["last_serial"][0]:
+            return None
+        links = slice(*matrix["bounds"][row : row + 2].tolist())
+        return Links(matrix["stems"][matrix["words"][links]], matrix["strengths"][links])
+
+    def fresh_row(self, counts: Sparse, own: Ints) -> Links:
+        snapshot, docs = self._snapshot, counts.docs
+        present = weights.presence(counts.values, snapshot.half_counts[docs])
+        shares = weights.share(present, snapshot.distinct_words[docs])
+        sample = correlation.sampled(snapshot.lots[docs], len(docs))
+        keys = self.key_words(docs[sample])
+        other = ~locate(np.sort(own), keys.stems)[1]
+        return correlation.row(
+            shares,
+            sample,
+            keys.owners[other],
+            keys.stems[other],
+            keys.shares[other],
+            self.moments,
+            snapshot.with_text,
+        )
+
+    def key_words(self, docs: Ints) -> KeyWordsOf:
+        """`docs` are ascending."""
+        columns = [(NO_INTS, np.empty(0, np.uint64), NO_FLOATS, NO_FLOATS)]
+        for _, part, local in self._snapshot.split(docs):
+            learned = part.weights
+            places, sizes = runs(learned["key_bounds"], local)
+            stems = learned["key_stems"][places]
+            ids = part.segment.text.stems[stems]
+            columns.append((sizes, ids, learned["key_shares"][places], learned["rarities"][stems]))
+        sizes, ids, shares, rarities = map(np.concatenate, zip(*columns, strict=True))
+        return KeyWordsOf(np.repeat(np.arange(len(docs)), sizes), ids, shares, rarities)
+
+    def moments(self, stem_ids: Ints) -> Moments:
+        total, squares = np.zeros(len(stem_ids)), np.zeros(len(stem_ids))
+        for part in self._snapshot.parts:
+            stems, found = locate(part.segment.text.stems, stem_ids)
+            total[found] += part.weights["total"][stems[found]]
+            squares[found] += part.weights["squares"][stems[found]]
+        return Moments(total, squares)

@@ -1,0 +1,131 @@
+"""The only code that changes the index. Each method is one atomic Whoosh commit."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import numpy as np
+from whoosh.index import EmptyIndexError, FileIndex
+
+from fuzzydesk.index.analysis import Analyser
+from fuzzydesk.index.arrayfile import Arrays, DamagedIndexError, verify, write_arrays
+from fuzzydesk.index.codec import PackedCodec, PackedSegment, schema
+from fuzzydesk.index.entry import Entry
+from fuzzydesk.index.learning import Learned, segment_weights
+from fuzzydesk.index.reader import IndexReader, live_mask
+from fuzzydesk.index.segment import Segment, build_segment, merge_segments
+from fuzzydesk.index.snapshot import Part, Snapshot
+from fuzzydesk.index.storage import INDEX_NAME, OutdatedIndexError, SealedStorage
+
+
+class IndexWriter:
+    """The caller makes sure that there is only one."""
+
+    def __init__(self, folder: Path, language: str) -> None:
+        """Starts afresh if the index is damaged, or has another format or language."""
+        self._folder = folder
+        self._analyser = Analyser(language)
+        self._codec = PackedCodec()
+        self._storage = SealedStorage(folder)
+        self._reader = IndexReader(folder)
+        self.damage = ""
+        folder.mkdir(mode=0o700, exist_ok=True)
+        try:
+            self._index = FileIndex(self._storage, schema(), INDEX_NAME)
+            self.snapshot = self._reader.snapshot()
+        except (EmptyIndexError, OutdatedIndexError):
+            self.clear()
+        except DamagedIndexError as error:
+            self.damage = str(error)
+            self.clear()
+        if self.snapshot.language != language:
+            self.clear()
+        self._remove_unused_files()
+
+    def clear(self) -> None:
+        self._storage.notes = {"language": self._analyser.language, "matrix": "", "serial": 0}
+        self._index = FileIndex.create(self._storage, schema(), INDEX_NAME)
+        self.snapshot = self._reader.snapshot()
+        self._remove_unused_files()
+
+    def update(self, added: list[Entry], removed: list[str]) -> None:
+        """Removes all documents of the `removed` paths, then adds the entries."""
+        doomed = self.snapshot.docs_of(removed)
+        if not added and not len(doomed):
+            return
+        with self._commit() as segments:
+            for base, _, docs in self.snapshot.split(doomed):
+                for doc in docs.tolist():
+                    segments[self.snapshot.bases.index(base)].delete_document(doc)
+            if added:
+                serial = self._storage.notes["serial"]
+                self._storage.notes["serial"] = serial + len(added)
+                self._append(segments, build_segment(added, serial, self._analyser))
+
+    def merge(self, parts: list[Part]) -> None:
+        for part in parts:
+            verify(part.segment.file)  # or damage would get a fresh checksum
+        files = {part.segment.file for part in parts}
+        merged = merge_segments([(part.segment, part.live) for part in parts], self._analyser)
+        with self._commit() as segments:
+            segments[:] = [listed for listed in segments if listed.file(self._folder) not in files]
+            self._append(segments, merged)
+
+    def install(self, learned: Learned) -> None:
+        """Segments newer than the snapshot that it was learned from keep their own weights."""
+        with self._commit() as segments:
+            for listed in segments:
+                if weights := learned.weights.get(listed.file(self._folder).name):
+                    listed.weights_file = self._write("weights", weights)
+            self._storage.notes["matrix"] = self._write("matrix", learned.matrix)
+
+    def _append(self, segments: list[PackedSegment], arrays: Arrays) -> None:
+        listed = self._codec.new_segment(self._storage, INDEX_NAME)
+        write_arrays(listed.file(self._folder), arrays)
+        segment = Segment(listed.file(self._folder))
+        listed.set_doc_count(segment.size)
+        known = {part.segment.file: part for part in self.snapshot.parts}
+        parts = [_with_deletions(known[old.file(self._folder)], old) for old in segments]
+        parts.append(Part(segment, np.ones(segment.size, bool), {}))
+        after = Snapshot(parts, self.snapshot.language)
+        weights = segment_weights(after, after.bases[-2], parts[-1])
+        listed.weights_file = self._write("weights", weights)
+        segments.append(listed)
+
+    def _write(self, kind: str, arrays: Arrays) -> str:
+        name = f"{kind}_{secrets.token_hex(8)}.arrays"
+        write_arrays(self._folder / name, arrays)
+        return name
+
+    @contextmanager
+    def _commit(self) -> Iterator[list[PackedSegment]]:
+        """Yields the list of segments to change in place."""
+        writer = self._index.writer(codec=self._codec)
+        try:
+            yield writer.segments
+            kept = [listed for listed in writer.segments if listed.doc_count()]
+            writer.commit(mergetype=lambda *_: kept)
+        finally:
+            if not writer.is_closed:
+                writer.cancel()  # Whoosh keeps its lock after a failed commit
+            self.snapshot = self._reader.snapshot()
+            self._remove_unused_files()
+
+    def _remove_unused_files(self) -> None:
+        """Also what an interrupted commit has left."""
+        contents = self._storage.read_contents()
+        used = {self._storage.notes["matrix"], f"_{INDEX_NAME}_{contents.generation}.toc"}
+        for listed in contents.segments:
+            used |= {listed.weights_file, listed.file(self._folder).name}
+        for name in set(os.listdir(self._folder)) - used:
+            if name.endswith(".arrays") or ".toc" in name:
+                # Windows refuses while a reader has it mapped; the next commit tries again.
+                with suppress(OSError):
+                    (self._folder / name).unlink()
+
+
+def _with_deletions(part: Part, listed: PackedSegment) -> Part:
+    unchanged = part.live.sum() == listed.doc_count()
+    return part if unchanged else Part(part.segment, live_mask(listed), part.weights)
