@@ -34,3 +34,7 @@ class Document:
     title: str = ""
     author: str = ""
     problem: Problem | None = None
+    # For a message, attachment or archive entry: its names from the outside in, joined by "/".
+    member: str = ""
+    size: int | None = None  # this and the next only where they are not the file's
+    modified: float | None = None

@@ -1,4 +1,4 @@
-"""Writes to our own folders that a crash cannot leave half done."""
+"""Paths, and writes to our own folders that a crash cannot leave half done."""
 
 import os
 import sys
@@ -30,3 +30,8 @@ def replace_text(path: Path, text: str, durable: bool = True) -> None:
         draft.unlink(missing_ok=True)
     if durable:
         sync_folder(path.parent)
+
+
+def is_within(path: str, folder: str) -> bool:
+    """Whether `path` is `folder` or lies below it. Both are absolute."""
+    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)

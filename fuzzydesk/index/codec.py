@@ -28,7 +28,7 @@ WORDS = "_words"
 
 def schema() -> fields.Schema:
     searchable = {name + suffix: fields.TEXT() for name in FIELDS for suffix in ("", WORDS)}
-    return fields.Schema(path=fields.STORED(), title=fields.STORED(), **searchable)
+    return fields.Schema(path=fields.STORED(), **searchable)
 
 
 class PackedSegment(W3Segment):
@@ -155,5 +155,4 @@ class _DocumentReader(base.PerDocumentReader):
         return int(self._lengths(fieldname).max())
 
     def stored_fields(self, docnum: int) -> dict[str, str]:
-        entry = self._segment.entry(docnum)
-        return {"path": entry.path, "title": entry.title}
+        return {"path": self._segment.paths[docnum]}

@@ -27,8 +27,8 @@ class Stamp(NamedTuple):
 
     @classmethod
     def of(cls, stat: os.stat_result) -> "Stamp":
-        times = (min(max(ns, -(2**63)), 2**63 - 1) for ns in (stat.st_mtime_ns, stat.st_ctime_ns))
-        return cls(stat.st_size, next(times), next(times), stat.st_ino % 2**63)
+        modified, changed = _int64(stat.st_mtime_ns), _int64(stat.st_ctime_ns)
+        return cls(stat.st_size, modified, changed, stat.st_ino % 2**63)
 
     def same_version(self, other: "Stamp") -> bool:
         # Not the inode: FAT and some network shares make up new ones at each mount.
@@ -39,6 +39,9 @@ class Stamp(NamedTuple):
 class Entry:
     path: str
     stamp: Stamp
+    member: str = ""
+    size: int = 0  # this and the next are a member's own
+    modified_ns: int = 0
     title: str = ""
     author: str = ""
     problem: Problem | None = None
@@ -46,14 +49,26 @@ class Entry:
     pages: list[int] = field(default_factory=list)
     text_size: int = 0
     digest: int = 0  # of the text
+    fingerprint: int = 0  # of the file
 
     @property
     def name(self) -> str:
-        return os.path.basename(self.path)
+        return self.member.rpartition("/")[2] or os.path.basename(self.path)
 
 
 def make_entry(path: str, stamp: Stamp, document: Document) -> Entry:
-    entry = Entry(path, stamp, document.title, document.author, document.problem)
+    size = stamp.size if document.size is None else document.size
+    modified = stamp.modified_ns if document.modified is None else _int64(document.modified * 1e9)
+    entry = Entry(
+        path,
+        stamp,
+        document.member,
+        size,
+        modified,
+        document.title,
+        document.author,
+        document.problem,
+    )
     compressor = zstandard.ZstdCompressor(level=1)
     digest = xxh3_64()
     for section in document.sections:
@@ -65,6 +80,10 @@ def make_entry(path: str, stamp: Stamp, document: Document) -> Entry:
             entry.pages.append(section.page)
     entry.digest = digest.intdigest()
     return entry
+
+
+def _int64(number: float) -> int:
+    return int(number) if abs(number) < 2**63 else 0
 
 
 def _passages(text: str) -> Iterator[str]:

@@ -50,7 +50,9 @@ class IndexReader:
     def _open(self, contents: TOC) -> Snapshot:
         matrix_file = self._storage.notes["matrix"]
         names = filter(None, [matrix_file, *(listed.weights_file for listed in contents.segments)])
-        arrays = {name: self._arrays.get(name) or read_arrays(self._folder / name) for name in names}
+        arrays = {
+            name: self._arrays.get(name) or read_arrays(self._folder / name) for name in names
+        }
         parts = {
             listed.segment_id(): self._part(listed, arrays[listed.weights_file])
             for listed in contents.segments

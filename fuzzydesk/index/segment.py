@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterable
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
@@ -16,16 +17,30 @@ from fuzzydesk.index.analysis import Analyser
 from fuzzydesk.index.arrayfile import Arrays, Strings, narrow, nested, read_arrays, section
 from fuzzydesk.index.entry import Entry, Stamp
 from fuzzydesk.index.field import Field, concatenate
-from fuzzydesk.index.inversion import invert, tokenize
+from fuzzydesk.index.inversion import Occurrences, invert, tokenize
+from fuzzydesk.index.labels import Labels, extension
 
-TEXT, NAME = "text", "name"
-FIELDS = (TEXT, NAME)
+TEXT, NAME, TITLE = "text", "name", "title"
+FIELDS = (TEXT, NAME, TITLE)
 
-_STRINGS = ("paths", "details")
+STAMP_COLUMNS = tuple(f"stamp_{name}" for name in Stamp._fields)
+
+_STRINGS = ("paths", "members", "details")
+_NUMBERS = {
+    "size": np.int64,
+    "modified_ns": np.int64,
+    "text_size": np.int64,
+    "digest": np.uint64,
+    "fingerprint": np.uint64,
+}
 
 
 def path_ids(paths: Iterable[str]) -> Ints:
     return np.fromiter((xxh3_64_intdigest(os.fsencode(path)) for path in paths), np.uint64)
+
+
+def entry_ids(entries: Iterable[Entry]) -> Ints:
+    return path_ids(f"{entry.path}\0{entry.member}" for entry in entries)
 
 
 class Segment:
@@ -41,11 +56,14 @@ class Segment:
         self.size = len(self.paths)
 
     def entry(self, doc: int, with_text: bool = False) -> Entry:
-        stamp = Stamp(*(int(self.columns[name][doc]) for name in Stamp._fields))
+        stamp = Stamp(*(int(self.columns[name][doc]) for name in STAMP_COLUMNS))
         title, author, problem = json.loads(self.strings["details"][doc])
-        entry = Entry(self.paths[doc], stamp, title, author, digest=int(self.columns["digest"][doc]))
+        entry = Entry(
+            self.paths[doc], stamp, self.strings["members"][doc], title=title, author=author
+        )
         entry.problem = problem and Problem(Reason(problem[0]), problem[1])
-        entry.text_size = int(self.columns["text_size"][doc])
+        for name in _NUMBERS:
+            setattr(entry, name, int(self.columns[name][doc]))
         if with_text:
             passages = self.passages_of(doc)
             entry.passages = [bytes(self._compressed(passage)) for passage in passages]
@@ -63,6 +81,18 @@ class Segment:
         return self.passages["data"].data[start:stop]
 
     @cached_property
+    def folders(self) -> Labels:
+        return Labels.of(path.rpartition(os.sep)[0] for path in self.paths.to_list())
+
+    @cached_property
+    def extensions(self) -> Labels:
+        return Labels.of(map(extension, self.names()))
+
+    def names(self) -> list[str]:
+        pairs = zip(self.paths.to_list(), self.strings["members"].to_list(), strict=True)
+        return [member.rpartition("/")[2] or path.rpartition(os.sep)[2] for path, member in pairs]
+
+    @cached_property
     def weight(self) -> int:
         """A measure of what it costs to merge this segment, in tokens."""
         return int(self.text.starts[-1]) + 50 * self.size
@@ -72,21 +102,29 @@ def build_segment(entries: list[Entry], first_serial: int, analyser: Analyser) -
     passages = [passage for entry in entries for passage in entry.passages]
     bounds = bounds_of(np.array([len(entry.passages) for entry in entries]))
     text, passage_starts = tokenize(map(zstandard.ZstdDecompressor().decompress, passages), bounds)
-    names = (entry.name.encode("utf-8", "replace") for entry in entries)
+    names, stem_words = _names([entry.name for entry in entries])
+    titles = (entry.title.encode("utf-8", "replace") for entry in entries)
     stamps = np.array([entry.stamp for entry in entries], np.int64).T
     columns = {
-        **dict(zip(Stamp._fields, stamps, strict=True)),
+        **dict(zip(STAMP_COLUMNS, stamps, strict=True)),
         "serial": np.arange(first_serial, first_serial + len(entries)),
         "path_id": path_ids(entry.path for entry in entries),
-        "digest": np.array([entry.digest for entry in entries], np.uint64),
-        "text_size": np.array([entry.text_size for entry in entries], np.int64),
+        "entry_id": entry_ids(entries),
+        "is_member": np.array([bool(entry.member) for entry in entries]),
+        **{
+            name: np.fromiter(map(attrgetter(name), entries), kind)
+            for name, kind in _NUMBERS.items()
+        },
+        "words_before_extension": stem_words,
         "has_problem": np.array([entry.problem is not None for entry in entries]),
     }
     return {
         **nested(TEXT, invert(text, analyser)),
-        **nested(NAME, invert(tokenize(names, np.arange(len(entries) + 1))[0], analyser)),
+        **nested(NAME, invert(names, analyser)),
+        **nested(TITLE, invert(tokenize(titles, np.arange(len(entries) + 1))[0], analyser)),
         **nested("column", columns),
         **nested("paths", Strings.pack(entry.path for entry in entries)),
+        **nested("members", Strings.pack(entry.member for entry in entries)),
         **nested("details", Strings.pack(map(_details, entries))),
         "passage.bounds": narrow(bounds),
         "passage.first_words": narrow(passage_starts - text.starts[owners_of(bounds)]),
@@ -94,6 +132,13 @@ def build_segment(entries: list[Entry], first_serial: int, analyser: Analyser) -
         "passage.offsets": bounds_of(np.fromiter(map(len, passages), np.int64)),
         "passage.data": np.frombuffer(b"".join(passages), np.uint8),
     }
+
+
+def _names(names: list[str]) -> tuple[Occurrences, Ints]:
+    """Also returns how many of each name's words come before its extension."""
+    halves = (half.encode("utf-8", "replace") for name in names for half in os.path.splitext(name))
+    found, starts = tokenize(halves, np.arange(0, 2 * len(names) + 1, 2))
+    return found, (starts[1::2] - starts[::2]).astype(np.uint16)
 
 
 def _details(entry: Entry) -> str:

@@ -1,7 +1,7 @@
 """An immutable view of the whole index, with documents numbered through all its segments."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -15,7 +15,7 @@ from fuzzydesk.fuzzy.arrays import NO_INTS, Bools, Floats, Ints, Sparse, locate,
 from fuzzydesk.index.arrayfile import Arrays
 from fuzzydesk.index.entry import Entry
 from fuzzydesk.index.patterns import Pattern, Sequence, find
-from fuzzydesk.index.segment import TEXT, Segment, path_ids
+from fuzzydesk.index.segment import TEXT, TITLE, Segment, path_ids
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,15 @@ class Part:
     @cached_property
     def holders(self) -> Ints:
         return self.segment.text.live_holders(self.live)
+
+
+@dataclass(frozen=True, slots=True)
+class Located:
+    """Matches, in order: the document of each, and its first and last word there, from 0."""
+
+    docs: Ints
+    first: Ints
+    last: Ints
 
 
 class Snapshot:
@@ -50,6 +59,10 @@ class Snapshot:
     @cached_property
     def distinct_words(self) -> Ints:
         return _join([part.segment.text.distinct for part in self.parts])
+
+    @cached_property
+    def title_words(self) -> Ints:
+        return _join([np.diff(part.segment.fields[TITLE].starts) for part in self.parts])
 
     @cached_property
     def with_text(self) -> int:
@@ -88,11 +101,11 @@ class Snapshot:
         wanted = np.sort(path_ids(paths))
         return np.flatnonzero(locate(wanted, self.column("path_id"))[1] & self.live)
 
-    def postings(self, stem_ids: Ints, field: str = TEXT) -> tuple[Ints, Ints, Ints]:
+    def postings(self, stem_ids: Ints) -> tuple[Ints, Ints, Ints]:
         """As `Field.postings`, for live documents. Each stem's documents are ascending."""
         which, docs, counts = [], [], []
         for base, part in self.numbered_parts():
-            stems, local, found = part.segment.fields[field].postings(stem_ids)
+            stems, local, found = part.segment.text.postings(stem_ids)
             which.append(stems)
             docs.append(local.astype(np.int64) + base)
             counts.append(found)
@@ -101,17 +114,33 @@ class Snapshot:
         live = self.live[_join(docs)]
         return _join(which)[live], _join(docs)[live], _join(counts)[live]
 
-    def counts(self, pattern: Pattern, field: str = TEXT) -> Sparse:
-        """How often the pattern occurs in each live document."""
+    def counts(self, pattern: Pattern) -> Sparse:
+        """How often the pattern occurs in each live document's text."""
         if isinstance(pattern, Sequence) and pattern.only_stem is not None:
-            _, docs, counts = self.postings(np.array([pattern.only_stem], np.uint64), field)
+            _, docs, counts = self.postings(np.array([pattern.only_stem], np.uint64))
             return Sparse(docs, counts.astype(float))
-        matched = []
-        for base, part in self.numbered_parts():
+        docs, counts = run_lengths(self.spans(pattern, TEXT).docs)
+        return Sparse(docs, counts.astype(float))
+
+    def spans(self, pattern: Pattern, field: str, within: Ints | None = None) -> Located:
+        """Each match in the live documents, or in the ascending documents `within`."""
+        parts: Iterable[tuple[int, Part, Ints | None]]
+        everywhere = ((base, part, None) for base, part in self.numbered_parts())
+        parts = everywhere if within is None else self.split(within)
+        docs, firsts, lasts = [], [], []
+        for base, part, local in parts:
             words = part.segment.fields[field]
-            matched.append(words.docs_at(find(words, pattern).first) + base)
-        docs, counts = run_lengths(_join(matched))
-        return Sparse(docs[self.live[docs]], counts[self.live[docs]].astype(float))
+            found = find(words, pattern, local)
+            if len(found.first):
+                holders = words.docs_at(found.first)
+                docs.append(holders + base)
+                firsts.append(found.first.astype(np.int64) - words.starts[holders])
+                lasts.append(found.last.astype(np.int64) - words.starts[holders])
+        live = self.live[_join(docs)]
+        return Located(_join(docs)[live], _join(firsts)[live], _join(lasts)[live])
+
+    def where(self, test: Callable[[Segment], Bools]) -> Bools:
+        return _join([test(part.segment) for part in self.parts], bool) & self.live
 
     def holders(self, stem_ids: Ints) -> Ints:
         """For each stem, the number of live documents whose text holds it."""

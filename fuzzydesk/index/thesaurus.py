@@ -7,6 +7,7 @@ import numpy as np
 from fuzzydesk.fuzzy import correlation, weights
 from fuzzydesk.fuzzy.arrays import NO_FLOATS, NO_INTS, Floats, Ints, Sparse, locate, runs
 from fuzzydesk.fuzzy.correlation import Links, Moments
+from fuzzydesk.index.patterns import Nearby, Pattern, Sequence
 from fuzzydesk.index.snapshot import Snapshot
 
 
@@ -24,10 +25,21 @@ class Thesaurus:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
 
-    def links(self, counts: Sparse, own: Ints) -> Links:
-        """The related words of a term that has these counts and is made of the stems `own`."""
-        stored = self._stored_row(int(own[0]), counts.docs) if len(own) == 1 else None
-        return self.fresh_row(counts, own) if stored is None else stored
+    def links(self, pattern: Pattern, counts: Sparse) -> Links:
+        """The related words of a term, which has these counts in the documents' text."""
+        stem = pattern.only_stem if isinstance(pattern, Sequence) else None
+        stored = None if stem is None else self._stored_row(stem, counts.docs)
+        return self.fresh_row(counts, self.own_stems(pattern)) if stored is None else stored
+
+    def own_stems(self, pattern: Pattern) -> Ints:
+        """Words that are part of a term are not related to it."""
+        if isinstance(pattern, Nearby):
+            return np.concatenate([self.own_stems(pattern.left), self.own_stems(pattern.right)])
+        stems: list[Ints] = [np.array(pattern.stems, np.uint64)]
+        if pattern.prefix:
+            texts = (part.segment.text for part in self._snapshot.parts)
+            stems += (text.stems_of(text.starting_with(pattern.prefix)) for text in texts)
+        return np.concatenate(stems)
 
     def _stored_row(self, stem: int, docs: Ints) -> Links | None:
         """None if the word's documents are no longer those that the row was learned from."""

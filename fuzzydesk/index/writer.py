@@ -9,13 +9,15 @@ from pathlib import Path
 import numpy as np
 from whoosh.index import EmptyIndexError, FileIndex
 
+from fuzzydesk.fuzzy.arrays import Ints, locate
 from fuzzydesk.index.analysis import Analyser
 from fuzzydesk.index.arrayfile import Arrays, DamagedIndexError, verify, write_arrays
 from fuzzydesk.index.codec import PackedCodec, PackedSegment, schema
-from fuzzydesk.index.entry import Entry
+from fuzzydesk.index.entry import Entry, Stamp
 from fuzzydesk.index.learning import Learned, segment_weights
+from fuzzydesk.index.merging import next_merge
 from fuzzydesk.index.reader import IndexReader, live_mask
-from fuzzydesk.index.segment import Segment, build_segment, merge_segments
+from fuzzydesk.index.segment import Segment, build_segment, entry_ids, merge_segments
 from fuzzydesk.index.snapshot import Part, Snapshot
 from fuzzydesk.index.storage import INDEX_NAME, OutdatedIndexError, SealedStorage
 
@@ -51,8 +53,14 @@ class IndexWriter:
         self._remove_unused_files()
 
     def update(self, added: list[Entry], removed: list[str]) -> None:
-        """Removes all documents of the `removed` paths, then adds the entries."""
-        doomed = self.snapshot.docs_of(removed)
+        """Removes all documents of the `removed` paths, then adds or replaces the entries.
+
+        A container's members may take many commits. Its own entry comes last, and removes the
+        members that only an earlier version had.
+        """
+        versions = {entry.path: entry.stamp for entry in added if not entry.member}
+        added = [entry for entry in added if versions.get(entry.path, entry.stamp) == entry.stamp]
+        doomed = np.union1d(self.snapshot.docs_of(removed), self._superseded(added, versions))
         if not added and not len(doomed):
             return
         with self._commit() as segments:
@@ -73,6 +81,11 @@ class IndexWriter:
             segments[:] = [listed for listed in segments if listed.file(self._folder) not in files]
             self._append(segments, merged)
 
+    def purge(self) -> None:
+        """Takes the text of deleted documents off the disk."""
+        while parts := next_merge(self.snapshot.parts, purge=True):
+            self.merge(parts)
+
     def install(self, learned: Learned) -> None:
         """Segments newer than the snapshot that it was learned from keep their own weights."""
         with self._commit() as segments:
@@ -80,6 +93,15 @@ class IndexWriter:
                 if weights := learned.weights.get(listed.file(self._folder).name):
                     listed.weights_file = self._write("weights", weights)
             self._storage.notes["matrix"] = self._write("matrix", learned.matrix)
+
+    def _superseded(self, added: list[Entry], versions: dict[str, Stamp]) -> Ints:
+        snapshot = self.snapshot
+        replaced = locate(np.sort(entry_ids(added)), snapshot.column("entry_id"))[1]
+        docs = snapshot.docs_of(list(versions))
+        for doc in docs[~replaced[docs]].tolist():
+            entry = snapshot.entry(doc)
+            replaced[doc] = entry.stamp != versions[entry.path]
+        return np.flatnonzero(replaced & snapshot.live)
 
     def _append(self, segments: list[PackedSegment], arrays: Arrays) -> None:
         listed = self._codec.new_segment(self._storage, INDEX_NAME)

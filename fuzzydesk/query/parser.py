@@ -1,8 +1,8 @@
 """A recursive-descent parser.
 
-    any   = all { OR all }
-    all   = unary { [AND] unary }
-    unary = (NOT | "+" | "name:") unary | "(" any ")" | filter | text [NEAR text]
+any   = all { OR all }
+all   = unary { [AND] unary }
+unary = (NOT | "+" | "name:") unary | "(" any ")" | filter | text [NEAR text]
 """
 
 from collections.abc import Iterable

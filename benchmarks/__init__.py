@@ -1,0 +1,1 @@
+"""Measures ranking and speed, driving the real product beside its peers."""

@@ -1,0 +1,68 @@
+"""Search collections in BEIR format, as folders of text files."""
+
+import gzip
+import json
+import random
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+SHARED = Path(__file__).resolve().parents[2] / "shared" / "collections"
+EXCERPT = 2500
+
+Judgements = dict[str, dict[str, int]]
+
+
+@dataclass(frozen=True)
+class Collection:
+    folder: Path
+    boolean: bool = False  # use `queries-boolean.jsonl`, which is in our query language
+
+    @property
+    def name(self) -> str:
+        return self.folder.name + " Boolean" * self.boolean
+
+    def documents(self) -> Iterator[tuple[str, str]]:
+        for record in _records(next(self.folder.glob("corpus.jsonl*"))):
+            yield record["_id"], f"{record.get('title', '')}\n{record['text']}"
+
+    def write_files(self, target: Path) -> Path:
+        target.mkdir(parents=True)
+        for name, text in self.documents():
+            (target / f"{name}.txt").write_text(text, "utf-8")
+        return target
+
+    def queries(self) -> dict[str, str]:
+        """Those that have judgements. Prose is reduced to its words, in lower case."""
+        judged = self.judgements()
+        file = self.folder / ("queries-boolean.jsonl" if self.boolean else "queries.jsonl")
+        texts = {row["_id"]: row["text"] for row in _records(file) if row["_id"] in judged}
+        if self.boolean:
+            return texts
+        return {key: " ".join(re.findall(r"[^\W_]+", text.lower())) for key, text in texts.items()}
+
+    def judgements(self) -> Judgements:
+        places = (self.folder / name for name in ("qrels.tsv", "qrels/test.tsv", "qrels/dev.tsv"))
+        judged: Judgements = {}
+        for line in next(filter(Path.exists, places)).read_text("utf-8").splitlines()[1:]:
+            query, document, grade = line.split("\t")
+            judged.setdefault(query, {})[document] = int(grade)
+        return judged
+
+
+def write_excerpts(source: Collection, target: Path, count: int) -> Path:
+    """A large folder of random excerpts, a thousand to a subfolder."""
+    text = "\n".join(text for _, text in source.documents())
+    chance = random.Random(0)
+    for number in range(count):
+        folder = target / f"{number // 1000:03}"
+        folder.mkdir(parents=True, exist_ok=True)
+        start = chance.randrange(len(text) - EXCERPT)
+        (folder / f"{number}.txt").write_text(text[start : start + EXCERPT], "utf-8")
+    return target
+
+
+def _records(file: Path) -> Iterator[dict[str, str]]:
+    with (gzip.open if file.suffix == ".gz" else open)(file, "rt", encoding="utf-8") as lines:
+        yield from (json.loads(line) for line in lines if line.strip())

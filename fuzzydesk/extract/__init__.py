@@ -1,0 +1,1 @@
+"""What text does a file hold? One module for each family of formats."""

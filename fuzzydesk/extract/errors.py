@@ -1,0 +1,13 @@
+"""How a reader says why a file cannot be read."""
+
+from fuzzydesk.document import Problem, Reason
+
+
+class ExtractionError(Exception):
+    def __init__(self, reason: Reason, detail: str) -> None:
+        super().__init__(detail)
+        self.problem = Problem(reason, detail)
+
+
+def locked() -> ExtractionError:
+    return ExtractionError(Reason.ENCRYPTED, "It is locked with a password.")

@@ -1,0 +1,44 @@
+"""Web pages."""
+
+import re
+from pathlib import Path
+
+from selectolax.lexbor import LexborHTMLParser
+
+from fuzzydesk.document import Document, Section
+from fuzzydesk.extract.text import decode
+
+_BLOCKS = (
+    "address,article,aside,blockquote,br,button,caption,dd,details,div,dl,dt,fieldset,figcaption,"
+    "figure,footer,form,h1,h2,h3,h4,h5,h6,header,hr,label,legend,li,main,nav,ol,option,p,pre,"
+    "section,summary,sup,table,td,text,textarea,th,title,tr,ul"
+)
+_TEXT_IN_ATTRIBUTES = {
+    "img[alt]": "alt",
+    "input[value]:not([type=hidden i]):not([type=password i])": "value",
+}
+_BLANK_LINES = re.compile(r"\n\s*\n\s*")
+
+
+def read_html(path: Path) -> Document:
+    return parse_html(decode(path.read_bytes()))
+
+
+def parse_html(markup: str) -> Document:
+    page = LexborHTMLParser(markup)
+    page.strip_tags(["script", "style", "template", "iframe", "rt", "rp"])
+    title, author = page.css_first("head > title"), page.css_first("meta[name=author i]")
+    document = Document(
+        title=title.text() if title else "",
+        author=(author.attributes.get("content") or "") if author else "",
+    )
+    # Inline markup must not split a word, and a block must not join two.
+    for block in page.css(_BLOCKS):
+        block.insert_before("\n")
+        block.insert_after("\n")
+    for selector, attribute in _TEXT_IN_ATTRIBUTES.items():
+        for node in page.css(selector):
+            node.insert_after(f" {node.attributes[attribute] or ''} ")
+    text = page.root.text() if page.root else ""
+    document.sections.append(Section(_BLANK_LINES.sub("\n\n", text).strip()))
+    return document

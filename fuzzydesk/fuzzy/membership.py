@@ -1,0 +1,116 @@
+"""The default memberships: graded evidence for a term, joined by algebraic sum."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+import numpy as np
+
+from fuzzydesk.fuzzy.algebra import Product, log, log_complement
+from fuzzydesk.fuzzy.arrays import Floats, Ints, Sparse
+
+LINK_WEIGHT = 0.7
+RELATED_CEILING = 0.45  # related words never give as much as the word itself
+FLOOR = 0.15
+STOP_WEIGHT = 0.01
+
+_CACHED_CELLS = 4_000_000
+
+
+class Role(Enum):
+    WORD = auto()
+    STOP_WORD = auto()
+    REQUIRED = auto()  # graded where it is present, 0 elsewhere
+    FILTER = auto()  # 0 or 1
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """All that is known of one term."""
+
+    role: Role
+    presence: Sparse  # in the documents that have it
+    rarity: float = 1.0
+    by_links: Sparse = field(default_factory=Sparse.empty)  # r without context, used under NOT
+    related: Sparse = field(default_factory=Sparse.empty)  # r
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    """What a component makes of its terms."""
+
+    words: int  # m
+    weights: tuple[float, ...]  # g, by factor; 0 for filters and negated terms
+    only_stop_words: bool
+
+    def floor(self, role: Role) -> float:
+        """One missing word of several lowers a component, and does not zero it."""
+        incidental = role is Role.STOP_WORD and not self.only_stop_words
+        return FLOOR if self.words > 1 or incidental else 0.0
+
+    def direct(self, presence: Floats) -> Floats:
+        least = RELATED_CEILING / self.words
+        return (least + (1 - least) * presence) * (presence > 0)
+
+
+def related_degree(docs: Ints, strengths: Floats, size: int) -> Sparse:
+    """r: each document's algebraic sum of what its related words contribute."""
+    missing = Sparse.of(np.bincount(docs, log_complement(strengths), size))
+    return Sparse(missing.docs, -np.expm1(missing.values))
+
+
+class Graded:
+    def __init__(self, evidence: list[Evidence], size: int) -> None:
+        self.evidence = evidence
+        self._size = size
+        self._cache: dict[Hashable, Floats] = {}
+
+    def shape(self, product: Product) -> Shape:
+        terms = [self.evidence[factor.term] for factor in product]
+        graded = [
+            not factor.negated and term.role is not Role.FILTER
+            for factor, term in zip(product, terms, strict=True)
+        ]
+        major = [ok and t.role is not Role.STOP_WORD for ok, t in zip(graded, terms, strict=True)]
+        only_stop_words = not any(major)
+        major = graded if only_stop_words else major
+        raw = [term.rarity * factor.repeats for factor, term in zip(product, terms, strict=True)]
+        top = max((value for value, ok in zip(raw, major, strict=True) if ok), default=1)
+        weights = (
+            value / top if is_major else STOP_WEIGHT * is_graded
+            for value, is_major, is_graded in zip(raw, major, graded, strict=True)
+        )
+        return Shape(sum(major), tuple(weights), only_stop_words)
+
+    def logs(self, product: Product, docs: Ints | None) -> Iterator[Floats]:
+        shape = self.shape(product)
+        for factor, weight in zip(product, shape.weights, strict=True):
+            if factor.negated:
+                yield self._cached(factor.term, None, docs)
+            else:
+                yield self._cached(factor.term, shape, docs) * (weight or 1)
+
+    def _cached(self, number: int, shape: Shape | None, docs: Ints | None) -> Floats:
+        """Many components share a term, and differ only in its weight."""
+        key = (number, shape and (shape.words, shape.only_stop_words))
+        if docs is None and key in self._cache:
+            return self._cache[key]
+        result = log(self._membership(self.evidence[number], shape, docs))
+        if docs is None and len(self._cache) * self._size < _CACHED_CELLS:
+            self._cache[key] = result
+        return result
+
+    def _membership(self, term: Evidence, shape: Shape | None, docs: Ints | None) -> Floats:
+        """Before the weight is applied. Without a shape: the complement, for NOT."""
+
+        def spread(values: Sparse) -> Floats:
+            return values.dense(self._size) if docs is None else values.at(docs)
+
+        if shape is None:
+            return (1 - RELATED_CEILING * spread(term.by_links)) * (spread(term.presence) == 0)
+        if term.role is Role.FILTER:
+            return spread(term.presence)
+        direct = spread(Sparse(term.presence.docs, shape.direct(term.presence.values)))
+        related = RELATED_CEILING * spread(term.related)
+        membership = 1 - (1 - shape.floor(term.role)) * (1 - direct) * (1 - related)
+        return membership * (direct > 0) if term.role is Role.REQUIRED else membership

@@ -1,0 +1,43 @@
+"""Where fuzzydesk keeps the user's data, and where its cache."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+
+@dataclass(frozen=True, slots=True)
+class Home:
+    data: Path  # what the user made, and must never lose
+    cache: Path  # what can be rebuilt from their files
+
+    @classmethod
+    def at(cls, folder: str | Path) -> "Home":
+        root = Path(folder).expanduser().resolve()
+        return cls(root, root / "cache")
+
+    @classmethod
+    def default(cls) -> "Home":
+        if folder := os.environ.get("FUZZYDESK_HOME"):
+            return cls.at(folder)
+        places = platformdirs.PlatformDirs("fuzzydesk", appauthor=False)
+        return cls(places.user_config_path.resolve(), places.user_cache_path.resolve())
+
+    def create(self) -> None:
+        for folder in (self.data, self.cache, self.requests):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if self.cache.stat().st_mode & 0o077:
+            self.cache.chmod(0o700)
+
+    @property
+    def settings(self) -> Path:
+        return self.data / "settings.json"
+
+    @property
+    def index(self) -> Path:
+        return self.cache / "index"
+
+    @property
+    def requests(self) -> Path:
+        return self.cache / "requests"

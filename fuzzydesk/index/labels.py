@@ -1,0 +1,31 @@
+"""Folders and extensions of a segment's documents, numbered so that a filter tests each once."""
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from fuzzydesk.fuzzy.arrays import Bools, Ints
+from fuzzydesk.index.inversion import numbering
+
+
+@dataclass(frozen=True, slots=True)
+class Labels:
+    values: list[str]
+    codes: Ints  # by document, an index into `values`
+
+    @classmethod
+    def of(cls, labels: Iterable[str]) -> "Labels":
+        numbers = numbering()
+        codes = np.fromiter(map(numbers.__getitem__, labels), np.int32)
+        return cls(list(numbers), codes)
+
+    def where(self, test: Callable[[str], bool]) -> Bools:
+        return np.fromiter(map(test, self.values), bool, len(self.values))[self.codes]
+
+
+def extension(name: str) -> str:
+    """In lower case, without its dot. `tar.gz` is one extension."""
+    stem, last = os.path.splitext(name.lower())
+    return ("tar" + last if stem.endswith(".tar") else last).lstrip(".")

@@ -1,0 +1,35 @@
+"""From stems back to words as the user's files spell them."""
+
+from collections import Counter
+
+import numpy as np
+
+from fuzzydesk.index.snapshot import Snapshot
+
+
+def spelling_in(snapshot: Snapshot, stem_id: int, doc: int) -> str:
+    """The form that this document uses most."""
+    segment, local = snapshot.place(doc)
+    text = segment.text
+    forms = text.forms(stem_id)
+    if len(forms) == 1:
+        return text.spellings[forms[0]]
+    within = np.array([local])
+    counts = {text.spellings[form[0]]: len(text.positions(form, within)) for form in forms[:, None]}
+    return _commonest(counts)
+
+
+def usual_spelling(snapshot: Snapshot, stem_id: int) -> str:
+    """The form that all files use most; empty if none has the word any more."""
+    counts: Counter[str] = Counter()
+    for part in snapshot.parts:
+        text, intact = part.segment.text, part.live.all()
+        for form in text.forms(stem_id)[:, None]:
+            positions = text.positions(form)
+            count = len(positions) if intact else part.live[text.docs_at(positions)].sum()
+            counts[text.spellings[form[0]]] += int(count)
+    return _commonest(+counts)
+
+
+def _commonest(counts: dict[str, int]) -> str:
+    return min(counts, key=lambda word: (-counts[word], len(word), word), default="")

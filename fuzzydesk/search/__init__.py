@@ -1,0 +1,1 @@
+"""Which files answer a query, and why? A query and a snapshot in; explained hits out."""

@@ -1,0 +1,184 @@
+"""Gathers the evidence for the default model from the index, and scores with it."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from fuzzydesk.fuzzy import context, nearness, weights
+from fuzzydesk.fuzzy.algebra import Product, algebraic_sum, log_scores
+from fuzzydesk.fuzzy.arrays import Bools, Floats, Ints, Sparse, largest, locate
+from fuzzydesk.fuzzy.correlation import Links
+from fuzzydesk.fuzzy.cutoff import grades, worth_listing
+from fuzzydesk.fuzzy.membership import (
+    LINK_WEIGHT,
+    RELATED_CEILING,
+    Evidence,
+    Graded,
+    Role,
+    related_degree,
+)
+from fuzzydesk.index.segment import TEXT
+from fuzzydesk.index.snapshot import Snapshot
+from fuzzydesk.index.thesaurus import Thesaurus
+from fuzzydesk.search.matches import Matches
+from fuzzydesk.search.names import name_presence
+from fuzzydesk.search.plan import Plan
+from fuzzydesk.search.results import Grading
+
+_MAX_NEAR_PAIRS = 100
+
+
+class GradedScoring:
+    def __init__(self, snapshot: Snapshot, plan: Plan, matches: list[Matches]) -> None:
+        self._snapshot, self._plan, self._matches = snapshot, plan, matches
+        self._thesaurus = Thesaurus(snapshot)
+        self._links = [self._links_of(number) for number in range(len(plan.terms))]
+        self._context = [Links.none()] * len(plan.terms)
+        in_names = name_presence(snapshot, matches, plan.wanted)
+        evidence = [self._evidence(number, found) for number, found in enumerate(in_names)]
+        self.memberships = Graded(evidence, snapshot.size)
+        self._add_context()
+        self.log_scores, self._grades = self._score()
+        self._add_nearness()
+
+    def listed(self, exact: Bools) -> Bools:
+        return exact | worth_listing(self._grades)
+
+    def stand_ins(self, term: int, negated: bool, docs: Ints) -> tuple[Ints, Floats]:
+        """The words that can stand in for a term, and a documents × words table of what they add."""
+        sources = [self._links[term]] + [self._context[term]] * (not negated)
+        stems = np.unique(np.concatenate([links.words for links in sources]))
+        which, holders, counts = self._snapshot.postings(stems)
+        rows, found = locate(docs, holders)
+        present = np.zeros((len(docs), len(stems)))
+        half = self._snapshot.half_counts[holders[found]]
+        present[rows[found], which[found]] = weights.presence(counts[found], half)
+        table = np.zeros_like(present)
+        for links in sources:
+            columns = stems.searchsorted(links.words)
+            table[:, columns] = algebraic_sum(
+                table[:, columns], present[:, columns] * links.strengths
+            )
+        return stems, table
+
+    def gradings(self, product: Product, docs: Ints) -> list[list[Grading] | None]:
+        """By factor, the parts of its membership in each document."""
+        shape = self.memberships.shape(product)
+        result: list[list[Grading] | None] = []
+        for factor, weight in zip(product, shape.weights, strict=True):
+            if not weight:
+                result.append(None)
+                continue
+            term = self.memberships.evidence[factor.term]
+            direct = shape.direct(term.presence.at(docs)).tolist()
+            related = (RELATED_CEILING * term.related.at(docs)).tolist()
+            floor = shape.floor(term.role)
+            lacking = 0.0 if term.role is Role.REQUIRED else floor
+            parts = zip(direct, related, strict=True)
+            result.append([Grading(floor if d else lacking, d, r, weight) for d, r in parts])
+        return result
+
+    def _links_of(self, number: int) -> Links:
+        term, counts = self._plan.terms[number], self._matches[number].counts
+        if term.role is not Role.WORD or not len(counts.docs):
+            return Links.none()
+        assert term.pattern
+        links = self._thesaurus.links(term.pattern, counts)
+        return Links(links.words, LINK_WEIGHT * links.strengths.astype(float))
+
+    def _evidence(self, number: int, in_names: Sparse) -> Evidence:
+        snapshot, role, found = self._snapshot, self._plan.terms[number].role, self._matches[number]
+        if role is Role.FILTER:
+            return Evidence(role, Sparse(found.docs, np.ones(len(found.docs))))
+        present = weights.presence(found.counts.at(found.docs), snapshot.half_counts[found.docs])
+        presence = Sparse(found.docs, algebraic_sum(present, in_names.at(found.docs)))
+        rarity = float(weights.rarity(np.array(max(len(found.docs), 1)), snapshot.with_text))
+        related = self._related(self._links[number])
+        return Evidence(role, presence, rarity, related, related)
+
+    def _related(self, links: Links) -> Sparse:
+        if not len(links.words):
+            return Sparse.empty()
+        which, docs, counts = self._snapshot.postings(links.words)
+        present = weights.presence(counts, self._snapshot.half_counts[docs])
+        return related_degree(docs, links.strengths[which] * present, self._snapshot.size)
+
+    def _score(self) -> tuple[Floats, Floats]:
+        return grades(self._plan.products, self.memberships, self._snapshot.live)
+
+    def _add_context(self) -> None:
+        evidence = self.memberships.evidence
+        terms = [
+            number
+            for number in self._plan.wanted
+            if evidence[number].role is Role.WORD and len(self._matches[number].counts.docs)
+        ]
+        if not terms:
+            return
+        logs, grade = self._score()
+        if len(self._plan.terms) == 1:
+            standing = np.exp(logs)
+        else:
+            standing = logs - np.median(logs[np.isfinite(logs)])
+        best = np.sort(largest(np.where(grade > 0, standing, 0), context.BEST_DOCUMENTS))
+        if len(best) < 2:
+            return
+        keys = self._thesaurus.key_words(best)
+        shared, has = context.shared_words(
+            keys.owners, keys.stems, keys.shares * keys.rarities, context.votes(standing[best])
+        )
+        size = self._snapshot.size
+        holds = {number: evidence[number].presence.at(best) > 0 for number in terms}
+        # In `hadoop OR flour`, what the Hadoop notes share says nothing about flour.
+        speaks_for = {number: np.zeros(len(best), bool) for number in terms}
+        for product in self._plan.products:
+            own = [f.term for f in product if not f.negated and f.term in holds]
+            holds_any = np.any([holds[number] for number in own], axis=0)
+            for number in own:
+                speaks_for[number] |= holds_any
+        for number in terms:
+            term, pattern = evidence[number], self._plan.terms[number].pattern
+            assert pattern
+            usable = has[speaks_for[number]].any(axis=0)
+            usable &= ~np.isin(shared.words, self._thesaurus.own_stems(pattern))
+            links = self._context[number] = Links(shared.words[usable], shared.strengths[usable])
+            related = algebraic_sum(term.by_links.dense(size), self._related(links).dense(size))
+            evidence[number] = replace(term, related=Sparse.of(related))
+        self.memberships = Graded(evidence, size)
+
+    def _add_nearness(self) -> None:
+        evidence = self.memberships.evidence
+        pairs = self._neighbouring_terms()
+        best = np.sort(largest(self.log_scores + 1e4, nearness.BEST_DOCUMENTS))
+        if not pairs or not len(best):
+            return
+        # One line of positions for all documents, far enough apart never to be near.
+        places: dict[int, Ints] = {}
+        for number in {number for pair in pairs for number in pair}:
+            pattern = self._plan.terms[number].pattern
+            assert pattern
+            found = self._snapshot.spans(pattern, TEXT, best)
+            places[number] = (best.searchsorted(found.docs) << 32) + found.first
+        for pair in pairs:
+            one, other = (places[number] for number in pair)
+            total = np.bincount(one >> 32, nearness.closeness(one, other), len(best))
+            bonus = Sparse(best, nearness.bonus(total, self._snapshot.half_counts[best]))
+            for number in pair:
+                old = evidence[number].presence
+                new = Sparse(old.docs, algebraic_sum(old.values, bonus.at(old.docs)))
+                evidence[number] = replace(evidence[number], presence=new)
+        self.memberships = Graded(evidence, self._snapshot.size)
+        self.log_scores[best] = log_scores(self._plan.products, self.memberships, 0, best)
+
+    def _neighbouring_terms(self) -> list[tuple[int, int]]:
+        pairs: dict[tuple[int, int], None] = {}
+        for product in self._plan.products:
+            words = (
+                factor.term
+                for factor in product
+                if not factor.negated
+                and self._plan.terms[factor.term].role in (Role.WORD, Role.REQUIRED)
+            )
+            pairs.update(dict.fromkeys(pairwise(words)))
+        return list(pairs)[:_MAX_NEAR_PAIRS]

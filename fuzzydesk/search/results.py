@@ -1,0 +1,102 @@
+"""What a search gives back. Plain data, safe to hand to another thread."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from fuzzydesk.document import Problem
+from fuzzydesk.fuzzy.membership import Role
+
+
+class Model(StrEnum):
+    DEFAULT = "default"
+    TEXTBOOK = "textbook"
+
+
+@dataclass(frozen=True, slots=True)
+class Via:
+    """A word of the file that stands in for a term."""
+
+    word: str
+    strength: float  # what it adds to the term's related degree, by algebraic sum
+    stem: int
+
+
+@dataclass(frozen=True, slots=True)
+class Grading:
+    """membership = (1 − (1 − floor)(1 − direct)(1 − related)) ^ weight"""
+
+    floor: float
+    direct: float
+    related: float
+    weight: float
+
+
+@dataclass(frozen=True, slots=True)
+class TermScore:
+    term: str
+    role: Role
+    negated: bool
+    membership: float  # as it enters the product: under NOT, already the complement
+    present: bool
+    count: int  # in the text
+    in_name: bool
+    in_title: bool
+    via: tuple[Via, ...]
+    grading: Grading | None
+
+
+@dataclass(frozen=True, slots=True)
+class ComponentScore:
+    score: float
+    terms: tuple[TermScore, ...]
+
+    @property
+    def text(self) -> str:
+        return " AND ".join("NOT " * term.negated + term.term for term in self.terms)
+
+
+@dataclass(frozen=True, slots=True)
+class Highlight:
+    start: int
+    stop: int
+    related: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Snippet:
+    text: str = ""
+    highlights: tuple[Highlight, ...] = ()
+    page: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    doc: int  # in the snapshot that was searched
+    path: str
+    member: str
+    name: str
+    title: str
+    author: str
+    size: int
+    modified: float
+    problem: Problem | None
+    score: float
+    exact: bool
+    components: tuple[ComponentScore, ...]
+    snippet: Snippet
+
+    @property
+    def best_component(self) -> ComponentScore | None:
+        return max(self.components, key=lambda component: component.score, default=None)
+
+    @property
+    def related_through(self) -> list[str]:
+        """The strongest words that stand in for terms the file lacks."""
+        return [] if self.exact else list(dict.fromkeys(v.word for v in stand_ins(self.components)))
+
+
+def stand_ins(components: tuple[ComponentScore, ...]) -> list[Via]:
+    """For the missing terms of the best component, strongest first."""
+    best = max(components, key=lambda component: component.score, default=ComponentScore(0, ()))
+    missing = (term for term in best.terms if not term.present and not term.negated)
+    return sorted((via for term in missing for via in term.via), key=lambda via: -via.strength)

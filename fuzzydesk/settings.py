@@ -1,0 +1,57 @@
+"""What the user has chosen."""
+
+import os
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any
+
+import Stemmer
+
+from fuzzydesk import store
+from fuzzydesk.home import Home
+
+LANGUAGES = tuple(name for name in Stemmer.algorithms() if "porter" not in name)
+
+
+@dataclass(slots=True)
+class Settings:
+    folders: list[str] = field(default_factory=list)
+    language: str = "english"
+    exclusions: list[str] = field(default_factory=list)  # after the built-in patterns
+    paused: bool = False
+
+    def add_folder(self, folder: str) -> None:
+        if folder not in self.folders:
+            self.folders.append(folder)
+
+
+def real_path(path: str) -> str:
+    """A folder or file as settings and index name it."""
+    return os.path.realpath(os.path.expanduser(path))
+
+
+def load_settings(home: Home) -> Settings:
+    return _parse(home, store.read(home.settings))
+
+
+def edit_settings(home: Home, edit: Callable[[Settings], object]) -> None:
+    def change(data: dict[str, Any]) -> dict[str, Any]:
+        settings = _parse(home, data)
+        edit(settings)
+        return asdict(settings)
+
+    store.update(home.settings, change)
+
+
+def _parse(home: Home, data: dict[str, Any]) -> Settings:
+    settings = Settings()
+    for name in (known.name for known in fields(Settings) if known.name in data):
+        value, kind = data[name], type(getattr(settings, name))
+        items = value if isinstance(value, list) else []
+        if not isinstance(value, kind) or not all(isinstance(item, str) for item in items):
+            raise store.StoreError(home.settings, f"has the wrong kind of value for “{name}”")
+        setattr(settings, name, list(value) if isinstance(value, list) else value)
+    if settings.language not in LANGUAGES:
+        raise store.StoreError(home.settings, f"names an unknown language, “{settings.language}”")
+    settings.folders = [os.path.abspath(os.path.expanduser(path)) for path in settings.folders]
+    return settings

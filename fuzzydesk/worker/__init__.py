@@ -1,0 +1,1 @@
+"""What has changed on disk? Scans, watches, and keeps the index current. No Qt."""

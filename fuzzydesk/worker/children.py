@@ -1,0 +1,72 @@
+"""Child processes that never outlive their parent."""
+
+import ctypes
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing import resource_tracker
+from multiprocessing.process import BaseProcess
+
+import psutil
+
+# A fork would copy threads, locks and Qt into the child.
+CONTEXT = multiprocessing.get_context("spawn")
+_PR_SET_PDEATHSIG = 1
+
+
+def start_child(target: Callable[..., None], *arguments: object) -> BaseProcess:
+    """Call it from the main thread: on Linux, the child ends with the thread that started it."""
+    process = CONTEXT.Process(target=_run, args=(target, arguments))
+    if sys.platform == "win32":
+        process.start()
+        return process
+    # Ctrl-C is the parent's to handle, even while the child is still starting.
+    resource_tracker.ensure_running()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        process.start()
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+    return process
+
+
+def stop_child(process: BaseProcess) -> None:
+    """At once: nothing that a child writes is harmed by a kill."""
+    process.kill()
+    process.join()
+    process.close()
+
+
+def end_with_parent() -> None:
+    """Works on Linux even while a parser is stuck holding the interpreter's lock."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def lower_priority() -> None:
+    """For this process, and all threads and children that it starts from now on."""
+    process = psutil.Process()
+    with suppress(psutil.Error, OSError):
+        if sys.platform == "win32":
+            process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+        else:
+            process.nice(max(10, process.nice()))
+        if sys.platform == "linux":
+            process.ionice(psutil.IOPRIO_CLASS_BE, 7)
+
+
+def _run(target: Callable[..., None], arguments: tuple[object, ...]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    end_with_parent()
+    threading.Thread(target=_wait_for_parent, daemon=True).start()
+    target(*arguments)
+
+
+def _wait_for_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)

@@ -1,0 +1,74 @@
+"""How other processes ask the one writer for work, and learn what it is doing.
+
+All of it goes through files in the cache, so it works the same whoever the writer is.
+"""
+
+import json
+import os
+import secrets
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from fuzzydesk.home import Home
+
+_STATUS_SIZE = 4096
+
+
+class Request(StrEnum):
+    SCAN = "scan"  # bring everything up to date
+    CLEAR = "clear"  # empty the index
+    FORGET = "forget"  # remove what the settings no longer include, from the disk too
+    RETRY = "retry"  # read the files with problems again
+    CHECK = "check"  # a reader has found damage
+
+
+class State(StrEnum):
+    SCANNING = "scanning"
+    READING = "reading"
+    LEARNING = "learning"
+    IDLE = "idle"
+    PAUSED = "paused"
+    ON_BATTERY = "on_battery"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    state: State = State.SCANNING
+    done: int = 0
+    total: int = 0
+    error: str = ""
+    notice: str = ""  # something that happened once, and needs no action
+    writer: str = ""  # who it is, such as "the window"
+    pid: int = 0
+    unreadable: dict[str, str] = field(default_factory=dict)  # folders, with the reason
+
+
+def submit(home: Home, request: Request) -> Path:
+    """The writer removes the returned file when the work is done."""
+    home.create()
+    ticket = home.requests / f"{secrets.token_hex(8)}.{request}"
+    ticket.touch()
+    return ticket
+
+
+def tickets(home: Home) -> dict[Path, Request]:
+    kinds = {f".{request}": request for request in Request}
+    return {path: kinds[path.suffix] for path in home.requests.iterdir() if path.suffix in kinds}
+
+
+def write_status(home: Home, status: Status) -> None:
+    # In place and padded, so that it can still tell of a full disk.
+    with open(os.open(home.cache / "status.json", os.O_WRONLY | os.O_CREAT, 0o600), "wb") as file:
+        file.write(json.dumps(asdict(status)).encode().ljust(_STATUS_SIZE))
+        file.truncate()
+
+
+def read_status(home: Home) -> Status | None:
+    """The last that any writer said. None if there is none, or it is being written."""
+    try:
+        fields = json.loads((home.cache / "status.json").read_bytes())
+        return Status(**{**fields, "state": State(fields["state"])})
+    except (OSError, ValueError, TypeError, KeyError):
+        return None

@@ -1,0 +1,75 @@
+"""The queue of files to read, and the reader processes that work it off."""
+
+import os
+from collections.abc import Iterator
+from itertools import count, islice
+from multiprocessing.connection import wait
+
+from fuzzydesk.index.entry import Entry, Stamp
+from fuzzydesk.worker.readers import Reader
+from fuzzydesk.worker.reading import Job
+
+# A reader's backlog must keep it busy while the indexer commits.
+_BACKLOG_BYTES = 6_000_000
+_BACKLOG_FILES = 2000
+_FEW_FILES = 20
+
+
+class Intake:
+    def __init__(self) -> None:
+        self.wanted: dict[str, Job] = {}  # waiting or being read
+        self._waiting: dict[str, Job] = {}
+        self._numbers = count(1)
+        self._bulk = [Reader() for _ in range(min(os.cpu_count() or 1, 8))]
+        self._express = Reader()  # so that a file just saved does not wait behind thousands
+        self._readers = [*self._bulk, self._express]
+
+    def add(self, files: dict[str, Stamp], urgent: bool) -> None:
+        jobs = {path: Job(next(self._numbers), path, stamp) for path, stamp in files.items()}
+        self.wanted.update(jobs)
+        if urgent and len(jobs) <= _FEW_FILES and self._waiting and not self._express.backlog:
+            for path in jobs:
+                self._waiting.pop(path, None)
+            self._express.submit(list(jobs.values()))
+        else:
+            self._waiting = {**jobs, **self._waiting, **jobs} if urgent else self._waiting | jobs
+
+    def cancel(self, path: str) -> None:
+        self.wanted.pop(path, None)
+        self._waiting.pop(path, None)
+
+    def stop(self) -> None:
+        """Ends the processes. What they had not finished waits again."""
+        for reader in self._readers:
+            reader.stop()
+        self._waiting = dict(self.wanted)
+
+    def dispatch(self) -> None:
+        if not self._waiting:
+            return
+        readers = sorted(self._readers, key=lambda reader: len(reader.backlog))
+        if len(self._waiting) > _FEW_FILES:
+            readers.remove(self._express)
+        for reader in readers:
+            room = _BACKLOG_BYTES - sum(job.stamp.size for job in reader.backlog.values())
+            if room < _BACKLOG_BYTES / 2 or len(reader.backlog) > _BACKLOG_FILES / 2:
+                continue
+            share = max(_FEW_FILES, len(self.wanted) // len(self._bulk) + 1) - len(reader.backlog)
+            jobs = []
+            for job in islice(self._waiting.values(), max(0, min(share, _BACKLOG_FILES // 2))):
+                jobs.append(job)
+                if (room := room - job.stamp.size) < 0:
+                    break
+            for job in jobs:
+                del self._waiting[job.path]
+            reader.submit(jobs)
+
+    def collect(self, timeout: float) -> Iterator[Entry]:
+        wait([reader.connection for reader in self._readers if reader.connection], timeout)
+        for reader in self._readers:
+            for number, entry in reader.collect():
+                job = self.wanted.get(entry.path)
+                if job and job.number == number:  # or the file has changed or gone since
+                    if not entry.member:
+                        del self.wanted[entry.path]
+                    yield entry

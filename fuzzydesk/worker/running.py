@@ -1,0 +1,137 @@
+"""Ways to be, or to find, the one writer."""
+
+import logging
+import logging.handlers
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
+
+from filelock import FileLock, Timeout
+
+from fuzzydesk.home import Home
+from fuzzydesk.index.arrayfile import DamagedIndexError
+from fuzzydesk.store import StoreError
+from fuzzydesk.worker import control
+from fuzzydesk.worker.children import lower_priority
+from fuzzydesk.worker.control import Request, State, Status
+from fuzzydesk.worker.service import Service
+
+log = logging.getLogger("fuzzydesk")
+
+Report = Callable[[Status], None]
+
+RETRY_AFTER = 5.0
+_POLL = 0.1
+
+
+class IndexingError(Exception):
+    """The work could not be done. The index is as it was at the last commit."""
+
+
+def follow(home: Home, who: str, report: Report = lambda _: None) -> None:
+    """Keeps the index current for ever. Waits first, if there is another writer."""
+    while True:
+        with _writer(home, who, report) as tell:
+            retry_after = RETRY_AFTER
+            while tell:
+                started = time.monotonic()
+                with suppress(IndexingError):
+                    _serve(home, True, tell)
+                failed_soon = time.monotonic() - started < 60
+                retry_after = min(retry_after * 2, 300) if failed_soon else RETRY_AFTER
+                _wait_for_news(home, retry_after)
+        if status := control.read_status(home):
+            report(status)
+        time.sleep(5 * _POLL)
+
+
+def carry_out(home: Home, requests: list[Request], who: str, report: Report) -> None:
+    """Does the work here, or hands it to the writer that is running. Returns when it is done."""
+    home.create()
+    tickets = [control.submit(home, request) for request in requests]
+    try:
+        failing_since = time.monotonic()
+        while any(ticket.exists() for ticket in tickets):
+            with _writer(home, who, report) as tell:
+                if tell:
+                    _serve(home, False, tell)
+                    return
+            time.sleep(_POLL)
+            status = control.read_status(home)
+            if not status or status.state is not State.FAILED:
+                failing_since = time.monotonic()
+            elif time.monotonic() - failing_since > 2:  # it tries again on each request
+                raise IndexingError(status.error)
+            if status:
+                report(status)
+    finally:
+        for ticket in tickets:
+            ticket.unlink(missing_ok=True)
+
+
+def _serve(home: Home, following: bool, tell: Report) -> None:
+    try:
+        while True:
+            # Damage found on the way is repaired by the next service, when it opens the index.
+            with suppress(DamagedIndexError), closing(Service(home, following, tell)) as service:
+                while not service.step() or following:
+                    pass
+                return
+    except (OSError, StoreError) as error:
+        message = str(error)
+        if isinstance(error, OSError):
+            message = f"Cannot update the index in {home.cache}: {error.strerror or error}"
+        log.error("%s", message)
+        tell(Status(State.FAILED, error=message))
+        raise IndexingError(message) from error
+
+
+def _wait_for_news(home: Home, seconds: float) -> None:
+    def news() -> object:
+        with suppress(OSError):
+            return control.tickets(home), home.settings.read_bytes()
+        return None
+
+    before, deadline = news(), time.monotonic() + seconds
+    while time.monotonic() < deadline and news() == before:
+        time.sleep(3 * _POLL)
+
+
+@contextmanager
+def _writer(home: Home, who: str, report: Report) -> Iterator[Report | None]:
+    """Gives the way to tell of progress, or None if another process is the writer."""
+    home.create()
+    lock = FileLock(home.cache / "writer.lock", blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        yield None
+        return
+    last: Status | None = None
+
+    def tell(status: Status) -> None:
+        nonlocal last
+        if status != last:
+            last, status = status, replace(status, writer=who, pid=os.getpid())
+            with suppress(OSError):
+                control.write_status(home, status)
+            report(status)
+
+    handler = logging.handlers.RotatingFileHandler(
+        home.cache / "worker.log", "a", 200_000, 2, "utf-8", delay=True, errors="backslashreplace"
+    )
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+    logging.raiseExceptions = False  # as on a full disk
+    logging.getLogger().addHandler(handler)
+    log.setLevel(logging.INFO)
+    try:
+        lower_priority()
+        tell(Status())
+        yield tell
+    finally:
+        logging.getLogger().removeHandler(handler)
+        with suppress(OSError):
+            handler.close()
+        lock.release()

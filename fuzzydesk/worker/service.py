@@ -1,0 +1,185 @@
+"""The writer's loop: it looks at settings, requests and folders, and hands out the work."""
+
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from fuzzydesk.files import is_within
+from fuzzydesk.home import Home
+from fuzzydesk.index.writer import IndexWriter
+from fuzzydesk.settings import Settings, load_settings
+from fuzzydesk.store import StoreError
+from fuzzydesk.worker import control
+from fuzzydesk.worker.battery import Battery
+from fuzzydesk.worker.control import Request, State, Status
+from fuzzydesk.worker.follower import Follower
+from fuzzydesk.worker.indexer import Indexer
+from fuzzydesk.worker.scan import scan
+from fuzzydesk.worker.scope import Scope
+from fuzzydesk.worker.upkeep import Upkeep
+from fuzzydesk.worker.volumes import Volumes
+
+log = logging.getLogger(__name__)
+
+_BUSY_TICK = 0.05
+_IDLE_TICK = 0.2
+_HEAVY_WORK = 50  # files
+
+
+class Service:
+    """One run of the writer. After an error it is thrown away, and a new one starts from disk."""
+
+    def __init__(self, home: Home, follow: bool, report: Callable[[Status], None]) -> None:
+        self._home, self._report = home, report
+        self._settings = load_settings(home)
+        self._scope = _scope(self._settings, home)
+        self._volumes = Volumes(home)
+        self._follower = Follower(self._volumes) if follow else None
+        self._status = Status()
+        self._tickets: dict[Path, Request] = {}
+        self._last_change = time.monotonic()
+        self._battery = Battery()
+        self._open_index()
+
+    def close(self) -> None:
+        self._indexer.stop()
+        if self._follower:
+            self._follower.stop()
+
+    def step(self) -> bool:
+        """Does a short stretch of work. Returns True if nothing that was asked for is left."""
+        self._read_settings()
+        self._read_requests()
+        held = self._hold()
+        if self._follower and held is not State.PAUSED:
+            paths, urgent = self._follower.changes(self._scope)
+            if paths:
+                self._scan(paths, urgent)
+        if not self._indexer.idle:
+            self._last_change = time.monotonic()
+        if held:
+            self._indexer.stop()
+            self._indexer.commit()
+        else:
+            self._indexer.work(_BUSY_TICK)
+        reading = not held and not self._indexer.idle
+        self._upkeep.collect(0 if reading else _BUSY_TICK)
+        self._answer_requests(reading, held)
+        learning = State.LEARNING if self._upkeep.learning else State.IDLE
+        self._tell(held or (State.READING if reading else learning))
+        if self._follower and not (reading or self._tickets):
+            time.sleep(_BUSY_TICK if self._follower.waiting and not held else _IDLE_TICK)
+        return not self._tickets
+
+    def _open_index(self) -> None:
+        writer = IndexWriter(self._home.index, self._settings.language)
+        if writer.damage:
+            notice = f"The index was damaged ({writer.damage}) and is rebuilt from your files."
+            log.warning("%s", notice)
+            self._status = replace(self._status, notice=notice)
+        self._indexer, self._upkeep = Indexer(writer), Upkeep(writer)
+
+    def _reopen_index(self) -> None:
+        self._indexer.stop()
+        self._open_index()
+        self._scan([""])
+
+    def _read_settings(self) -> None:
+        old, new = self._settings, load_settings(self._home)
+        if new == old:
+            return
+        self._settings, self._scope = new, _scope(new, self._home)
+        if new.language != old.language:
+            self._reopen_index()
+        if (new.folders, new.exclusions) != (old.folders, old.exclusions):
+            control.submit(self._home, Request.FORGET)
+            if self._follower:
+                self._follower.restart()
+            elif Request.SCAN in self._tickets.values():
+                self._scan([""])
+
+    def _read_requests(self) -> None:
+        known, self._tickets = self._tickets, control.tickets(self._home)
+        new = {request for ticket, request in self._tickets.items() if ticket not in known}
+        if new:
+            self._read_settings()  # they may have been changed just before the request
+        if Request.CLEAR in new:
+            self._indexer.writer.clear()
+            self._volumes.check(self._scope.roots).forget_offline()
+        if new & {Request.CLEAR, Request.CHECK}:
+            self._close_tickets(Request.CLEAR, Request.CHECK)
+            self._reopen_index()
+        if Request.FORGET in new:
+            paths = self._indexer.known_paths()
+            self._indexer.remove(path for path in paths if not self._scope.includes(path, False))
+            self._indexer.commit()
+            self._indexer.writer.purge()
+        if Request.RETRY in new:
+            snapshot = self._indexer.writer.snapshot
+            docs = np.flatnonzero(snapshot.column("has_problem") & snapshot.live).tolist()
+            self._indexer.distrust({snapshot.entry(doc).path for doc in docs})
+        if new & {Request.SCAN, Request.RETRY}:
+            self._scan([""])
+
+    def _answer_requests(self, reading: bool, held: State | None) -> None:
+        if reading or held:
+            self._close_tickets(Request.FORGET)
+            return
+        quiet = 0 if self._battery.is_low() else time.monotonic() - self._last_change
+        if self._upkeep.step(quiet, now=bool(self._tickets)):
+            self._tell(State.IDLE)
+            self._close_tickets(*Request)
+
+    def _close_tickets(self, *requests: Request) -> None:
+        for ticket in [ticket for ticket, request in self._tickets.items() if request in requests]:
+            ticket.unlink(missing_ok=True)
+            del self._tickets[ticket]
+
+    def _scan(self, paths: list[str], urgent: bool = False) -> None:
+        """An empty path stands for all folders."""
+        scope, volumes = self._scope, self._volumes.check(self._scope.roots)
+        found = scan(scope.roots if "" in paths else paths, scope, volumes.offline)
+        # A drive that left during the scan must not look as if its files had been deleted.
+        away = volumes.offline | volumes.check(scope.roots).offline | found.unreadable.keys()
+        volumes.save()
+        unsettled = self._follower.unsettled(found.files) if self._follower else set()
+        for path in unsettled:
+            del found.files[path]
+
+        def keep(path: str) -> bool:
+            hidden = path in unsettled or any(is_within(path, folder) for folder in away)
+            return hidden and scope.includes(path, False)
+
+        self._indexer.reconcile(paths, found.files, keep, urgent)
+        elsewhere = {
+            folder: reason
+            for folder, reason in self._status.unreadable.items()
+            if not any(not path or is_within(folder, path) for path in paths)
+        }
+        self._status = replace(self._status, unreadable=elsewhere | found.unreadable)
+
+    def _hold(self) -> State | None:
+        """Why nothing is read just now. Whoever asks outright is served all the same."""
+        if not self._follower or {Request.SCAN, Request.RETRY} & set(self._tickets.values()):
+            return None
+        if self._settings.paused:
+            return State.PAUSED
+        if self._indexer.remaining > _HEAVY_WORK and self._battery.is_low():
+            return State.ON_BATTERY
+        return None
+
+    def _tell(self, state: State) -> None:
+        done, remaining = self._indexer.done, self._indexer.remaining
+        done, total = (done, done + remaining) if remaining else (0, 0)
+        self._report(replace(self._status, state=state, done=done, total=total))
+
+
+def _scope(settings: Settings, home: Home) -> Scope:
+    try:
+        return Scope(settings, home)
+    except ValueError as error:
+        raise StoreError(home.settings, f"has a mistake: {error}") from None
