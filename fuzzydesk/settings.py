@@ -8,6 +8,7 @@ from typing import Any
 import Stemmer
 
 from fuzzydesk import store
+from fuzzydesk.files import is_within
 from fuzzydesk.home import Home
 
 LANGUAGES = tuple(name for name in Stemmer.algorithms() if "porter" not in name)
@@ -16,6 +17,7 @@ LANGUAGES = tuple(name for name in Stemmer.algorithms() if "porter" not in name)
 @dataclass(slots=True)
 class Settings:
     folders: list[str] = field(default_factory=list)
+    forgotten: list[str] = field(default_factory=list)  # left out, though inside `folders`
     language: str = "english"
     exclusions: list[str] = field(default_factory=list)  # after the built-in patterns
     paused: bool = False
@@ -23,6 +25,16 @@ class Settings:
     def add_folder(self, folder: str) -> None:
         if folder not in self.folders:
             self.folders.append(folder)
+        self.forgotten = [path for path in self.forgotten if path != folder]
+
+    def forget_folder(self, folder: str) -> None:
+        """With all that is below it, also where a watched folder is around it."""
+        self.folders = [path for path in self.folders if not is_within(real_path(path), folder)]
+        self.forgotten = [
+            path
+            for path in dict.fromkeys([*self.forgotten, folder])
+            if any(is_within(path, real_path(watched)) for watched in self.folders)
+        ]
 
 
 def real_path(path: str) -> str:

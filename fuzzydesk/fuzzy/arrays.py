@@ -50,6 +50,11 @@ def locate(ascending: Ints, wanted: Ints) -> tuple[Ints, Bools]:
     return places, ascending[places] == wanted
 
 
+def sums(groups: Ints, values: Floats, size: int = 0) -> Floats:
+    """Each group's total."""
+    return np.bincount(groups, values, size).astype(float, copy=False)
+
+
 def bounds_of(sizes: Ints) -> Ints:
     """The n + 1 offsets that delimit n runs of these sizes."""
     bounds = np.zeros(len(sizes) + 1, np.int64)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fuzzydesk.fuzzy.arrays import Bools, Floats, Ints, largest
+from fuzzydesk.fuzzy.arrays import Bools, Floats, Ints, largest, sums
 from fuzzydesk.fuzzy.correlation import Links
 
 BEST_DOCUMENTS = 20
@@ -21,7 +21,7 @@ def shared_words(owners: Ints, words: Ints, weights: Floats, say: Floats) -> tup
     """From the best documents' key words. Also returns which document has which shared word."""
     lengths = np.sqrt(np.bincount(owners, np.square(weights), len(say)))
     distinct, places, holders = np.unique(words, return_inverse=True, return_counts=True)
-    totals = np.bincount(places, weights * say[owners] / lengths[owners], len(distinct))
+    totals = sums(places, weights * say[owners] / lengths[owners], len(distinct))
     best = largest(totals * (holders >= 2), WORDS)
     has = np.zeros((len(say), len(distinct)), bool)
     has[owners, places] = True

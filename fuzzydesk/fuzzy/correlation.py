@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fuzzydesk.fuzzy.arrays import NO_FLOATS, Bools, Floats, Ints, largest
+from fuzzydesk.fuzzy.arrays import NO_FLOATS, Bools, Floats, Ints, largest, sums
 
 LINKS_PER_WORD = 30
 MIN_SUPPORT = 2
@@ -65,7 +65,7 @@ def row(
     if not supported.any():
         return Links.none()
     scaled = shares[sample] * (shares.sum() / shares[sample].sum())
-    dot = np.bincount(places, scaled[owners] * key_shares)[supported]
+    dot = sums(places, scaled[owners] * key_shares)[supported]
     words = words[supported]
     own = Moments(shares.sum(keepdims=True), np.square(shares).sum(keepdims=True))
     strengths = strength(dot, support[supported], own, moments(words), documents)

@@ -4,6 +4,7 @@ A score cannot say: it shrinks with each word of the query, and floors keep it a
 with no evidence. So each file also gets a grade, its mean membership above the floor.
 """
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -12,8 +13,9 @@ from fuzzydesk.fuzzy.algebra import Product, log_product, log_sum
 from fuzzydesk.fuzzy.arrays import Bools, Floats
 from fuzzydesk.fuzzy.membership import STOP_WEIGHT, Graded, Role
 
-CUT_OFF = 0.05
 SHARE_OF_BEST = 0.1
+CHANCE = 1.1
+_STRICTEST = 0.22
 _ROUNDING = 1e-9
 
 
@@ -44,5 +46,7 @@ def grades(products: list[Product], model: Graded, live: Bools) -> tuple[Floats,
     return logs, best * (live & (best > _ROUNDING))
 
 
-def worth_listing(grade: Floats) -> Bools:
-    return (grade > 0) & (grade >= min(CUT_OFF, SHARE_OF_BEST * grade.max(initial=0)))
+def worth_listing(grade: Floats, documents: int) -> Bools:
+    # Among few files, words meet by chance more often, so a link must be stronger to count.
+    share = min(max(CHANCE / math.sqrt(documents), SHARE_OF_BEST), _STRICTEST)
+    return (grade > 0) & (grade >= share * grade.max(initial=0))

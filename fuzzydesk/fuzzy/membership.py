@@ -7,7 +7,7 @@ from enum import Enum, auto
 import numpy as np
 
 from fuzzydesk.fuzzy.algebra import Product, log, log_complement
-from fuzzydesk.fuzzy.arrays import Floats, Ints, Sparse
+from fuzzydesk.fuzzy.arrays import Floats, Ints, Sparse, sums
 
 LINK_WEIGHT = 0.7
 RELATED_CEILING = 0.45  # related words never give as much as the word itself
@@ -55,7 +55,7 @@ class Shape:
 
 def related_degree(docs: Ints, strengths: Floats, size: int) -> Sparse:
     """r: each document's algebraic sum of what its related words contribute."""
-    missing = Sparse.of(np.bincount(docs, log_complement(strengths), size))
+    missing = Sparse.of(sums(docs, log_complement(strengths), size))
     return Sparse(missing.docs, -np.expm1(missing.values))
 
 

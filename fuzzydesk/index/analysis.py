@@ -35,6 +35,10 @@ class Analyser:
         self._stemmer = Stemmer.Stemmer(language, 0)
         self.stop_words = frozenset(self.words(" ".join(_stop_list(language))))
         self.stop_stems = np.unique(stem_ids(self.stems(list(self.stop_words))))
+        # Searched for like any other word, but they say nothing of a subject.
+        vague = resource("stopwords", f"{language}-vague.txt")
+        vague_words = vague.read_text("utf-8").split() if vague.exists() else []
+        self.vague_stems = np.unique(stem_ids(self.stems(vague_words)))
 
     @staticmethod
     def words(text: str) -> list[str]:

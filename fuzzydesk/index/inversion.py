@@ -103,6 +103,7 @@ def invert(found: Occurrences, analyser: Analyser) -> Arrays:
     )
     posting_stems, docs = (pairs >> 32).astype(np.uint32), pairs.astype(np.uint32)
     stop = locate(analyser.stop_stems, stems)[1]
+    vague = locate(analyser.vague_stems, stems)[1]
     content = ~stop[posting_stems]
     doc_count = len(found.starts) - 1
 
@@ -114,7 +115,7 @@ def invert(found: Occurrences, analyser: Analyser) -> Arrays:
         **nested("spellings", Strings.pack(spellings[number] for number in order.tolist())),
         **nested("stem_texts", Strings.pack(stem_texts[number] for number in first_word.tolist())),
         "stems": stems,
-        "topical": (np.bincount(word_stems, whole, len(stems)) > 0) & ~stop,
+        "topical": (np.bincount(word_stems, whole, len(stems)) > 0) & ~stop & ~vague,
         "stem_words": narrow(bounds_of(np.bincount(word_stems))),
         "alphabetical": alphabetical,
         "word_positions": narrow(bounds_of(frequency[used[order]])),

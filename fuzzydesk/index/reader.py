@@ -69,6 +69,10 @@ class IndexReader:
         return Part(segment, live_mask(listed), weights)
 
 
+def index_exists(folder: Path) -> bool:
+    return any(folder.glob("*.toc"))
+
+
 def live_mask(listed: PackedSegment) -> Bools:
     live = np.ones(listed.doc_count_all(), bool)
     live[list(listed.deleted_docs())] = False

@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import zstandard
+from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from fuzzydesk.document import Problem, Reason
@@ -148,7 +150,7 @@ def _details(entry: Entry) -> str:
 
 def merge_segments(parts: list[tuple[Segment, Bools]], analyser: Analyser) -> Arrays:
     """One segment of the live documents, with nothing left of the others."""
-    arrays = {}
+    arrays: dict[str, NDArray[Any]] = {}
     for name in FIELDS:
         found = concatenate([segment.fields[name].occurrences(live) for segment, live in parts])
         arrays.update(nested(name, invert(found, analyser)))

@@ -73,6 +73,7 @@ class Thesaurus:
 
     def key_words(self, docs: Ints) -> KeyWordsOf:
         """`docs` are ascending."""
+        columns: list[tuple[Ints, Ints, Floats, Floats]]
         columns = [(NO_INTS, np.empty(0, np.uint64), NO_FLOATS, NO_FLOATS)]
         for _, part, local in self._snapshot.split(docs):
             learned = part.weights

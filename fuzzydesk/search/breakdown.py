@@ -44,6 +44,7 @@ class Breakdowns:
     ) -> None:
         self._snapshot, self._plan, self._matches = snapshot, plan, matches
         self._scoring, self._docs = scoring, docs
+        self._asked = {stem for term in plan.terms for stem in term.stems.tolist()}
         self._causes: dict[tuple[int, bool], list[_Cause]] = {}
         self._spellings: dict[tuple[int, int], str] = {}
 
@@ -57,10 +58,17 @@ class Breakdowns:
         columns = []
         for factor, values, graded in zip(product, logs, gradings, strict=True):
             term, causes = self._plan.terms[factor.term], self._cause(factor.term, factor.negated)
-            head = (term.text, term.role, factor.negated)
+            text, role, negated = term.text, term.role, factor.negated
             columns.append(
                 [
-                    TermScore(*head, membership, *causes[row], graded[row] if graded else None)
+                    TermScore(
+                        text,
+                        role,
+                        negated,
+                        membership,
+                        graded[row] if graded else None,
+                        *causes[row],
+                    )
                     for row, membership in enumerate(np.exp(values).tolist())
                 ]
             )
@@ -88,7 +96,11 @@ class Breakdowns:
         strengths = np.take_along_axis(table, best, axis=1).tolist()
         for doc, ids, row in zip(self._docs.tolist(), stems[best].tolist(), strengths, strict=True):
             pairs = zip(ids, row, strict=True)
-            yield tuple(Via(self._spell(stem, doc), value, stem) for stem, value in pairs if value)
+            yield tuple(
+                Via(self._spell(stem, doc), value, stem, stem in self._asked)
+                for stem, value in pairs
+                if value
+            )
 
     def _spell(self, stem: int, doc: int) -> str:
         if (stem, doc) not in self._spellings:

@@ -7,7 +7,7 @@ import numpy as np
 
 from fuzzydesk.fuzzy import context, nearness, weights
 from fuzzydesk.fuzzy.algebra import Product, algebraic_sum, log_scores
-from fuzzydesk.fuzzy.arrays import Bools, Floats, Ints, Sparse, largest, locate
+from fuzzydesk.fuzzy.arrays import Bools, Floats, Ints, Sparse, largest, locate, sums
 from fuzzydesk.fuzzy.correlation import Links
 from fuzzydesk.fuzzy.cutoff import grades, worth_listing
 from fuzzydesk.fuzzy.membership import (
@@ -43,10 +43,10 @@ class GradedScoring:
         self._add_nearness()
 
     def listed(self, exact: Bools) -> Bools:
-        return exact | worth_listing(self._grades)
+        return exact | worth_listing(self._grades, self._snapshot.with_text)
 
     def stand_ins(self, term: int, negated: bool, docs: Ints) -> tuple[Ints, Floats]:
-        """The words that can stand in for a term, and a documents × words table of what they add."""
+        """The words that can stand in for a term, and what each adds in each document."""
         sources = [self._links[term]] + [self._context[term]] * (not negated)
         stems = np.unique(np.concatenate([links.words for links in sources]))
         which, holders, counts = self._snapshot.postings(stems)
@@ -162,7 +162,7 @@ class GradedScoring:
             places[number] = (best.searchsorted(found.docs) << 32) + found.first
         for pair in pairs:
             one, other = (places[number] for number in pair)
-            total = np.bincount(one >> 32, nearness.closeness(one, other), len(best))
+            total = sums(one >> 32, nearness.closeness(one, other), len(best))
             bonus = Sparse(best, nearness.bonus(total, self._snapshot.half_counts[best]))
             for number in pair:
                 old = evidence[number].presence

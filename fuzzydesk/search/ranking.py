@@ -39,6 +39,17 @@ class Ranking:
         keys = (column("entry_id"), -column("modified_ns"), ~self.exact, -self.scoring.log_scores)
         return docs[np.lexsort([key[docs] for key in keys])][:limit]
 
+    def rank(self, doc: int) -> int | None:
+        """Counted from 1; None if the document is not listed."""
+        return int(np.flatnonzero(self.order() == doc)[0]) + 1 if self.listed[doc] else None
+
+    def best_in(self, path: str, member: str | None = None) -> int | None:
+        """A file's best document, or the member named."""
+        docs = self.snapshot.docs_of([path]).tolist()
+        if member is not None:
+            docs = [doc for doc in docs if self.snapshot.entry(doc).member == member]
+        return max(reversed(docs), key=self.scoring.log_scores.item, default=None)
+
     def hits(self, docs: Iterable[int] | Ints) -> list[Hit]:
         """Any live documents, listed or not, in the order given."""
         wanted = [int(doc) for doc in docs]

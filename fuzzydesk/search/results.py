@@ -1,5 +1,6 @@
 """What a search gives back. Plain data, safe to hand to another thread."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -19,6 +20,7 @@ class Via:
     word: str
     strength: float  # what it adds to the term's related degree, by algebraic sum
     stem: int
+    in_query: bool  # it is part of another of the terms
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,12 +39,12 @@ class TermScore:
     role: Role
     negated: bool
     membership: float  # as it enters the product: under NOT, already the complement
+    grading: Grading | None
     present: bool
     count: int  # in the text
     in_name: bool
     in_title: bool
     via: tuple[Via, ...]
-    grading: Grading | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +69,15 @@ class Snippet:
     text: str = ""
     highlights: tuple[Highlight, ...] = ()
     page: int | None = None
+
+    def pieces(self) -> Iterator[tuple[str, bool | None]]:
+        """The text in order. Highlighted pieces say whether they are related words."""
+        start = 0
+        for mark in self.highlights:
+            yield self.text[start : mark.start], None
+            yield self.text[mark.start : mark.stop], mark.related
+            start = mark.stop
+        yield self.text[start:], None
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,4 +110,5 @@ def stand_ins(components: tuple[ComponentScore, ...]) -> list[Via]:
     """For the missing terms of the best component, strongest first."""
     best = max(components, key=lambda component: component.score, default=ComponentScore(0, ()))
     missing = (term for term in best.terms if not term.present and not term.negated)
-    return sorted((via for term in missing for via in term.via), key=lambda via: -via.strength)
+    found = sorted((via for term in missing for via in term.via), key=lambda via: -via.strength)
+    return [via for via in found if not via.in_query] or found

@@ -6,13 +6,19 @@ All of it goes through files in the cache, so it works the same whoever the writ
 import json
 import os
 import secrets
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
+
+import psutil
 
 from fuzzydesk.home import Home
 
 _STATUS_SIZE = 4096
+
+
+class IndexingError(Exception):
+    """The work could not be done. The index is as it was at the last commit."""
 
 
 class Request(StrEnum):
@@ -32,6 +38,21 @@ class State(StrEnum):
     ON_BATTERY = "on_battery"
     FAILED = "failed"
 
+    @property
+    def label(self) -> str:
+        return _LABELS[self]
+
+
+_LABELS = {
+    State.SCANNING: "Looking for changes",
+    State.READING: "Reading",
+    State.LEARNING: "Learning which words go together",
+    State.IDLE: "Up to date",
+    State.PAUSED: "Paused",
+    State.ON_BATTERY: "Waiting for mains power",
+    State.FAILED: "Indexing has stopped",
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Status:
@@ -42,6 +63,7 @@ class Status:
     notice: str = ""  # something that happened once, and needs no action
     writer: str = ""  # who it is, such as "the window"
     pid: int = 0
+    started: float | None = 0.0  # tells the process from a later one with the same id
     unreadable: dict[str, str] = field(default_factory=dict)  # folders, with the reason
 
 
@@ -71,4 +93,22 @@ def read_status(home: Home) -> Status | None:
         fields = json.loads((home.cache / "status.json").read_bytes())
         return Status(**{**fields, "state": State(fields["state"])})
     except (OSError, ValueError, TypeError, KeyError):
+        return None
+
+
+def running_status(home: Home) -> Status | None:
+    """What the writer is doing, if there is one."""
+    status = read_status(home)
+    return status if status and status.pid and _started(status.pid) == status.started else None
+
+
+def signed(status: Status, who: str) -> Status:
+    return replace(status, writer=who, pid=os.getpid(), started=_started(os.getpid()))
+
+
+def _started(pid: int) -> float | None:
+    try:
+        process = psutil.Process(pid)
+        return None if process.status() == psutil.STATUS_ZOMBIE else process.create_time()
+    except psutil.Error:
         return None

@@ -4,7 +4,6 @@ import time
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
-from typing import cast
 
 import psutil
 
@@ -73,8 +72,7 @@ class Reader:
 
     def _start(self) -> None:
         their_jobs, self._jobs = CONTEXT.Pipe(duplex=False)
-        results, their_results = CONTEXT.Pipe(duplex=False)
-        self._results = cast(Connection, results)
+        self._results, their_results = CONTEXT.Pipe(duplex=False)
         self._activity = CONTEXT.RawArray("d", 2)
         self._process = start_child(serve, their_jobs, their_results, self._activity)
         their_jobs.close()

@@ -2,11 +2,9 @@
 
 import logging
 import logging.handlers
-import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import replace
 
 from filelock import FileLock, Timeout
 
@@ -15,7 +13,7 @@ from fuzzydesk.index.arrayfile import DamagedIndexError
 from fuzzydesk.store import StoreError
 from fuzzydesk.worker import control
 from fuzzydesk.worker.children import lower_priority
-from fuzzydesk.worker.control import Request, State, Status
+from fuzzydesk.worker.control import IndexingError, Request, State, Status
 from fuzzydesk.worker.service import Service
 
 log = logging.getLogger("fuzzydesk")
@@ -24,10 +22,6 @@ Report = Callable[[Status], None]
 
 RETRY_AFTER = 5.0
 _POLL = 0.1
-
-
-class IndexingError(Exception):
-    """The work could not be done. The index is as it was at the last commit."""
 
 
 def follow(home: Home, who: str, report: Report = lambda _: None) -> None:
@@ -114,7 +108,7 @@ def _writer(home: Home, who: str, report: Report) -> Iterator[Report | None]:
     def tell(status: Status) -> None:
         nonlocal last
         if status != last:
-            last, status = status, replace(status, writer=who, pid=os.getpid())
+            last, status = status, control.signed(status, who)
             with suppress(OSError):
                 control.write_status(home, status)
             report(status)

@@ -32,16 +32,26 @@ class Scope:
         self._patterns = GitIgnoreSpec.from_lines(
             built_in_exclusions().splitlines() + settings.exclusions
         )
-        self._own = {str(home.cache), str(home.data)}
+        self.left_out = {str(home.cache), str(home.data), *settings.forgotten}
 
     def root_of(self, path: str) -> str | None:
         return next((root for root in self.roots if is_within(path, root)), None)
 
     def skips(self, root: str, path: str, is_folder: bool) -> bool:
         """Whether a walk from `root` that has reached the path's parent leaves the path out."""
-        if is_folder and (path in self._own or path in self.roots):
+        if path in self.left_out or (is_folder and path in self.roots):
             return True
         return self._patterns.match_file(path[len(root) :].lstrip(os.sep) + "/" * is_folder)
+
+    def excluding_pattern(self, path: str) -> str | None:
+        """The pattern that keeps a file out, or one of the folders above it."""
+        root = self.root_of(path) or path
+        below = Path(path).relative_to(root)
+        for place in [*(f"{folder}/" for folder in below.parents[-2::-1]), str(below)]:
+            result = self._patterns.check_file(place)
+            if result.include and result.index is not None:
+                return str(self._patterns.patterns[result.index].pattern)  # type: ignore[attr-defined]
+        return None
 
     def includes(self, path: str, is_folder: bool) -> bool:
         root = self.root_of(path)

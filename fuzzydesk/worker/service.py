@@ -95,7 +95,7 @@ class Service:
         self._settings, self._scope = new, _scope(new, self._home)
         if new.language != old.language:
             self._reopen_index()
-        if (new.folders, new.exclusions) != (old.folders, old.exclusions):
+        if replace(new, paused=old.paused, language=old.language) != old:
             control.submit(self._home, Request.FORGET)
             if self._follower:
                 self._follower.restart()

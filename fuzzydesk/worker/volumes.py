@@ -79,6 +79,10 @@ class Volumes:
             self._saved = dict(self._seen)
 
 
+def offline_folders(home: Home, folders: Iterable[str]) -> list[str]:
+    return sorted(Volumes(home).check(map(os.path.realpath, folders)).offline)
+
+
 def _is_remote(place: str, mounts: dict[str, bool]) -> bool:
     above = max((mount for mount in mounts if is_within(place, mount)), key=len, default="")
     return mounts.get(above, False) or place.startswith("\\\\")

@@ -1,0 +1,38 @@
+"""The `fuzzydesk` command: the window, or one of the commands."""
+
+import multiprocessing
+import os
+import signal
+import sys
+from contextlib import nullcontext
+
+
+def main() -> None:
+    multiprocessing.freeze_support()
+    # Nothing here multiplies dense matrices, and a BLAS thread for each core slows the start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        sys.exit(_run(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+
+
+def _run(words: list[str]) -> int:
+    # Imported late: every reader process starts by importing this module.
+    from fuzzydesk.cli.arguments import parse_arguments
+    from fuzzydesk.cli.commands import run_command
+    from fuzzydesk.home import Home
+    from fuzzydesk.sample import sample_home
+
+    arguments = parse_arguments(words)
+    with sample_home() if arguments.sample else nullcontext(Home.default()) as home:
+        if arguments.command:
+            return run_command(home, arguments)
+        from fuzzydesk.gui.launch import launch
+
+        return launch(home, hidden=arguments.background)
+
+
+if __name__ == "__main__":
+    main()

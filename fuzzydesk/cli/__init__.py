@@ -1,0 +1,1 @@
+"""The commands. They need no display, and never import Qt."""

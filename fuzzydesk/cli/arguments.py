@@ -1,0 +1,130 @@
+"""The command line's grammar."""
+
+import argparse
+import re
+
+from fuzzydesk import __version__
+from fuzzydesk.settings import LANGUAGES
+
+DEFAULT_LIMIT = 20
+_NEGATED_WORD = re.compile(r"-(?!-|$|[0h]$)")
+_NOT_AN_OPTION = "\0"
+
+
+def parse_arguments(words: list[str]) -> argparse.Namespace:
+    # `-draft` is a query. No argument can hold a NUL, so one can mark it as such.
+    takes_query = next((word for word in words if word[:1] != "-"), "") in ("search", "explain")
+    marked = [_NOT_AN_OPTION * bool(takes_query and _NEGATED_WORD.match(w)) + w for w in words]
+    parser = build_parser()
+    arguments = parser.parse_args(marked)
+    if takes_query:
+        arguments.query = " ".join(arguments.query).replace(_NOT_AN_OPTION, "")
+    if arguments.command == "explain":
+        arguments.file = arguments.file.removeprefix(_NOT_AN_OPTION)
+    return arguments
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="fuzzydesk",
+        description="Search your own files. Without a command, this opens the window.",
+        epilog="FUZZYDESK_HOME names one folder for settings and index. The exit status is 0 on "
+        "success, 1 when a single search finds nothing, and 2 on an error.",
+    )
+    sample_help = "use the bundled sample folder, with a throw-away index"
+    parser.add_argument("--version", action="version", version=f"fuzzydesk {__version__}")
+    parser.add_argument("--sample", action="store_true", help=sample_help)
+    parser.add_argument(
+        "--background", action="store_true", help="start in the tray, where there is one"
+    )
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=summary)
+        added.add_argument(
+            "--sample", action="store_true", default=argparse.SUPPRESS, help=sample_help
+        )
+        return added
+
+    _indexing(command("index", "remember folders, bring the index up to date, and exit"))
+    _indexing(command("watch", "index, then follow changes until stopped"))
+    forget = command("forget", "stop watching a folder, and remove its text from the index")
+    forget.add_argument("folder", metavar="FOLDER")
+    _exclude(command("exclude", "list, add or remove gitignore patterns for what to skip"))
+    _search(command("search", "list the files that match a query, best first"))
+    _explain(command("explain", "show how a file scores for a query, or why it is not indexed"))
+    _related(command("related", "show the words that go with a word"))
+    _json(command("status", "show folders, counts and the files that could not be read"))
+    return parser
+
+
+def _indexing(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folders", nargs="*", metavar="FOLDER", help="folders to add")
+    parser.add_argument("--rebuild", action="store_true", help="start afresh")
+    parser.add_argument("--retry", action="store_true", help="read files with problems again")
+    parser.add_argument(
+        "--language",
+        choices=LANGUAGES,
+        type=str.lower,
+        metavar="NAME",
+        help="the language for word forms and stop words, such as german; it is remembered",
+    )
+
+
+def _exclude(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("patterns", nargs="*", metavar="PATTERN", help="such as '*.log' or 'old/'")
+    parser.add_argument("--remove", action="store_true", help="remove these patterns again")
+
+
+def _search(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "query", nargs="+", metavar="QUERY", help="or - for one query a line of standard input"
+    )
+    parser.add_argument(
+        "--limit",
+        type=_count,
+        metavar="N",
+        help=f"list the best N files, or all for 0 (default: {DEFAULT_LIMIT}; all with --paths)",
+    )
+    parser.add_argument("--explain", action="store_true", help="show how each score came about")
+    parser.add_argument("--exact", action="store_true", help="list literal matches only")
+    _model(parser)
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help="print one line of JSON a query")
+    output.add_argument("--paths", action="store_true", help="print paths alone")
+    parser.add_argument(
+        "-0", dest="null", action="store_true", help="print paths alone, each ended by a NUL"
+    )
+
+
+def _explain(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("query", nargs="+", metavar="QUERY")
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("--member", metavar="NAME", help="a message or entry inside the file")
+    _model(parser)
+    _json(parser)
+
+
+def _related(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("word", metavar="WORD")
+    _json(parser)
+
+
+def _model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--model",
+        choices=("default", "textbook"),
+        default="default",
+        help="how memberships come about",
+    )
+
+
+def _json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        given = text.removeprefix(_NOT_AN_OPTION)
+        raise argparse.ArgumentTypeError(f"“{given}” is not a whole number from 0 up")
+    return int(text)

@@ -1,0 +1,55 @@
+"""Results as JSON. Scripts depend on these names."""
+
+from fuzzydesk.files import is_within
+from fuzzydesk.search.ranking import Ranking
+from fuzzydesk.search.results import Hit, TermScore
+
+Json = dict[str, object]
+
+
+def answer(
+    query: str, ranking: Ranking, hits: list[Hit], elapsed_ms: float, offline: list[str]
+) -> Json:
+    return {
+        "query": query,
+        "elapsed_ms": elapsed_ms,
+        "total": ranking.total,
+        "hits": [hit(found, offline) for found in hits],
+    }
+
+
+def hit(found: Hit, offline: list[str]) -> Json:
+    return {
+        "path": found.path,
+        "member": found.member or None,
+        "score": found.score,
+        "exact": found.exact,
+        "page": found.snippet.page,
+        "snippet": found.snippet.text,
+        "highlights": [
+            {"start": mark.start, "end": mark.stop, "related": mark.related}
+            for mark in found.snippet.highlights
+        ],
+        "title": found.title or None,
+        "author": found.author or None,
+        "size": found.size,
+        "modified": found.modified,
+        "online": not any(is_within(found.path, folder) for folder in offline),
+        "problem": found.problem and found.problem.reason,
+        "components": [
+            {"score": component.score, "terms": list(map(_term, component.terms))}
+            for component in found.components
+        ],
+    }
+
+
+def _term(term: TermScore) -> Json:
+    return {
+        "term": term.term,
+        "negated": term.negated,
+        "membership": term.membership,
+        "count": term.count,
+        "in_name": term.in_name,
+        "in_title": term.in_title,
+        "via": [{"word": via.word, "strength": via.strength} for via in term.via],
+    }

@@ -1,0 +1,53 @@
+"""Shows what the writer is doing, on standard error."""
+
+import os
+
+from tqdm import tqdm
+
+from fuzzydesk.cli import terminal
+from fuzzydesk.worker.control import State, Status
+
+
+class Progress:
+    def __init__(self, following: bool = False) -> None:
+        self._following = following
+        self._said: set[str] = set()
+        self._state: State | None = None
+        self._bar: tqdm[None] | None = None
+        self.unreadable: dict[str, str] = {}
+
+    def __call__(self, status: Status) -> None:
+        if status.pid != os.getpid():
+            plan = "This takes over when it stops." if self._following else "It does the work."
+            self._once(f"{status.writer.capitalize()} (process {status.pid}) is indexing. {plan}")
+        elif self._following and status.state is State.IDLE:
+            self._once("Up to date, and watching for changes. Ctrl-C stops.")
+        self._once(status.notice)
+        self.unreadable = status.unreadable
+        if status.state is not self._state:
+            self.close()
+            self._state = status.state
+            if self._following and status.state in (State.FAILED, State.PAUSED, State.ON_BATTERY):
+                terminal.note(status.error or status.state.label)
+        if status.state in (State.SCANNING, State.READING, State.LEARNING):
+            self._draw(status)
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+        self._bar = None
+
+    def _draw(self, status: Status) -> None:
+        if self._bar is None:
+            layout = None if status.total else "{desc}…"
+            self._bar = tqdm(
+                desc=status.state.label, unit=" files", leave=False, disable=None, bar_format=layout
+            )
+        self._bar.total = status.total
+        self._bar.update(status.done - self._bar.n)
+
+    def _once(self, message: str) -> None:
+        if message and message not in self._said:
+            self._said.add(message)
+            self.close()
+            terminal.note(message)

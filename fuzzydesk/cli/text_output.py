@@ -1,0 +1,109 @@
+"""Results, breakdowns and mistakes, laid out for a terminal."""
+
+import shutil
+import sys
+import textwrap
+from operator import attrgetter
+
+from fuzzydesk.cli import terminal
+from fuzzydesk.cli.terminal import Style, styled
+from fuzzydesk.files import is_within
+from fuzzydesk.printable import printable
+from fuzzydesk.query.tree import QueryError
+from fuzzydesk.search import wording
+from fuzzydesk.search.ranking import Ranking
+from fuzzydesk.search.results import Hit, Model, Snippet, TermScore
+from fuzzydesk.search.wording import counted, number
+
+_INDENT = " " * 7
+_COMPONENTS = 12
+_AROUND_MISTAKE = 40
+
+
+def print_hits(hits: list[Hit], ranking: Ranking, explain: bool, offline: list[str]) -> None:
+    for hit in hits:
+        _print_hit(hit, any(is_within(hit.path, folder) for folder in offline))
+        if explain:
+            _print_breakdown(hit, ranking.model)
+        print()
+    if hits and explain and ranking.model is Model.DEFAULT:
+        print(styled(wording.LEGEND, Style.DIM))
+    sys.stdout.flush()
+    terminal.note(_summary(len(hits), ranking))
+
+
+def print_explanation(hit: Hit, rank: int | None, ranking: Ranking) -> None:
+    _print_hit(hit, False)
+    _print_breakdown(hit, ranking.model)
+    if rank:
+        print(f"\nIt is result {rank:,} of {ranking.total:,}.")
+    else:
+        print(f"\nIt is not a result. {wording.why_unlisted(hit)}")
+    if ranking.model is Model.DEFAULT:
+        print(styled(wording.LEGEND, Style.DIM))
+
+
+def print_mistake(query: str, error: QueryError) -> None:
+    terminal.complain(f"{error.message} (at position {error.position})")
+    before = printable(query[max(0, error.position - _AROUND_MISTAKE) : error.position])
+    if query:
+        terminal.note(f"  {before}{query[error.position : error.position + _AROUND_MISTAKE]}")
+        terminal.note(f"  {' ' * len(before)}{'^' * min(error.length, _AROUND_MISTAKE)}")
+
+
+def _summary(shown: int, ranking: Ranking) -> str:
+    if not ranking.snapshot.count:
+        return "Nothing is indexed yet. Add a folder with `fuzzydesk index FOLDER`."
+    if not ranking.total:
+        return "No results."
+    counts = f"{counted(ranking.total, 'result')}, {int(ranking.exact.sum()):,} exact."
+    return counts + f" These are the best {shown:,}; --limit shows more." * (shown < ranking.total)
+
+
+def _print_hit(hit: Hit, offline: bool) -> None:
+    place = " › ".join(filter(None, (hit.path, hit.member)))
+    remarks = [f"p. {hit.snippet.page}"] * bool(hit.snippet.page) + ["offline"] * offline
+    tail = styled(f"  ({', '.join(remarks)})", Style.DIM) if remarks else ""
+    print(f"{number(hit.score):<6} {styled(place, Style.BOLD)}{tail}")
+    if hit.snippet.text:
+        print(_INDENT + _highlighted(hit.snippet))
+    if hit.problem:
+        print(_INDENT + styled(hit.problem.detail, Style.DIM))
+    if related := hit.related_through[:4]:
+        print(_INDENT + styled(f"related through {', '.join(related)}", Style.DIM))
+
+
+def _highlighted(snippet: Snippet) -> str:
+    styles = {None: None, False: Style.MATCH, True: Style.RELATED}
+    return "".join(styled(text, styles[related]) for text, related in snippet.pieces())
+
+
+def _print_breakdown(hit: Hit, model: Model) -> None:
+    print()
+    _print_wrapped(wording.sentence(hit), _INDENT)
+    components = sorted(hit.components, key=attrgetter("score"), reverse=True)
+    for component in components[:_COMPONENTS]:
+        print(f"{_INDENT}{number(component.score):<7} {styled(component.text, Style.BOLD)}")
+        for term in component.terms:
+            _print_term(term, model)
+        if len(component.terms) > 1:
+            _print_wrapped(wording.product_arithmetic(component), _INDENT + "  ")
+    if len(components) > _COMPONENTS:
+        print(f"{_INDENT}…and {counted(len(components) - _COMPONENTS, 'weaker component')}")
+    if len(components) > 1:
+        _print_wrapped(f"score: {wording.sum_arithmetic(components, hit.score)}", _INDENT)
+
+
+def _print_term(term: TermScore, model: Model) -> None:
+    head = f"{number(term.membership):<7} {'NOT ' * term.negated}{term.term}"
+    print(printable(f"{_INDENT}  {head}: {wording.cause(term, model)}"))
+    below = _INDENT + " " * 12
+    if via := wording.shown_via(term):
+        _print_wrapped("via " + ", ".join(f"{v.word} {number(v.strength)}" for v in via), below)
+    if arithmetic := wording.membership_arithmetic(term):
+        print(below + styled(f"= {arithmetic}", Style.DIM))
+
+
+def _print_wrapped(text: str, indent: str) -> None:
+    width = max(60, shutil.get_terminal_size((100, 24)).columns)
+    print(textwrap.fill(printable(text), width, initial_indent=indent, subsequent_indent=indent))
