@@ -9,5 +9,10 @@ class ExtractionError(Exception):
         self.problem = Problem(reason, detail)
 
 
+class NotTextError(ExtractionError):
+    def __init__(self) -> None:
+        super().__init__(Reason.DAMAGED, "It holds binary data, not what its name promises.")
+
+
 def locked() -> ExtractionError:
     return ExtractionError(Reason.ENCRYPTED, "It is locked with a password.")

@@ -1,37 +1,116 @@
-"""Reads any file into a document, which says why if it has no text."""
+"""Reads any file into documents, each of which says why if it has no text."""
 
-from importlib import import_module
-from pathlib import Path
+import errno
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import IO
 
-from fuzzydesk.document import Document, Problem, Reason
-from fuzzydesk.extract.errors import ExtractionError
-from fuzzydesk.extract.text import NotTextError
-
-MAX_SIZE = 128_000_000
-_READERS = {
-    ".txt": "text.read_text",
-    ".md": "text.read_markdown",
-    ".markdown": "text.read_markdown",
-    ".html": "html.read_html",
-    ".htm": "html.read_html",
-    ".xhtml": "html.read_html",
-    ".pdf": "pdf.read_pdf",
-    ".docx": "office.read_office",
-}
+from fuzzydesk.document import Document, Problem, Reason, Recognition
+from fuzzydesk.extract import formats
+from fuzzydesk.extract.errors import ExtractionError, NotTextError
+from fuzzydesk.extract.finishing import finished
+from fuzzydesk.extract.formats import Format
+from fuzzydesk.extract.limits import MAX_DEPTH, Budget, BudgetError, too_large
+from fuzzydesk.extract.members import Names, parts_of, spooled
+from fuzzydesk.extract.source import Member, Options, Source
+from fuzzydesk.userfiles import is_placeholder, open_shared
 
 
-def read_file(path: Path) -> Document:
-    known = _READERS.get(path.suffix.lower())
-    module, function = (known or _READERS[".txt"]).split(".")
+def read_file(path: str, options: Options) -> Iterator[Document]:
+    """The members first, if it has any, and last the file itself."""
     try:
-        if path.stat().st_size > MAX_SIZE:
-            raise ExtractionError(Reason.TOO_LARGE, "It is larger than 128 MB.")
-        document: Document = getattr(import_module(f"{__package__}.{module}"), function)(path)
-    except ExtractionError as error:
-        expected = not known and isinstance(error, NotTextError)
-        return Document(problem=None if expected else error.problem)
-    except OSError as error:
-        return Document(problem=Problem(Reason.UNREADABLE, f"{error.strerror}."))
-    if not any(section.text.strip() for section in document.sections):
-        document.problem = Problem(Reason.NO_TEXT, "It holds no text.")
-    return document
+        status = os.lstat(path)
+        if is_placeholder(path, status):
+            raise ExtractionError(
+                Reason.CLOUD_ONLY, "It is in the cloud, and not on this computer."
+            )
+        stream = open_shared(path)
+    except (OSError, ExtractionError) as error:
+        yield Document(problem=_problem(error, "file"))
+        return
+    with stream:
+        member = Member(os.path.basename(path), lambda: stream, status.st_size)
+        yield from _read(member, "", 0, options, Budget(status.st_size))
+
+
+def _read(
+    member: Member, place: str, depth: int, options: Options, budget: Budget
+) -> Iterator[Document]:
+    own, kind, size = Document(), formats.promised(member.name), member.size
+    try:
+        with member.open() as stream:
+            head = stream.read(formats.HEAD)
+            kind = formats.identify(member.name, head)
+            if not head:
+                own.problem = None if depth else Problem(Reason.NO_TEXT, "It is empty.")
+            elif kind is formats.IMAGE and not options.recognise_images:
+                own.awaits = Recognition.IMAGE
+            elif kind:
+                with _seekable(member, head, stream, kind, depth, options, budget) as whole:
+                    size = whole.seek(0, os.SEEK_END)
+                    whole.seek(0)
+                    names = Names(place)
+                    for part in parts_of(kind, Source(member.name, whole, size, options, budget)):
+                        if isinstance(part, Document):
+                            own = finished(part, kind, member.name)
+                            continue
+                        budget.count_member()
+                        date = part.modified or own.modified or member.modified
+                        inner = replace(part, modified=date)
+                        yield from _read(inner, names.add(part.name), depth + 1, options, budget)
+    except NotTextError as error:
+        own.problem = _broken_promise(member.name, error)
+    except Exception as error:  # parsers raise all kinds on damaged input
+        if isinstance(error, BudgetError) and depth:
+            raise
+        own.problem = _problem(error, kind.label if kind else "file")
+    if depth:
+        own.member, own.size, own.modified = place, size or 0, own.modified or member.modified
+    yield own
+
+
+def _seekable(
+    member: Member,
+    head: bytes,
+    stream: IO[bytes],
+    kind: Format,
+    depth: int,
+    options: Options,
+    budget: Budget,
+) -> IO[bytes]:
+    if depth > MAX_DEPTH:
+        raise ExtractionError(Reason.TOO_LARGE, f"It is nested more than {MAX_DEPTH} levels deep.")
+    if (member.size or 0) > kind.limit:
+        raise too_large(f"As {_a(kind.label)}, it has", kind.limit)
+    return spooled(head, stream, kind.limit, options, budget) if depth else stream
+
+
+def _broken_promise(name: str, error: NotTextError) -> Problem | None:
+    """Binary data is no problem in a file that nobody expects text in."""
+    kind = formats.promised(name)
+    if kind is None:
+        return None
+    return _invalid(kind.label) if kind in formats.BINARY else error.problem
+
+
+def _problem(error: Exception, label: str) -> Problem:
+    if isinstance(error, ExtractionError):
+        return error.problem
+    if isinstance(error, FileNotFoundError):
+        return Problem(Reason.UNREADABLE, "It was gone before it could be read.")
+    if isinstance(error, OSError) and error.strerror and error.errno != errno.EINVAL:
+        return Problem(Reason.UNREADABLE, f"{error.strerror}.")
+    if isinstance(error, MemoryError):
+        return Problem(Reason.TOO_LARGE, "There was not enough memory to read it.")
+    return _invalid(label)
+
+
+def _invalid(label: str) -> Problem:
+    return Problem(
+        Reason.DAMAGED, f"It is not a valid {label}: it is damaged, cut off or misnamed."
+    )
+
+
+def _a(label: str) -> str:
+    return f"an {label}" if label[0] in "aeiouORX" else f"a {label}"

@@ -1,11 +1,11 @@
 """Web pages."""
 
 import re
-from pathlib import Path
 
 from selectolax.lexbor import LexborHTMLParser
 
 from fuzzydesk.document import Document, Section
+from fuzzydesk.extract.source import Source
 from fuzzydesk.extract.text import decode
 
 _BLOCKS = (
@@ -17,15 +17,17 @@ _TEXT_IN_ATTRIBUTES = {
     "img[alt]": "alt",
     "input[value]:not([type=hidden i]):not([type=password i])": "value",
 }
+# To an HTML parser these never close, and would swallow the page.
+_EMPTY_IN_XHTML = re.compile(r"<(?:title|script|style|textarea|iframe)\b[^<>]*/>")
 _BLANK_LINES = re.compile(r"\n\s*\n\s*")
 
 
-def read_html(path: Path) -> Document:
-    return parse_html(decode(path.read_bytes()))
+def read_html(source: Source) -> Document:
+    return parse_html(decode(source.stream.read()))
 
 
 def parse_html(markup: str) -> Document:
-    page = LexborHTMLParser(markup)
+    page = LexborHTMLParser(_EMPTY_IN_XHTML.sub("", markup))
     page.strip_tags(["script", "style", "template", "iframe", "rt", "rp"])
     title, author = page.css_first("head > title"), page.css_first("meta[name=author i]")
     document = Document(

@@ -1,18 +1,119 @@
-"""Microsoft Office files, through office-oxide."""
+"""Microsoft Office files. The only module that uses office-oxide."""
 
-from pathlib import Path
+import re
+from collections.abc import Iterator
+from typing import Any, Literal
+from xml.etree import ElementTree
+from zipfile import ZipFile
 
 import office_oxide
+from olefile import OleFileIO
 
-from fuzzydesk.document import Document, Reason, Section
-from fuzzydesk.extract.errors import ExtractionError, locked
+from fuzzydesk.document import Document, Section
+from fuzzydesk.extract import office_records
+from fuzzydesk.extract.archives import zip_member
+from fuzzydesk.extract.errors import locked
+from fuzzydesk.extract.source import Parts, Source
+
+Kind = Literal["docx", "xlsx", "pptx", "doc", "xls", "ppt"]
+
+_COMMENT_LABEL = re.compile(r"^Comment \((.*?)\): ", re.MULTILINE)
+_EMBEDDED = re.compile(r"\w+/embeddings/([^/]+\.(?:docx|xlsx|pptx|doc|xls|ppt|pdf))")
+_PRINTED_PAGES = re.compile(r"ppt/(?:notesSlides|handoutMasters)/[^/]+\.xml")
 
 
-def read_office(path: Path) -> Document:
+def read_zipped(source: Source, package: ZipFile, kind: Kind) -> Parts:
+    sheets = None
+    if "xl/workbook.xml" in package.namelist():
+        workbook = ElementTree.fromstring(package.read("xl/workbook.xml"))
+        sheets = [sheet.get("name", "") for sheet in workbook.iterfind("{*}sheets/{*}sheet")]
+    source.stream.seek(0)
+    document = Document(_sections(source.stream.read(), kind, sheets))
+    document.sections += map(Section, dict.fromkeys(_printed_margins(package)))
+    if "docProps/core.xml" in package.namelist():
+        core = ElementTree.fromstring(package.read("docProps/core.xml"))
+        document.title = core.findtext("{*}title", "")
+        document.author = core.findtext("{*}creator", "")
+    yield document
+    for part in package.infolist():
+        if embedded := _EMBEDDED.fullmatch(part.filename):
+            yield zip_member(package, part, embedded[1])
+
+
+def read_compound(data: bytes, file: OleFileIO, kind: Kind) -> Document:
+    document = Document(_sections(data, kind))
+    if kind == "xls" and file.exists("Workbook"):
+        extras = list(office_records.workbook_extras(file.openstream("Workbook").read()))
+    elif kind == "ppt":
+        extras = list(office_records.slide_extras(file.openstream("PowerPoint Document").read()))
+    else:
+        extras = []
+    known = document.text if extras else ""
+    document.sections += (extra for extra in dict.fromkeys(extras) if extra.text not in known)
+    summary = file.get_metadata()
+    code_page = (summary.codepage or 1252) % 65536
+    document.title = _summary_text(summary.title, code_page)
+    document.author = _summary_text(summary.author, code_page)
+    return document
+
+
+def _sections(data: bytes, kind: Kind, sheets: list[str] | None = None) -> list[Section]:
     try:
-        with office_oxide.Document.open(path) as file:
-            return Document([Section(file.plain_text())])
+        file = office_oxide.Document.from_bytes(data, kind)
     except office_oxide.OfficeOxideError as error:
         if "encrypted" in str(error):
             raise locked() from None
-        raise ExtractionError(Reason.DAMAGED, "It is not a valid Office file.") from None
+        raise
+    if kind.startswith("ppt"):  # only this form has the notes
+        slides = enumerate(file.to_ir()["sections"], 1)
+        sections = [Section("".join(_slide_text(slide)), number) for number, slide in slides]
+    elif kind.startswith("xls"):  # that form stops at 10,000 rows
+        sections = _sheets(
+            file.plain_text(), sheets or [it.get("title") or "" for it in file.to_ir()["sections"]]
+        )
+    else:
+        sections = [Section(file.plain_text())]
+    return [Section(_COMMENT_LABEL.sub(r"\1: ", part.text), part.page) for part in sections]
+
+
+def _sheets(text: str, names: list[str]) -> list[Section]:
+    """Each sheet's text starts with its name, after an empty line."""
+    text, starts = f"\n\n{text}\n", [0]
+    for name in names[1:]:
+        if (start := text.find(f"\n\n{name}\n", starts[-1] + 1)) > 0:
+            starts.append(start)
+    spans = zip(starts, [*starts[1:], None], strict=True)
+    return [Section(text[start:stop].strip(), n) for n, (start, stop) in enumerate(spans, 1)]
+
+
+def _slide_text(node: Any) -> Iterator[str]:
+    if isinstance(node, list):
+        for item in node:
+            yield from _slide_text(item)
+    elif isinstance(node, dict):
+        if node.get("type") == "text":
+            yield node["text"]
+            return
+        yield from (
+            f"{node[key]}\n" for key in ("text", "alt_text") if isinstance(node.get(key), str)
+        )
+        children = [
+            value for key, value in node.items() if isinstance(value, list | dict) and key != "data"
+        ]
+        yield from _slide_text(children)
+        if "content" in node or node.get("type") == "line_break":
+            yield "\n"
+
+
+def _printed_margins(package: ZipFile) -> Iterator[str]:
+    """The headers and footers of notes and handouts."""
+    for name in filter(_PRINTED_PAGES.fullmatch, package.namelist()):
+        for shape in ElementTree.fromstring(package.read(name)).iterfind(".//{*}sp"):
+            if any(role.get("type") in ("hdr", "ftr") for role in shape.iterfind(".//{*}ph")):
+                yield "".join(run.text or "" for run in shape.iterfind(".//{*}t"))
+
+
+def _summary_text(value: bytes | str | None, code_page: int) -> str:
+    if not isinstance(value, bytes):
+        return value or ""
+    return value.decode(office_records.codec(code_page), "replace")

@@ -1,0 +1,88 @@
+"""ZIP and tar archives, and single compressed files."""
+
+import bz2
+import gzip
+import lzma
+import os
+import tarfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from functools import cache, partial
+from typing import IO, Any
+from zipfile import ZipFile, ZipInfo
+
+from pathspec import GitIgnoreSpec
+
+from fuzzydesk.bundled import resource
+from fuzzydesk.document import Reason
+from fuzzydesk.extract.errors import ExtractionError, locked
+from fuzzydesk.extract.limits import MAX_TEXT
+from fuzzydesk.extract.source import Member, Source
+from fuzzydesk.extract.text import encoding_of
+
+_ENCRYPTED, _UTF_8_NAME = 0x1, 0x800
+_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZ": bz2.open,
+    b"\xfd7": lzma.open,
+}
+
+
+def zip_members(package: ZipFile, source: Source) -> Iterator[Member]:
+    entries = [entry for entry in package.infolist() if not entry.is_dir()]
+    source.budget.check(sum(entry.file_size for entry in entries if entry.file_size <= MAX_TEXT))
+    # Names that do not say they are UTF-8 are in whatever the packing computer used.
+    unmarked = {e: e.filename.encode("cp437") for e in entries if not e.flag_bits & _UTF_8_NAME}
+    encoding = encoding_of(b"\n".join(unmarked.values())) or "cp437"
+    for entry in entries:
+        name = unmarked[entry].decode(encoding, "replace") if entry in unmarked else entry.filename
+        if not _is_excluded(name := name.replace("\\", "/")):
+            yield zip_member(package, entry, name)
+
+
+def zip_member(package: ZipFile, entry: ZipInfo, name: str) -> Member:
+    def unpack() -> IO[bytes]:
+        if entry.flag_bits & _ENCRYPTED:
+            raise locked()
+        try:
+            return package.open(entry)
+        except NotImplementedError:
+            detail = "It is packed by a method that fuzzydesk cannot unpack."
+            raise ExtractionError(Reason.UNREADABLE, detail) from None
+
+    return Member(name, unpack, entry.file_size, time.mktime((*entry.date_time, 0, 0, -1)))
+
+
+def read_packed(source: Source) -> Iterator[Member]:
+    decompress = _DECOMPRESSORS.get(source.stream.read(2), nullcontext)
+    source.stream.seek(0)
+    with decompress(source.stream) as plain:
+        is_tar = plain.read(262)[257:] == b"ustar" or ".tar" in source.name.lower()[-8:]
+        plain.seek(0)
+        if is_tar:
+            yield from _tar_members(plain, source)
+        else:
+            yield Member(os.path.splitext(os.path.basename(source.name))[0], lambda: plain)
+
+
+def _tar_members(stream: IO[bytes], source: Source) -> Iterator[Member]:
+    with tarfile.open(fileobj=stream, mode="r|", encoding="utf-8") as archive:
+        for entry in archive:
+            source.options.progress()
+            spent = source.budget.unpacked
+            source.budget.check(entry.size)
+            if entry.isfile() and not _is_excluded(entry.name):
+                unpack: Callable[[], Any] = partial(archive.extractfile, entry)
+                yield Member(entry.name, unpack, entry.size, entry.mtime)
+            # An entry is unpacked even to pass over it.
+            source.budget.unpacked = max(source.budget.unpacked, spent + entry.size)
+
+
+def _is_excluded(name: str) -> bool:
+    return _exclusions().match_file("/".join(s for s in name.split("/") if s not in (".", "..")))
+
+
+@cache
+def _exclusions() -> GitIgnoreSpec:
+    return GitIgnoreSpec.from_lines(resource("exclusions.txt").read_text("utf-8").splitlines())

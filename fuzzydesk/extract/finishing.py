@@ -1,0 +1,49 @@
+"""What every document goes through, whatever its format."""
+
+import re
+
+from fuzzydesk.document import Document, Problem, Reason, Section
+from fuzzydesk.extract import formats
+from fuzzydesk.extract.limits import MAX_TEXT, too_large
+
+_MAX_TITLE = 300
+_PRIVATE_KEY = re.compile(
+    r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----.*?(?:-----END|\Z)", re.S
+)
+# What programs write when the author gives none.
+_DEFAULT_TITLE = re.compile(
+    r"\(?(?:untitled|unspecified|anonymous|unknown|title|document|sheet|slide|book|presentation)"
+    r"(?: document)?[ -]?\d*\)?|powerpoint presentation|microsoft (?:word|office) .*"
+    r"|.*\.(?:docx?|dvi|pdf|tex|indd|qxd|rtf|jpe?g|png|tiff?)",
+    re.IGNORECASE,
+)
+
+
+def finished(document: Document, kind: formats.Format, name: str) -> Document:
+    if sum(len(section.text) for section in document.sections) > MAX_TEXT:
+        raise too_large("Its text takes", MAX_TEXT)
+    document.sections = [
+        Section(_PRIVATE_KEY.sub("", section.text), section.page)
+        for section in document.sections
+        if section.text and not section.text.isspace()
+    ]
+    document.title, document.author = _label(document.title), _label(document.author)
+    if not document.sections and not document.problem and kind is not formats.IMAGE:
+        document.problem = Problem(Reason.NO_TEXT, "It holds no text.")
+    # Programs do export text and HTML as `.doc` and `.xls`; other such names are mistakes.
+    promised = formats.promised(name)
+    if kind in (formats.TEXT, formats.HTML) and promised in (
+        formats.PDF,
+        formats.ZIP,
+        formats.PACKED,
+    ):
+        detail = f"It is not a valid {promised.label}. It was read as the {kind.label} that it is."
+        document.problem = Problem(Reason.DAMAGED, detail)
+    if document.author and not any(document.author in part.text for part in document.sections):
+        document.sections.append(Section(document.author))
+    return document
+
+
+def _label(text: str) -> str:
+    text = " ".join(text.replace("\0", "").split())[:_MAX_TITLE]
+    return "" if _DEFAULT_TITLE.fullmatch(text) else text

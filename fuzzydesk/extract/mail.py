@@ -1,0 +1,120 @@
+"""One mail message, with its headers and attachments."""
+
+import email
+import mimetypes
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from email import policy
+from email.message import Message
+from email.utils import parsedate_to_datetime
+
+from fuzzydesk.document import Document, Problem, Reason, Section
+from fuzzydesk.extract.html import parse_html
+from fuzzydesk.extract.source import Member, Parts, Source
+from fuzzydesk.extract.text import decode
+
+_HEADERS = ("Subject", "From", "To", "Cc", "Bcc")
+_APPLE_MAIL = re.compile(rb"(\d{1,12}) *\n")
+_ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
+_WORD = re.compile(r"\w+")
+_MAX_NAME = 120
+
+
+def read_mail(source: Source) -> Parts:
+    data = source.stream.read()
+    if length := _APPLE_MAIL.match(data):
+        data = data[length.end() :][: int(length[1])]
+    message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"))
+    attachments: list[Member] = []
+    headers = [header(message, name) for name in _HEADERS]
+    body = "\n\n".join(_body(message, attachments))
+    document = message_document(headers, body)
+    with suppress(ValueError, TypeError, OverflowError):
+        document.modified = parsedate_to_datetime(header(message, "Date")).timestamp()
+    if message.get_content_type() in _ENCRYPTED or body.startswith("-----BEGIN PGP MESSAGE"):
+        document = message_document(headers, "")
+        document.problem = Problem(Reason.ENCRYPTED, "The message is encrypted.")
+    yield document
+    yield from attachments
+
+
+def message_document(headers: list[str], body: str) -> Document:
+    """`headers` begin with the subject and the sender."""
+    text = "\n".join(filter(None, headers)) + "\n\n" + body.replace("\r\n", "\n")
+    return Document([Section(text)], headers[0], headers[1])
+
+
+def message_name(subject: str, extension: str = "eml") -> str:
+    return f"{subject.replace('/', '∕')[:_MAX_NAME].strip(' .') or '(no subject)'}.{extension}"
+
+
+def header(message: Message, name: str) -> str:
+    values = (value for key, value in message.raw_items() if key.lower() == name.lower())
+    return _decoded_words(", ".join(values))
+
+
+def _decoded_words(value: str) -> str:
+    if re.search("[\udc80-\udcff]", value):  # raw bytes, against the rules
+        value = decode(value.encode("utf-8", "surrogateescape"))
+    value = " ".join(value.split())
+    # The modern header parser is thorough, and too slow for every header of a large mailbox.
+    return str(policy.default.header_factory("subject", value)) if "=?" in value else value
+
+
+def _body(part: Message, attachments: list[Member]) -> Iterator[str]:
+    kind, payload = part.get_content_type(), part.get_payload()
+    if isinstance(payload, list):
+        children = [child for child in payload if isinstance(child, Message)]
+        if kind == "message/rfc822":
+            attachments += (
+                Member.of(message_name(header(child, "Subject")), child.as_bytes())
+                for child in children
+            )
+            return
+        texts = ["\n\n".join(_body(child, attachments)) for child in children]
+        yield from _distinct(texts) if kind == "multipart/alternative" else texts
+        return
+    data = part.get_payload(decode=True)
+    if not isinstance(data, bytes) or not data:
+        return
+    name = _file_name(part)
+    is_body = kind in ("text/plain", "text/html") or kind.startswith("multipart/")
+    if is_body and not name and part.get_content_disposition() != "attachment":
+        text = _text(data, part.get_content_charset())
+        yield parse_html(text).text if kind == "text/html" else text
+    elif not _is_decoration(part, name):
+        name = name.replace("/", "∕") or "attachment" + (mimetypes.guess_extension(kind) or "")
+        attachments.append(Member.of(name, data))
+
+
+def _is_decoration(part: Message, name: str) -> bool:
+    kind = part.get_content_type()
+    return kind.endswith("-signature") or (not name and kind.startswith(("image/", "text/css")))
+
+
+def _file_name(part: Message) -> str:
+    name = part.get_filename("")
+    if "\ufffd" in name:  # raw bytes, which that call has replaced
+        raw = re.search(
+            r'name="([^"]*)"', header(part, "Content-Disposition") + header(part, "Content-Type")
+        )
+        name = raw[1] if raw else name
+    return _decoded_words(name)
+
+
+def _distinct(alternatives: list[str]) -> Iterator[str]:
+    """The richest version, and the lines of the others that have a word it lacks."""
+    seen: set[str] = set()
+    for text in reversed(alternatives):
+        lines = (line for line in text.split("\n") if not seen.issuperset(_WORD.findall(line)))
+        yield "\n".join(lines) if seen else text
+        seen.update(_WORD.findall(text))
+
+
+def _text(data: bytes, charset: str | None) -> str:
+    # What mail programs call Latin-1 is nearly always its Windows superset.
+    try:
+        return data.decode("cp1252" if charset == "iso-8859-1" else charset or "ascii")
+    except (LookupError, UnicodeError):
+        return decode(data)

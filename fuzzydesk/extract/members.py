@@ -1,0 +1,93 @@
+"""Names the files inside a file, and gets one of them out."""
+
+import os
+import shutil
+import tempfile
+from collections import Counter
+from pathlib import Path
+from typing import IO
+
+from fuzzydesk.document import Document
+from fuzzydesk.extract import formats
+from fuzzydesk.extract.limits import MAX_STREAMED, Budget, too_large
+from fuzzydesk.extract.source import Member, Options, Parts, Source
+from fuzzydesk.userfiles import open_shared
+
+_IN_MEMORY = 32_000_000
+_CHUNK = 1 << 20
+
+
+class Names:
+    """Gives each member of one container a name of its own."""
+
+    def __init__(self, container: str) -> None:
+        self._prefix = f"{container}/" if container else ""
+        self._uses: Counter[str] = Counter()
+
+    def add(self, name: str) -> str:
+        steps = name.encode("utf-8", "replace").decode().replace("\0", "").split("/")
+        name = wanted = "/".join(step for step in steps if step not in ("", ".", "..")) or "unnamed"
+        stem, extension = os.path.splitext(wanted)
+        while self._uses[name]:
+            self._uses[wanted] += 1
+            name = f"{stem} ({self._uses[wanted]}){extension}"
+        self._uses[name] = 1
+        return self._prefix + name
+
+
+def parts_of(kind: formats.Format, source: Source) -> Parts:
+    found = kind.reader()(source)
+    return iter([found]) if isinstance(found, Document) else found
+
+
+def spooled(
+    head: bytes, rest: IO[bytes], limit: int, options: Options, budget: Budget
+) -> IO[bytes]:
+    """A seekable copy. On disk it has no name, so nothing is left behind after a kill."""
+    folder = str(options.scratch) if options.scratch else None
+    copy = tempfile.SpooledTemporaryFile(_IN_MEMORY, dir=folder)  # noqa: SIM115
+    try:
+        while head:
+            budget.spend(len(head))
+            copy.write(head)
+            if copy.tell() > limit:
+                raise too_large("It unpacks to", limit)
+            options.progress()
+            head = rest.read(_CHUNK)
+    except BaseException:
+        copy.close()
+        raise
+    copy.seek(0)
+    return copy
+
+
+def copy_member(path: str, member: str, target: Path) -> None:
+    """Raises LookupError if the file no longer holds it."""
+    size = os.stat(path).st_size
+    with open_shared(path) as stream:
+        source = Source(os.path.basename(path), stream, size, Options(target.parent), Budget(size))
+        if not _copy_from(source, "", member, target):
+            raise LookupError(member)
+
+
+def _copy_from(source: Source, place: str, wanted: str, target: Path) -> bool:
+    kind = formats.identify(source.name, source.stream.read(formats.HEAD))
+    source.stream.seek(0)
+    names = Names(place)
+    for part in parts_of(kind, source) if kind else ():
+        if not isinstance(part, Member):
+            continue
+        name = names.add(part.name)
+        if name == wanted:
+            with part.open() as stream, target.open("wb") as copy:
+                shutil.copyfileobj(stream, copy)
+            return True
+        if wanted.startswith(f"{name}/"):
+            options, budget = source.options, source.budget
+            with (
+                part.open() as stream,
+                spooled(stream.read(_CHUNK), stream, MAX_STREAMED, options, budget) as whole,
+            ):
+                inner = Source(part.name, whole, part.size or 0, options, budget)
+                return _copy_from(inner, name, wanted, target)
+    return False

@@ -1,0 +1,66 @@
+"""Text in pictures, through Tesseract."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from functools import cache
+
+from fuzzydesk.document import LINE_END_HYPHEN, Document, Reason, Section
+from fuzzydesk.extract.errors import ExtractionError
+from fuzzydesk.extract.source import Source
+from fuzzydesk.lifetime import end_with_parent
+
+SECONDS_PER_PICTURE = 300
+_MAX_LANGUAGES = 4  # each one slows it
+# A program started from a menu often has a PATH without these.
+_USUAL_PLACES = {
+    "darwin": ["/opt/homebrew/bin", "/usr/local/bin"],
+    "win32": [os.path.expandvars(r"%ProgramFiles%\Tesseract-OCR")],
+}
+_BROKEN_WORD = re.compile(r"(?<=[^\W\d])-\n(?=[^\W\d])")
+
+
+def tesseract() -> str | None:
+    places = [*os.get_exec_path(), *_USUAL_PLACES.get(sys.platform, ())]
+    return shutil.which("tesseract", path=os.pathsep.join(places))
+
+
+def advice() -> str:
+    if tesseract():
+        return "While OCR is on, its text is recognised after all other work."
+    return "To turn OCR on, install Tesseract (on Debian: apt install tesseract-ocr)."
+
+
+def read_image(source: Source) -> Document:
+    pages = recognise(source.stream.read()).rstrip("\f").split("\f")
+    return Document([Section(text, n * (len(pages) > 1)) for n, text in enumerate(pages, 1)])
+
+
+def recognise(picture: bytes) -> str:
+    """Give it pictures only: Tesseract takes anything else for a list of files to open."""
+    text = _run(["stdin", "stdout", "-l", _languages()], picture).replace("\r\n", "\n")
+    return _BROKEN_WORD.sub(LINE_END_HYPHEN, text)
+
+
+@cache
+def _languages() -> str:
+    installed = [name for name in _run(["--list-langs"], b"").splitlines()[1:] if name != "osd"]
+    return "+".join(installed) if 0 < len(installed) <= _MAX_LANGUAGES else "eng"
+
+
+def _run(arguments: list[str], data: bytes) -> str:
+    try:
+        return subprocess.run(
+            [tesseract() or "tesseract", *arguments],
+            input=data,
+            capture_output=True,
+            check=True,
+            timeout=SECONDS_PER_PICTURE,
+            env={**os.environ, "OMP_THREAD_LIMIT": "1"},
+            preexec_fn=end_with_parent if sys.platform == "linux" else None,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        ).stdout.decode("utf-8", "replace")
+    except (subprocess.SubprocessError, OSError):
+        raise ExtractionError(Reason.NO_TEXT, "Tesseract could not read its picture.") from None

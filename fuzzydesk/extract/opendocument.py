@@ -1,0 +1,110 @@
+"""OpenDocument text, spreadsheets, presentations and drawings."""
+
+from typing import IO
+from xml.parsers import expat
+from zipfile import ZipFile
+
+from fuzzydesk.document import Document, Section
+from fuzzydesk.extract.errors import locked
+from fuzzydesk.extract.source import Source
+
+_PARAGRAPHS = {
+    "text:p",
+    "text:h",
+    "svg:title",
+    "svg:desc",
+    "presentation:footer-decl",
+    "presentation:header-decl",
+}
+_SPACES = {"text:s": " ", "text:tab": "\t", "text:line-break": "\n"}
+_SKIPPED = {
+    "dc:date",
+    "office:binary-data",
+    "office:scripts",
+    "text:note-citation",
+    "text:ruby-text",
+    "text:tracked-changes",
+    "text:page-number",
+}
+_AUTHORS = ("meta:initial-creator", "dc:creator")
+_FORM_VALUES = ("form:current-value", "form:label")
+
+
+def read_package(package: ZipFile) -> Document:
+    if b"encryption-data" in package.read("META-INF/manifest.xml"):
+        raise locked()
+    walker = _Walker()
+    names = package.namelist()
+    embedded = [name for name in names if name.endswith("/content.xml")]
+    for name in ["content.xml", "styles.xml", "meta.xml", *embedded]:
+        if name in names:
+            with package.open(name) as part:
+                walker.walk(part, paged=name == "content.xml")
+    return walker.document()
+
+
+def read_flat(source: Source) -> Document:
+    walker = _Walker()
+    walker.walk(source.stream, paged=True)
+    return walker.document()
+
+
+class _Walker:
+    """A paragraph inside another, such as a footnote's, comes out whole and apart from it."""
+
+    def __init__(self) -> None:
+        self._pages: dict[int, list[str]] = {}
+        self._labels: dict[str, str] = {}
+        self._tags: list[str] = []
+        self._open: list[list[str]] = []
+        self._skipping = 0
+        self._page = 0
+        self._paged = False
+
+    def walk(self, part: IO[bytes], paged: bool) -> None:
+        self._page, self._paged = 0, paged
+        parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
+        parser.CharacterDataHandler = self._characters
+        parser.ParseFile(part)
+
+    def document(self) -> Document:
+        pages = sorted(self._pages, key=lambda page: (page == 0, page))
+        author = next(filter(None, map(self._labels.get, _AUTHORS)), "")
+        sections = [Section("\n".join(self._pages[page]), page) for page in pages]
+        return Document(sections, self._labels.get("dc:title", ""), author)
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        is_sheet = tag == "table:table" and self._tags[-1] == "office:spreadsheet"
+        self._tags.append(tag)
+        self._skipping += tag in _SKIPPED
+        has_pages = tag == "office:text" and attributes.get("text:use-soft-page-breaks") == "true"
+        turns = tag == "draw:page" or (tag == "text:soft-page-break" and self._page > 0)
+        self._page += self._paged and (is_sheet or has_pages or turns)
+        if tag in _PARAGRAPHS:
+            self._open.append([])
+        elif tag in _SPACES:
+            self._characters(_SPACES[tag])
+        elif is_sheet:
+            self._add(attributes.get("table:name", ""))
+        elif tag.startswith("form:"):
+            self._add(" ".join(attributes.get(key, "") for key in _FORM_VALUES).strip())
+
+    def _end(self, tag: str) -> None:
+        self._tags.pop()
+        self._skipping -= tag in _SKIPPED
+        if tag in _PARAGRAPHS:
+            self._add("".join(self._open.pop()))
+
+    def _characters(self, text: str) -> None:
+        if self._tags[-2:-1] == ["office:meta"]:
+            self._labels[self._tags[-1]] = text
+        elif self._tags[-1] == "dc:creator":
+            self._add(text)  # of a comment
+        elif self._open and not self._skipping:
+            self._open[-1].append(text)
+
+    def _add(self, text: str) -> None:
+        if text and not self._skipping:
+            self._pages.setdefault(self._page, []).append(text)

@@ -1,0 +1,46 @@
+"""What a reader is given, and what it gives back."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path
+from typing import IO
+
+from fuzzydesk.document import Document
+from fuzzydesk.extract.limits import Budget
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    scratch: Path | None = None  # for members too large for memory; None is the system's
+    recognise_scans: bool = False
+    recognise_images: bool = False
+    progress: Callable[[], None] = lambda: None  # called now and then, while a file is not stuck
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    name: str
+    stream: IO[bytes]  # seekable, and at its start
+    size: int
+    options: Options
+    budget: Budget
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """A message, attachment or archive entry. It can be opened until the next one is asked for."""
+
+    name: str
+    open: Callable[[], IO[bytes]]
+    size: int | None = None
+    modified: float | None = None
+
+    @classmethod
+    def of(cls, name: str, data: bytes, modified: float | None = None) -> "Member":
+        return cls(name, lambda: BytesIO(data), len(data), modified)
+
+
+# A format that can hold other files yields them, and its own text if it has any.
+Parts = Iterator[Document | Member]
+Reader = Callable[[Source], Document | Parts]
