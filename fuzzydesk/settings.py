@@ -20,6 +20,8 @@ class Settings:
     forgotten: list[str] = field(default_factory=list)  # left out, though inside `folders`
     language: str = "english"
     exclusions: list[str] = field(default_factory=list)  # after the built-in patterns
+    recognise_scans: bool = True
+    image_folders: list[str] = field(default_factory=list)  # where pictures are read too
     paused: bool = False
 
     def add_folder(self, folder: str) -> None:
@@ -27,8 +29,13 @@ class Settings:
             self.folders.append(folder)
         self.forgotten = [path for path in self.forgotten if path != folder]
 
+    def read_images(self, folder: str, wanted: bool) -> None:
+        self.image_folders = [path for path in self.image_folders if not is_within(path, folder)]
+        self.image_folders += [folder] * wanted
+
     def forget_folder(self, folder: str) -> None:
         """With all that is below it, also where a watched folder is around it."""
+        self.read_images(folder, False)
         self.folders = [path for path in self.folders if not is_within(real_path(path), folder)]
         self.forgotten = [
             path

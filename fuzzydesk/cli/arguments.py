@@ -63,6 +63,16 @@ def _indexing(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--rebuild", action="store_true", help="start afresh")
     parser.add_argument("--retry", action="store_true", help="read files with problems again")
     parser.add_argument(
+        "--ocr-scans",
+        action=argparse.BooleanOptionalAction,
+        help="recognise text in scanned PDFs, with Tesseract (the default); it is remembered",
+    )
+    parser.add_argument(
+        "--ocr-images",
+        action=argparse.BooleanOptionalAction,
+        help="recognise text in the pictures of the folders named; it is remembered",
+    )
+    parser.add_argument(
         "--language",
         choices=LANGUAGES,
         type=str.lower,

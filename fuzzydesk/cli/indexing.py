@@ -5,8 +5,10 @@ import time
 from argparse import Namespace
 from contextlib import closing, suppress
 
+from fuzzydesk.cli import terminal
 from fuzzydesk.cli.progress import Progress
 from fuzzydesk.cli.terminal import SUCCESS, CommandError
+from fuzzydesk.extract.ocr import advice, tesseract
 from fuzzydesk.files import is_within
 from fuzzydesk.home import Home
 from fuzzydesk.index.reader import IndexReader
@@ -102,10 +104,18 @@ def _remember(home: Home, arguments: Namespace) -> None:
             raise CommandError(f"“{given}” {cause}.")
     if not folders and not known:
         raise CommandError(f"Name a folder, as in `fuzzydesk {arguments.command} ~/Documents`.")
+    if arguments.ocr_images is not None and not folders:
+        raise CommandError("Name the folders whose pictures this is about.")
+    if (arguments.ocr_images or arguments.ocr_scans) and not tesseract():
+        terminal.note(f"Tesseract is missing. {advice()}")
 
     def change(settings: Settings) -> None:
         settings.language = arguments.language or settings.language
         for folder in folders:
             settings.add_folder(folder)
+            if arguments.ocr_images is not None:
+                settings.read_images(folder, arguments.ocr_images)
+        if arguments.ocr_scans is not None:
+            settings.recognise_scans = arguments.ocr_scans
 
     edit_settings(home, change)

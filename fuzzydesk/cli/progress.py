@@ -1,6 +1,7 @@
 """Shows what the writer is doing, on standard error."""
 
 import os
+from typing import Never
 
 from tqdm import tqdm
 
@@ -13,7 +14,7 @@ class Progress:
         self._following = following
         self._said: set[str] = set()
         self._state: State | None = None
-        self._bar: tqdm[None] | None = None
+        self._bar: tqdm[Never] | None = None
         self.unreadable: dict[str, str] = {}
 
     def __call__(self, status: Status) -> None:
@@ -29,7 +30,7 @@ class Progress:
             self._state = status.state
             if self._following and status.state in (State.FAILED, State.PAUSED, State.ON_BATTERY):
                 terminal.note(status.error or status.state.label)
-        if status.state in (State.SCANNING, State.READING, State.LEARNING):
+        if status.state in (State.SCANNING, State.READING, State.LEARNING, State.RECOGNISING):
             self._draw(status)
 
     def close(self) -> None:
@@ -39,7 +40,7 @@ class Progress:
 
     def _draw(self, status: Status) -> None:
         if self._bar is None:
-            layout = None if status.total else "{desc}…"
+            layout = None if status.state is State.READING else "{desc}…"
             self._bar = tqdm(
                 desc=status.state.label, unit=" files", leave=False, disable=None, bar_format=layout
             )

@@ -13,7 +13,7 @@ from whoosh import fields
 from whoosh.codec import base
 from whoosh.codec.whoosh3 import W3Codec, W3Segment
 from whoosh.matching import ListMatcher
-from whoosh.reading import TermInfo, TermNotFound
+from whoosh.reading import TermInfo
 
 from fuzzydesk.fuzzy.arrays import Ints
 from fuzzydesk.index.analysis import stem_ids
@@ -87,7 +87,7 @@ class _TermsReader(base.TermsReader):
         field = self._field(name)
         positions = field.positions(self._words(name, term))
         if not len(positions):
-            raise TermNotFound(f"No term {name}:{term!r}")
+            raise KeyError((name, term))
         docs = field.docs_at(positions)
         postings: dict[int, list[int]] = {}
         for doc, at in zip(docs.tolist(), (positions - field.starts[docs]).tolist(), strict=True):

@@ -47,9 +47,15 @@ class Entry:
     problem: Problem | None = None
     passages: list[bytes] = field(default_factory=list)  # compressed UTF-8
     pages: list[int] = field(default_factory=list)
+    awaits: int = 0  # a `Recognition`
     text_size: int = 0
     digest: int = 0  # of the text
     fingerprint: int = 0  # of the file
+
+    @property
+    def cost(self) -> int:
+        """A measure of the memory that indexing it takes, in bytes of text."""
+        return self.text_size + 500
 
     @property
     def name(self) -> str:
@@ -69,6 +75,7 @@ def make_entry(path: str, stamp: Stamp, document: Document) -> Entry:
         document.author,
         document.problem,
     )
+    entry.awaits = int(document.awaits)
     compressor = zstandard.ZstdCompressor(level=1)
     digest = xxh3_64()
     for section in document.sections:

@@ -31,6 +31,7 @@ _STRINGS = ("paths", "members", "details")
 _NUMBERS = {
     "size": np.int64,
     "modified_ns": np.int64,
+    "awaits": np.uint8,
     "text_size": np.int64,
     "digest": np.uint64,
     "fingerprint": np.uint64,

@@ -117,7 +117,9 @@ class GradedScoring:
         if not terms:
             return
         logs, grade = self._score()
-        if len(self._plan.terms) == 1:
+        if not grade.any():
+            return
+        if sum(evidence[n].role in (Role.WORD, Role.REQUIRED) for n in self._plan.wanted) == 1:
             standing = np.exp(logs)
         else:
             standing = logs - np.median(logs[np.isfinite(logs)])

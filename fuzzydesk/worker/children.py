@@ -1,6 +1,5 @@
 """Child processes that never outlive their parent."""
 
-import ctypes
 import multiprocessing
 import os
 import signal
@@ -13,9 +12,10 @@ from multiprocessing.process import BaseProcess
 
 import psutil
 
+from fuzzydesk.lifetime import end_with_parent
+
 # A fork would copy threads, locks and Qt into the child.
 CONTEXT = multiprocessing.get_context("spawn")
-_PR_SET_PDEATHSIG = 1
 
 
 def start_child(target: Callable[..., None], *arguments: object) -> BaseProcess:
@@ -36,25 +36,22 @@ def start_child(target: Callable[..., None], *arguments: object) -> BaseProcess:
 
 def stop_child(process: BaseProcess) -> None:
     """At once: nothing that a child writes is harmed by a kill."""
+    with suppress(psutil.Error):
+        for below in psutil.Process(process.pid).children(recursive=True):
+            below.kill()
     process.kill()
     process.join()
     process.close()
 
 
-def end_with_parent() -> None:
-    """Works on Linux even while a parser is stuck holding the interpreter's lock."""
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-
-
-def lower_priority() -> None:
+def lower_priority(niceness: int = 10) -> None:
     """For this process, and all threads and children that it starts from now on."""
     process = psutil.Process()
     with suppress(psutil.Error, OSError):
         if sys.platform == "win32":
             process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
         else:
-            process.nice(max(10, process.nice()))
+            process.nice(max(niceness, process.nice()))
         if sys.platform == "linux":
             process.ionice(psutil.IOPRIO_CLASS_BE, 7)
 

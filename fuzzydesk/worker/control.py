@@ -33,6 +33,7 @@ class State(StrEnum):
     SCANNING = "scanning"
     READING = "reading"
     LEARNING = "learning"
+    RECOGNISING = "recognising"
     IDLE = "idle"
     PAUSED = "paused"
     ON_BATTERY = "on_battery"
@@ -47,6 +48,7 @@ _LABELS = {
     State.SCANNING: "Looking for changes",
     State.READING: "Reading",
     State.LEARNING: "Learning which words go together",
+    State.RECOGNISING: "Recognising text in scans",
     State.IDLE: "Up to date",
     State.PAUSED: "Paused",
     State.ON_BATTERY: "Waiting for mains power",

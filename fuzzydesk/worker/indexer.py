@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import chain
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,6 @@ from fuzzydesk.worker.intake import Intake
 from fuzzydesk.worker.reading import fingerprint
 
 _BATCH_BYTES = 12_000_000
-_BYTES_PER_ENTRY = 500
 _FIRST_COMMIT = 0.5  # seconds until an empty index has something to search
 _COMMIT_INTERVAL = 3.0
 
@@ -32,11 +32,11 @@ class _Move(NamedTuple):
 
 
 class Indexer:
-    def __init__(self, writer: IndexWriter) -> None:
+    def __init__(self, writer: IndexWriter, scratch: Path) -> None:
         self.writer = writer
         self.done = 0  # files since it was last idle
         self._catalog = Catalog(writer.snapshot)
-        self._intake = Intake()
+        self._intake = Intake(scratch)
         self._moved: deque[_Move] = deque()
         self._added: dict[str, dict[str, Entry]] = {}  # by path and member
         self._removed: set[str] = set()
@@ -90,6 +90,15 @@ class Indexer:
             self._added.pop(path, None)
             self._removed.add(path)
 
+    def improve(self, entries: Iterable[Entry]) -> None:
+        """Takes a better reading of files, unless they have changed since."""
+        for entry in entries:
+            if (
+                self._catalog.get(entry.path) == entry.stamp
+                and entry.path not in self._intake.wanted
+            ):
+                self._accept(entry)
+
     def work(self, timeout: float) -> None:
         """Does a short stretch of work, waiting up to `timeout` for the readers."""
         self._intake.dispatch()
@@ -140,7 +149,8 @@ class Indexer:
         confirmed = {}
         for entry in map(snapshot.entry, docs[~is_member].tolist()):
             path = targets[entry.path]
-            if entry.fingerprint and entry.fingerprint == fingerprint(path):
+            # A problem may have been with the name, or with where the file was.
+            if not entry.problem and 0 != entry.fingerprint == fingerprint(path):
                 self._intake.cancel(path)
                 confirmed[entry.path] = (path, changed.pop(path))
         for doc in docs[np.argsort(~is_member, kind="stable")].tolist():
@@ -155,7 +165,7 @@ class Indexer:
     def _accept(self, entry: Entry) -> None:
         self._start_batch()
         self._added.setdefault(entry.path, {})[entry.member] = entry
-        self._batch_bytes += entry.text_size + _BYTES_PER_ENTRY
+        self._batch_bytes += entry.cost
         if not entry.member:
             self._catalog.put(entry.path, entry.stamp)
             self.done += 1

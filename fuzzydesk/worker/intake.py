@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from itertools import count, islice
 from multiprocessing.connection import wait
+from pathlib import Path
 
 from fuzzydesk.index.entry import Entry, Stamp
 from fuzzydesk.worker.readers import Reader
@@ -16,12 +17,12 @@ _FEW_FILES = 20
 
 
 class Intake:
-    def __init__(self) -> None:
+    def __init__(self, scratch: Path) -> None:
         self.wanted: dict[str, Job] = {}  # waiting or being read
         self._waiting: dict[str, Job] = {}
         self._numbers = count(1)
-        self._bulk = [Reader() for _ in range(min(os.cpu_count() or 1, 8))]
-        self._express = Reader()  # so that a file just saved does not wait behind thousands
+        self._bulk = [Reader(scratch) for _ in range(min(os.cpu_count() or 1, 8))]
+        self._express = Reader(scratch)  # so that a file just saved does not wait behind thousands
         self._readers = [*self._bulk, self._express]
 
     def add(self, files: dict[str, Stamp], urgent: bool) -> None:

@@ -4,10 +4,12 @@ import time
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 
 import psutil
 
 from fuzzydesk.document import Document, Problem, Reason
+from fuzzydesk.extract.ocr import SECONDS_PER_PICTURE
 from fuzzydesk.index.entry import make_entry
 from fuzzydesk.worker.children import CONTEXT, start_child, stop_child
 from fuzzydesk.worker.reading import Job, Result, serve
@@ -22,7 +24,8 @@ _MAX_FAILED_STARTS = 3
 class Reader:
     """One process, started when there is work and stopped when there has been none for a while."""
 
-    def __init__(self) -> None:
+    def __init__(self, scratch: Path) -> None:
+        self._scratch = scratch
         self.backlog: dict[int, Job] = {}
         self._process: BaseProcess | None = None
         self._last_used = 0.0
@@ -74,7 +77,7 @@ class Reader:
         their_jobs, self._jobs = CONTEXT.Pipe(duplex=False)
         self._results, their_results = CONTEXT.Pipe(duplex=False)
         self._activity = CONTEXT.RawArray("d", 2)
-        self._process = start_child(serve, their_jobs, their_results, self._activity)
+        self._process = start_child(serve, their_jobs, their_results, self._activity, self._scratch)
         their_jobs.close()
         their_results.close()
 
@@ -87,7 +90,9 @@ class Reader:
         job, elapsed = self._current()
         if not job or not self._process:
             return None
-        limit = TIME_LIMIT + TIME_PER_MEGABYTE * job.stamp.size / 1e6
+        limit = (
+            TIME_LIMIT + TIME_PER_MEGABYTE * job.stamp.size / 1e6 + SECONDS_PER_PICTURE * job.scans
+        )
         if elapsed > limit:
             return Problem(Reason.DAMAGED, f"Reading it took more than {limit:.0f} seconds.")
         with suppress(psutil.Error):

@@ -12,16 +12,21 @@ from typing import NamedTuple
 from xxhash import xxh3_64_intdigest
 
 from fuzzydesk.extract.files import read_file
+from fuzzydesk.extract.source import Options
 from fuzzydesk.index.entry import Entry, Stamp, make_entry
+from fuzzydesk.userfiles import is_placeholder, open_shared
+from fuzzydesk.worker.children import lower_priority
 
 _ENDS = 32_768
-_MAX_UNSENT = 2000
+_MAX_UNSENT = 6_000_000
 
 
 class Job(NamedTuple):
     number: int
     path: str
     stamp: Stamp
+    scans: bool = False  # these two have text recognised
+    images: bool = False
 
 
 Result = tuple[int, Entry]
@@ -30,7 +35,9 @@ Result = tuple[int, Entry]
 def fingerprint(path: str) -> int:
     """A hash of a file's two ends, to be sure of a rename without reading it all; 0 on failure."""
     try:
-        with open(path, "rb", buffering=0) as file:
+        if is_placeholder(path, os.lstat(path)):
+            return 0
+        with open_shared(path) as file:
             data = file.read(_ENDS)
             if len(data) == _ENDS:
                 file.seek(-_ENDS, os.SEEK_END)
@@ -40,30 +47,68 @@ def fingerprint(path: str) -> int:
     return xxh3_64_intdigest(data)
 
 
-def serve(jobs: Connection, results: Connection, activity: MutableSequence[float]) -> None:
+def serve(
+    jobs: Connection, results: Connection, activity: MutableSequence[float], scratch: Path
+) -> None:
     """`activity` is shared memory: the job being read, and since when (0 while waiting).
 
     Threads do the talking, so reading goes on while the parent is busy with a commit.
     """
     inbox: queue.SimpleQueue[list[Job]] = queue.SimpleQueue()
-    outbox: queue.Queue[Result] = queue.Queue(_MAX_UNSENT)
+    outbox = _Outbox()
     threading.Thread(target=_receive, args=(jobs, inbox), daemon=True).start()
-    threading.Thread(target=_send, args=(outbox, results), daemon=True).start()
+    threading.Thread(target=outbox.send_to, args=(results,), daemon=True).start()
+
+    def progress() -> None:
+        activity[1] = time.monotonic()
+
     while True:
         for job in inbox.get():
+            if job.scans:
+                lower_priority(19)
             activity[:] = job.number, time.monotonic()
-            for entry in _entries(job):
+            for entry in _entries(job, Options(scratch, job.scans, job.images, progress)):
                 activity[1] = 0
                 outbox.put((job.number, entry))
-                activity[1] = time.monotonic()
+                progress()
             activity[1] = 0
 
 
-def _entries(job: Job) -> Iterator[Entry]:
-    entry = make_entry(job.path, job.stamp, read_file(Path(job.path)))
-    if entry.passages:
-        entry.fingerprint = fingerprint(job.path)
-    yield entry
+def _entries(job: Job, options: Options) -> Iterator[Entry]:
+    for document in read_file(job.path, options):
+        entry = make_entry(job.path, job.stamp, document)
+        if not entry.member:
+            entry.fingerprint = fingerprint(job.path)
+        yield entry
+
+
+class _Outbox:
+    """Holds a reader back once enough is waiting, which bounds the memory of a huge mailbox."""
+
+    def __init__(self) -> None:
+        self._results: list[Result] = []
+        self._size = 0
+        self._changed = threading.Condition()
+
+    def put(self, result: Result) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._size < _MAX_UNSENT)
+            self._results.append(result)
+            self._size += result[1].cost
+            self._changed.notify()
+
+    def send_to(self, connection: Connection) -> None:
+        try:
+            while True:
+                with self._changed:
+                    self._changed.wait_for(lambda: self._results)
+                time.sleep(0.01)  # a message for each small file would cost more than reading it
+                with self._changed:
+                    results, self._results, self._size = self._results, [], 0
+                    self._changed.notify()
+                connection.send(results)
+        except OSError:
+            os._exit(0)
 
 
 def _receive(jobs: Connection, inbox: queue.SimpleQueue[list[Job]]) -> None:
@@ -71,14 +116,4 @@ def _receive(jobs: Connection, inbox: queue.SimpleQueue[list[Job]]) -> None:
         while True:
             inbox.put(jobs.recv())
     except (EOFError, OSError):
-        os._exit(0)
-
-
-def _send(outbox: queue.Queue[Result], results: Connection) -> None:
-    try:
-        while True:
-            first = outbox.get()
-            time.sleep(0.01)  # a message for each small file would cost more than reading it
-            results.send([first, *(outbox.get() for _ in range(outbox.qsize()))])
-    except OSError:
         os._exit(0)

@@ -50,7 +50,7 @@ class Scope:
         for place in [*(f"{folder}/" for folder in below.parents[-2::-1]), str(below)]:
             result = self._patterns.check_file(place)
             if result.include and result.index is not None:
-                return str(self._patterns.patterns[result.index].pattern)  # type: ignore[attr-defined]
+                return str(self._patterns.patterns[result.index].pattern)
         return None
 
     def includes(self, path: str, is_folder: bool) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from fuzzydesk.document import Recognition
 from fuzzydesk.files import is_within
 from fuzzydesk.home import Home
 from fuzzydesk.index.writer import IndexWriter
@@ -18,6 +19,7 @@ from fuzzydesk.worker.battery import Battery
 from fuzzydesk.worker.control import Request, State, Status
 from fuzzydesk.worker.follower import Follower
 from fuzzydesk.worker.indexer import Indexer
+from fuzzydesk.worker.recognition import Recogniser
 from fuzzydesk.worker.scan import scan
 from fuzzydesk.worker.scope import Scope
 from fuzzydesk.worker.upkeep import Upkeep
@@ -43,9 +45,11 @@ class Service:
         self._tickets: dict[Path, Request] = {}
         self._last_change = time.monotonic()
         self._battery = Battery()
+        self._recogniser = Recogniser(home.cache)
         self._open_index()
 
     def close(self) -> None:
+        self._recogniser.stop()
         self._indexer.stop()
         if self._follower:
             self._follower.stop()
@@ -67,11 +71,16 @@ class Service:
         else:
             self._indexer.work(_BUSY_TICK)
         reading = not held and not self._indexer.idle
+        recognising = self._recognise(reading, held)
         self._upkeep.collect(0 if reading else _BUSY_TICK)
-        self._answer_requests(reading, held)
-        learning = State.LEARNING if self._upkeep.learning else State.IDLE
-        self._tell(held or (State.READING if reading else learning))
-        if self._follower and not (reading or self._tickets):
+        self._answer_requests(reading or not self._indexer.idle, recognising, held)
+        if held or reading:
+            self._tell(held or State.READING)
+        elif self._upkeep.learning:
+            self._tell(State.LEARNING)
+        else:
+            self._tell(State.RECOGNISING if recognising else State.IDLE)
+        if self._follower and not (reading or recognising or self._tickets):
             time.sleep(_BUSY_TICK if self._follower.waiting and not held else _IDLE_TICK)
         return not self._tickets
 
@@ -81,7 +90,8 @@ class Service:
             notice = f"The index was damaged ({writer.damage}) and is rebuilt from your files."
             log.warning("%s", notice)
             self._status = replace(self._status, notice=notice)
-        self._indexer, self._upkeep = Indexer(writer), Upkeep(writer)
+        self._indexer, self._upkeep = Indexer(writer, self._home.cache), Upkeep(writer)
+        self._recogniser.look_again(retry=True)
 
     def _reopen_index(self) -> None:
         self._indexer.stop()
@@ -95,7 +105,10 @@ class Service:
         self._settings, self._scope = new, _scope(new, self._home)
         if new.language != old.language:
             self._reopen_index()
-        if replace(new, paused=old.paused, language=old.language) != old:
+        self._recogniser.look_again()
+        if any(
+            getattr(new, key) != getattr(old, key) for key in ("folders", "forgotten", "exclusions")
+        ):
             control.submit(self._home, Request.FORGET)
             if self._follower:
                 self._follower.restart()
@@ -123,14 +136,44 @@ class Service:
             docs = np.flatnonzero(snapshot.column("has_problem") & snapshot.live).tolist()
             self._indexer.distrust({snapshot.entry(doc).path for doc in docs})
         if new & {Request.SCAN, Request.RETRY}:
+            self._recogniser.look_again(retry=Request.RETRY in new)
             self._scan([""])
 
-    def _answer_requests(self, reading: bool, held: State | None) -> None:
-        if reading or held:
+    def _recognise(self, reading: bool, held: State | None) -> bool:
+        """Returns whether scans or pictures are left to read."""
+        recogniser = self._recogniser
+        asked = {Request.SCAN, Request.RETRY} & set(self._tickets.values())
+        if held or not (asked or (self._follower and not self._battery.is_low())):
+            recogniser.stop()
+            return False
+        if reading:
+            recogniser.look_again()
+        else:
+            recogniser.plan(self._indexer.writer.snapshot, self._wants_recognition)
+        self._indexer.improve(recogniser.work(0 if reading else _BUSY_TICK, not reading))
+        if not reading:
+            self._indexer.commit()
+        return recogniser.remaining > 0
+
+    def _wants_recognition(self, path: str, kind: Recognition) -> bool:
+        """For an empty path: whether it is wanted anywhere."""
+        settings = self._settings
+        if path and self._volumes.holds(path):
+            return False
+        if kind is Recognition.SCAN:
+            return settings.recognise_scans
+        return any(not path or is_within(path, folder) for folder in settings.image_folders)
+
+    def _answer_requests(self, reading: bool, recognising: bool, held: State | None) -> None:
+        if reading or recognising or held:
             self._close_tickets(Request.FORGET)
+        if reading or held:
             return
         quiet = 0 if self._battery.is_low() else time.monotonic() - self._last_change
-        if self._upkeep.step(quiet, now=bool(self._tickets)):
+        if (
+            self._upkeep.step(quiet, now=bool(self._tickets) and not recognising)
+            and not recognising
+        ):
             self._tell(State.IDLE)
             self._close_tickets(*Request)
 
@@ -174,6 +217,8 @@ class Service:
 
     def _tell(self, state: State) -> None:
         done, remaining = self._indexer.done, self._indexer.remaining
+        if state is State.RECOGNISING:
+            done, remaining = 0, self._recogniser.remaining
         done, total = (done, done + remaining) if remaining else (0, 0)
         self._report(replace(self._status, state=state, done=done, total=total))
 

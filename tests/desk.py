@@ -1,0 +1,189 @@
+"""A folder of real files with a real index, and ways to use both."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import pytest
+
+from fuzzydesk.document import Document, Section
+from fuzzydesk.home import Home
+from fuzzydesk.index.entry import Stamp, make_entry
+from fuzzydesk.index.learning import learn
+from fuzzydesk.index.writer import IndexWriter
+from fuzzydesk.search.searcher import Searcher
+from fuzzydesk.settings import edit_settings
+from fuzzydesk.worker.control import Request
+from fuzzydesk.worker.running import carry_out
+
+PROJECT = Path(__file__).resolve().parents[1]
+SHARED = PROJECT.parent / "shared"
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="needs ../shared")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
+
+NOTES = {
+    "cluster.txt": "Our Hadoop cluster runs Spark and MapReduce jobs on big data stored in HDFS.",
+    "nightly.txt": "The nightly MapReduce job failed again. One Hadoop node had a full disk.",
+    "migration.txt": "We move the Hadoop jobs from MapReduce to Spark before the summer.",
+    "course.txt": "Course notes: Hadoop stores the data in HDFS, and Spark does the computing.",
+    "intro.txt": "An Introduction to Big Data with Spark and MapReduce",
+    "bread.txt": "Mix flour, water and salt. Let the dough rise, then bake it in a hot oven.",
+    "pizza.txt": "Knead the dough from flour and water, top with tomato, and bake in the oven.",
+    "soup.txt": "Simmer a big onion with tomato and salt. Store the soup in the fridge.",
+    "cake.txt": "Beat butter and sugar, fold in the flour, and bake until the top is golden.",
+    "lisbon.txt": "The flight to Lisbon leaves at noon. The hotel is a big house near the castle.",
+    "packing.txt": "Pack the passport, the flight tickets and the hotel booking for the summer.",
+    "japan.txt": "Travel notes: take the train from Tokyo to Kyoto, and book the hotel early.",
+}
+
+
+def wait_until(condition, seconds=60):
+    """The deadline only keeps a failure from hanging; it measures nothing."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.03)
+    return result
+
+
+def entry(path, text, title=""):
+    return make_entry(path, Stamp(len(text), 0, 0, 0), Document([Section(text)], title))
+
+
+class Desk:
+    def __init__(self, root):
+        self.root = root.resolve()
+        self.folder = self.root / "files"
+        self.folder.mkdir(exist_ok=True)
+        self.home = Home.at(self.root / "home")
+        self.searcher = Searcher(self.home)
+        self.environment = {
+            **os.environ,
+            "FUZZYDESK_HOME": str(self.home.data),
+            "PYTHONPATH": str(PROJECT),
+        }
+        self._processes = []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for process in self._processes:
+            family = []
+            with suppress(psutil.Error):
+                family = psutil.Process(process.pid).children(recursive=True)
+            for member in [process, *family]:
+                with suppress(psutil.Error):
+                    member.kill()
+            process.wait()
+            process.stdout.close()
+
+    def write(self, files):
+        for name, content in files.items():
+            path = self.folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return self
+
+    def settle(self, **values):
+        def change(settings):
+            settings.add_folder(str(self.folder))
+            for key, value in values.items():
+                setattr(settings, key, value)
+
+        edit_settings(self.home, change)
+        return self
+
+    def index(self, files=()):
+        self.write(dict(files)).settle()
+        carry_out(self.home, [Request.SCAN], "a test", lambda _: None)
+        return self
+
+    def load(self, texts):
+        """Straight into the index, for tests of the model that need many."""
+        self.home.create()
+        writer = IndexWriter(self.home.index, "english")
+        writer.update([entry(str(self.folder / name), text) for name, text in texts.items()], [])
+        writer.install(learn(writer.snapshot))
+        return self
+
+    def label(self, path, member=""):
+        name = Path(os.path.relpath(path, self.folder)).as_posix()
+        return f"{name}:{member}" if member else name
+
+    def hits(self, query, **options):
+        ranking = self.searcher.search(query, **options)
+        return {self.label(hit.path, hit.member): hit for hit in ranking.hits(ranking.order())}
+
+    def found(self, query):
+        """The literal matches."""
+        ranking = self.searcher.search(query, exact_only=True)
+        entries = map(ranking.snapshot.entry, ranking.order().tolist())
+        return sorted(self.label(found.path, found.member) for found in entries)
+
+    def wait_for(self, query, names):
+        wait_until(lambda: self.found(query) == sorted(names))
+
+    def problems(self):
+        return {self.label(e.path, e.member): e.problem.reason for e in self.searcher.problems()}
+
+    def index_bytes(self):
+        while True:
+            with suppress(FileNotFoundError):  # a commit came in between
+                paths = (path for path in self.home.cache.rglob("*") if not path.is_dir())
+                return b"".join(map(Path.read_bytes, paths))
+
+    def run(self, *arguments, stdin=None, **environment):
+        return subprocess.run(
+            [sys.executable, "-m", "fuzzydesk", *map(str, arguments)],
+            input=stdin,
+            env={**self.environment, **environment},
+            capture_output=True,
+            encoding="utf-8",
+            errors="surrogateescape",
+            timeout=300,
+            check=False,
+        )
+
+    def json(self, *arguments):
+        return json.loads(self.run(*arguments, "--json").stdout)
+
+    def start(self, *arguments, prelude=""):
+        """`prelude` is Python that runs first, to simulate what a machine cannot be made to do."""
+        code = f"{prelude}\nfrom fuzzydesk.__main__ import main\nmain()"
+        process = subprocess.Popen(
+            [sys.executable, "-c", code, *map(str, arguments)],
+            env=self.environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            start_new_session=True,
+        )
+        self._processes.append(process)
+        return process
+
+
+def contents(snapshot):
+    """All that a search can learn of an index, whatever its segments are."""
+    documents = {}
+    for part in snapshot.parts:
+        segment, docs = part.segment, part.live.nonzero()[0].tolist()
+        words = {doc: [] for doc in docs}
+        for name, field in segment.fields.items():
+            found = field.occurrences(part.live)
+            owners = found.starts.searchsorted(found.positions, "right") - 1
+            for word, position, owner in zip(found.words, found.positions, owners, strict=True):
+                place = int(position - found.starts[owner])
+                words[docs[owner]].append((name, place, found.spellings[word]))
+        for doc in docs:
+            stored = segment.entry(doc)
+            text = "".join(map(segment.passage_text, segment.passages_of(doc)))
+            assert (stored.path, stored.member) not in documents
+            documents[stored.path, stored.member] = (text, sorted(words[doc]), stored.problem)
+    return documents

@@ -1,0 +1,70 @@
+import random
+
+import numpy as np
+import pytest
+
+from fuzzydesk.index.learning import learn
+from fuzzydesk.index.merging import next_merge
+from fuzzydesk.index.patterns import Sequence
+from fuzzydesk.index.reader import IndexReader
+from fuzzydesk.index.thesaurus import Thesaurus
+from fuzzydesk.index.writer import IndexWriter
+from tests.desk import Desk, contents, entry
+
+WORDS = "Spark sparks tax taxes résumé C++ 上海 well\ufffeknown the rain rail wood fish".split()
+
+
+def text(chance):
+    return " ".join(chance.choices(WORDS, k=chance.choice([0, 3, 12, 1500])))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_after_random_changes_the_index_equals_a_fresh_one(desk, tmp_path_factory, seed):
+    chance, files = random.Random(seed), {}
+    desk.home.create()
+    writer = IndexWriter(desk.home.index, "english")
+    for _ in range(25):
+        written = {f"{chance.randrange(30)}.txt": text(chance) for _ in range(chance.randrange(5))}
+        deleted = chance.sample(sorted(files), min(len(files), chance.randrange(3)))
+        files = {name: files[name] for name in files if name not in deleted} | written
+        writer.update(
+            [entry(str(desk.folder / name), content) for name, content in written.items()],
+            [str(desk.folder / name) for name in deleted],
+        )
+        while parts := next_merge(writer.snapshot.parts, purge=chance.random() < 0.1):
+            writer.merge(parts)
+    writer.install(learn(writer.snapshot))
+
+    fresh = Desk(tmp_path_factory.mktemp("fresh"))
+    fresh.folder = desk.folder
+    fresh.load(files)
+    assert contents(desk.searcher.snapshot()) == contents(fresh.searcher.snapshot())
+    for query in ("spark", "tax -rain", '"well known" OR fis*'):
+        worn, clean = ({n: hit.score for n, hit in it.hits(query).items()} for it in (desk, fresh))
+        assert worn == pytest.approx(clean, abs=1e-5)
+
+
+def test_a_stored_row_equals_one_worked_out_at_query_time(desk):
+    chance = random.Random(0)
+    words = ["".join(chance.choices("bcdfgklmnprt", k=6)) for _ in range(300)]
+    texts = (chance.choices(words[start : start + 150], k=90) for start in [0, 50, 150] * 200)
+    snapshot = desk.load({f"{n}.txt": " ".join(t) for n, t in enumerate(texts)}).searcher.snapshot()
+    thesaurus = Thesaurus(snapshot)
+    assert len(snapshot.matrix["stems"]) == len(words)
+    for stem in snapshot.matrix["stems"][::10].tolist():
+        pattern = Sequence((stem,))
+        stored = thesaurus.links(pattern, snapshot.counts(pattern))
+        fresh = thesaurus.fresh_row(snapshot.counts(pattern), np.array([stem], np.uint64))
+        assert np.shares_memory(stored.strengths, snapshot.matrix["strengths"])
+        assert stored.words.tolist() == fresh.words.tolist()
+        assert stored.strengths == pytest.approx(fresh.strengths, rel=1e-4)
+
+
+def test_a_snapshot_outlives_the_files_it_was_made_from(desk):
+    before = IndexReader(desk.load({"a.txt": "alpha", "b.txt": "beta"}).home.index).snapshot()
+    expected = contents(before)
+    writer = IndexWriter(desk.home.index, "english")
+    writer.update([], [str(desk.folder / "a.txt")])
+    writer.purge()
+    assert (before.count, writer.snapshot.size) == (2, 1)
+    assert contents(before) == expected

@@ -1,0 +1,266 @@
+"""A real `fuzzydesk watch`, while things happen to its folders."""
+
+import os
+import shutil
+import signal
+import time
+from pathlib import Path
+
+import pytest
+
+from fuzzydesk.settings import edit_settings
+from fuzzydesk.worker.control import State, running_status
+from tests.desk import NOTES, linux_only, posix_only, wait_until
+from tests.extract.making import zipped
+
+QUICK_TIMERS = """
+from fuzzydesk.worker import follower, upkeep
+follower.UNWATCHED_SCAN_INTERVAL = upkeep.QUIET_BEFORE_CLEAN_UP = 0.5
+follower._REST_PER_SECOND_OF_SCAN = upkeep._REST_PER_SECOND_OF_WORK = 0
+"""
+DEAF = "from fuzzydesk.worker.watcher import Watcher\nWatcher.dispatch = lambda *_: None\n"
+
+
+def state(desk):
+    return (status := running_status(desk.home)) and status.state
+
+
+def watch(desk, prelude=""):
+    desk.write({"first.txt": "primer"})
+    process = desk.start("watch", desk.folder, prelude=prelude)
+    desk.wait_for("primer", ["first.txt"])
+    wait_until(lambda: state(desk) is State.IDLE)
+    return process
+
+
+def test_saves_moves_and_deletes(desk):
+    watch(desk)
+    desk.write({"a/b/note.txt": "alpha"}).wait_for("alpha", ["a/b/note.txt"])
+    desk.write({"a/b/.note.tmp": "beta"})
+    (desk.folder / "a/b/.note.tmp").replace(desk.folder / "a/b/note.txt")
+    desk.wait_for("beta -alpha", ["a/b/note.txt"])
+    (desk.folder / "a").rename(desk.folder / "c")
+    desk.wait_for("beta", ["c/b/note.txt"])
+    (desk.folder / "c").rename(desk.root / "outside")
+    desk.wait_for("NOT primer", [])
+    (desk.root / "outside/b/phantom.txt").write_text("beta")
+    desk.write({"sentinel.txt": "gamma"}).wait_for("beta OR gamma", ["sentinel.txt"])
+    (desk.root / "outside").rename(desk.folder / "back")
+    desk.wait_for("beta", ["back/b/note.txt", "back/b/phantom.txt"])
+    desk.write({"back/b/new.txt": "delta"}).wait_for("delta", ["back/b/new.txt"])
+    shutil.rmtree(desk.folder / "back")
+    desk.wait_for("NOT primer", ["sentinel.txt"])
+
+
+def test_move_out_recreate_and_delete_both(desk):
+    watch(desk.write({"a/b/x.txt": "alpha"}))
+    (desk.folder / "a").rename(desk.root / "out")
+    desk.write({"a/b/y.txt": "alpha"})
+    shutil.rmtree(desk.root / "out")
+    shutil.rmtree(desk.folder / "a")
+    desk.write({"a/b/z.txt": "alpha"}).wait_for("alpha", ["a/b/z.txt"])
+
+
+def test_a_renamed_file_is_not_read_again(desk):
+    desk.index({"old/a.txt": "alpha", "old/b.zip": zipped({"in.txt": "alpha"})})
+    (desk.folder / "old").rename(desk.folder / "new")
+    no_readers = "from fuzzydesk.worker.readers import Reader\nReader._start = None"
+    assert desk.start("index", prelude=no_readers).wait() == 0
+    assert desk.found("alpha") == ["new/a.txt", "new/b.zip:in.txt"]
+
+
+def test_an_edit_that_keeps_size_and_date_is_seen(desk):
+    before = (desk.index({"a.txt": "alpha"}).folder / "a.txt").stat()
+    os.utime(desk.write({"a.txt": "omega"}).folder / "a.txt", ns=(0, before.st_mtime_ns))
+    assert desk.index().found("omega") == (["a.txt"] if os.name == "posix" else [])
+
+
+@linux_only
+def test_a_file_is_read_once_it_settles(desk):
+    watch(desk)
+    serial = desk.searcher.snapshot().column("serial").max()
+    with (desk.folder / "slow.txt").open("w") as file:
+        for _ in range(15):
+            print("growing", file=file, flush=True)
+            time.sleep(0.1)
+        print("finished", file=file)
+    desk.wait_for("finished", ["slow.txt"])
+    assert desk.searcher.snapshot().column("serial").max() == serial + 1
+
+
+@linux_only
+def test_a_burst_that_overflows_the_event_queue(desk):
+    process = watch(desk.write({f"{n}/seed.txt": "seed" for n in range(10)}))
+    process.send_signal(signal.SIGSTOP)
+    desk.write({f"{n % 10}/{n}.txt": f"burst {n}" for n in range(20_000)})
+    desk.write({"late/last.txt": "burst"})
+    process.send_signal(signal.SIGCONT)
+    wait_until(lambda: desk.searcher.search("+burst").total == 20_001, 180)
+    desk.write({"late/after.txt": "after"}).wait_for("after", ["late/after.txt"])
+
+
+@linux_only
+def test_the_watch_limit(desk):
+    limit = """
+import errno
+from fuzzydesk.worker.inotify import _Group
+def watch(self, path, real=_Group._watch):
+    if path.endswith(b"deep"):
+        raise OSError(errno.ENOSPC, "inotify watch limit reached")
+    real(self, path)
+_Group._watch = watch
+"""
+    watch(desk.write({"deep/a.txt": "a"}), QUICK_TIMERS + limit)
+    desk.write({"deep/b.txt": "unwatched"}).wait_for("unwatched", ["deep/b.txt"])
+    assert "watch limit" in (desk.home.cache / "worker.log").read_text()
+
+
+@pytest.mark.parametrize(
+    "victim",
+    [
+        ("watcher", "Watcher", "dispatch"),
+        pytest.param(("inotify", "_Group", "on_event"), marks=linux_only),
+    ],
+    ids=["a handler raises", "the reading thread raises"],
+)
+def test_a_watcher_thread_dies(desk, victim):
+    module, owner, method = victim
+    dying = f"""
+from fuzzydesk.worker.{module} import {owner}
+def once(self, event, real={owner}.{method}):
+    {owner}.{method} = real
+    raise KeyError
+{owner}.{method} = once
+"""
+    watch(desk, dying)
+    for word in ("during", "afterwards"):
+        desk.write({f"{word}.txt": word}).wait_for(word, [f"{word}.txt"])
+
+
+def test_a_network_share_is_scanned_on_a_timer(desk):
+    mounts = {str(desk.folder): True}
+    share = f"from fuzzydesk.worker import volumes\nvolumes.mount_table = lambda: {mounts!r}"
+    watch(desk, QUICK_TIMERS + DEAF + share)
+    desk.write({"remote.txt": "remote"}).wait_for("remote", ["remote.txt"])
+
+
+def test_waking_from_sleep_brings_a_scan(desk):
+    flag = desk.root / "slept"
+    clock = f"""
+import os, time
+time.time = lambda real=time.time: real() + 3600 * os.path.exists({str(flag)!r})
+"""
+    watch(desk, DEAF + clock)
+    desk.write({"night.txt": "overnight"})
+    flag.touch()
+    desk.wait_for("overnight", ["night.txt"])
+
+
+@posix_only
+@pytest.mark.parametrize("leaves_empty_folder", [False, True])
+def test_a_folder_that_is_away_stays_searchable(desk, leaves_empty_folder):
+    watch(desk)
+    desk.folder.rename(desk.root / "away")
+    if leaves_empty_folder:
+        desk.folder.mkdir()
+    assert "offline" in desk.run("index").stdout
+    assert desk.json("status")["folders"] == [{"path": str(desk.folder), "online": False}]
+    assert [hit["online"] for hit in desk.json("search", "primer")["hits"]] == [False]
+    (desk.root / "away/meanwhile.txt").write_text("back")
+    (desk.root / "away").replace(desk.folder)
+    desk.wait_for("back", ["meanwhile.txt"])
+    desk.write({"later.txt": "later"}).wait_for("later", ["later.txt"])
+
+
+def test_a_mount_point_below_a_folder(desk, monkeypatch):
+    drive = desk.folder / "drive"
+    mounts = {str(drive): False}
+    monkeypatch.setattr("fuzzydesk.worker.volumes.mount_table", lambda: mounts)
+    desk.index({"drive/a.txt": "alpha", "b.txt": "alpha"})
+    for name in ("drive/a.txt", "b.txt"):
+        (desk.folder / name).unlink()
+    mounts.clear()
+    assert desk.index().found("alpha") == ["drive/a.txt"]
+    mounts[str(drive)] = False
+    assert desk.index().found("NOT nothing") == []
+
+
+@posix_only
+def test_links_and_overlapping_folders_give_no_duplicates(desk):
+    desk.write({"inner/a.txt": "alpha"})
+    (desk.folder / "inner/loop").symlink_to(desk.folder)
+    (desk.root / "link").symlink_to(desk.folder)
+    os.mkfifo(desk.folder / "pipe.txt")
+    desk.start("watch", desk.root / "link", desk.folder / "inner")
+    desk.wait_for("alpha", ["inner/a.txt"])
+    desk.write({"top.txt": "alpha", "inner/b.txt": "alpha"})
+    desk.wait_for("NOT nothing", ["inner/a.txt", "inner/b.txt", "top.txt"])
+
+
+@linux_only
+def test_excluded_trees_cost_no_watches(desk):
+    process = watch(desk.write({f"node_modules/{n}/x.js": "x" for n in range(50)}))
+    descriptors = Path(f"/proc/{process.pid}/fdinfo").iterdir()
+    assert sum(file.read_text().count("inotify wd") for file in descriptors) == 1
+
+
+@posix_only
+def test_idle_it_writes_nothing_and_our_own_reads_wake_nothing(desk):
+    def stamps():
+        return {path: path.stat().st_mtime_ns for path in desk.home.data.rglob("*")}
+
+    watch(desk, QUICK_TIMERS)
+    desk.run("index")  # returns once all upkeep is done
+    before = stamps()
+    (desk.folder / "first.txt").read_text()
+    time.sleep(2.5)
+    assert stamps() == before
+
+
+def test_the_thesaurus_follows_without_being_learned_anew(desk):
+    never = "from fuzzydesk.worker import upkeep\nupkeep.drift = lambda _: 0"
+    watch(desk.index(NOTES), never)
+    learned = desk.searcher.snapshot().matrix
+    for number in range(3):
+        desk.write({f"{number}.txt": "kayak paddle"})
+        wait_until(lambda number=number: len(desk.found("kayak")) > number)
+    assert [found.word for found in desk.searcher.related("kayak")] == ["paddle"]
+    assert desk.searcher.snapshot().matrix is learned
+
+
+def test_deleted_text_leaves_the_disk_at_the_idle_clean_up(desk):
+    watch(desk.index(NOTES | {"diary.txt": "xylophonist"}), QUICK_TIMERS)
+    assert b"xylophonist" in desk.index_bytes()
+    (desk.folder / "diary.txt").unlink()
+    wait_until(lambda: b"xylophonist" not in desk.index_bytes())
+
+
+def test_pausing_and_exclusions_take_effect_at_once(desk):
+    watch(desk)
+    edit_settings(desk.home, lambda settings: setattr(settings, "paused", True))
+    wait_until(lambda: state(desk) is State.PAUSED)
+    desk.write({"a.log": "alpha", "b.txt": "alpha"})
+    time.sleep(1.5)
+    assert desk.found("alpha") == []
+    desk.settle(paused=False).wait_for("alpha", ["a.log", "b.txt"])
+    desk.settle(exclusions=["*.log"]).wait_for("alpha", ["b.txt"])
+    desk.settle(exclusions=[]).wait_for("alpha", ["a.log", "b.txt"])
+
+
+def test_a_low_battery_holds_heavy_work(desk):
+    flag = desk.root / "plugged"
+    battery = f"""
+import os, types, psutil
+from fuzzydesk.worker import battery
+battery._RECHECK = 0
+plugged = lambda: os.path.exists({str(flag)!r})
+psutil.sensors_battery = lambda: types.SimpleNamespace(percent=5, power_plugged=plugged())
+"""
+    desk.write({f"{n}.txt": "heavy" for n in range(200)})
+    for path in desk.folder.iterdir():
+        os.utime(path, (0, 0))
+    desk.start("watch", desk.folder, prelude=battery)
+    wait_until(lambda: state(desk) is State.ON_BATTERY)
+    assert desk.found("heavy") == []
+    flag.touch()
+    wait_until(lambda: len(desk.found("heavy")) == 200)
