@@ -35,6 +35,23 @@ class Home:
         return self.data / "settings.json"
 
     @property
+    def corrections(self) -> Path:
+        return self.data / "thesaurus.json"
+
+    @property
+    def searches(self) -> Path:
+        return self.data / "searches.json"
+
+    @property
+    def layout(self) -> Path:
+        return self.data / "window.json"
+
+    @property
+    def opened(self) -> Path:
+        """Copies of attachments and archive entries, for other programs to open."""
+        return self.cache / "opened"
+
+    @property
     def index(self) -> Path:
         return self.cache / "index"
 

@@ -4,6 +4,7 @@ import argparse
 import re
 
 from fuzzydesk import __version__
+from fuzzydesk.corrections import DEFAULT_STRENGTH
 from fuzzydesk.settings import LANGUAGES
 
 DEFAULT_LIMIT = 20
@@ -117,6 +118,16 @@ def _explain(parser: argparse.ArgumentParser) -> None:
 
 def _related(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("word", metavar="WORD")
+    parser.add_argument(
+        "--link", action="append", default=[], metavar="OTHER", help="add or strengthen a link"
+    )
+    parser.add_argument("--unlink", action="append", default=[], metavar="OTHER", help="cut a link")
+    parser.add_argument(
+        "--strength",
+        type=_strength,
+        default=DEFAULT_STRENGTH,
+        help="for --link: above 0 and up to 1 (default: %(default)s)",
+    )
     _json(parser)
 
 
@@ -138,3 +149,9 @@ def _count(text: str) -> int:
         given = text.removeprefix(_NOT_AN_OPTION)
         raise argparse.ArgumentTypeError(f"“{given}” is not a whole number from 0 up")
     return int(text)
+
+
+def _strength(text: str) -> float:
+    if not re.fullmatch(r"\d*\.?\d+", text) or not 0 < float(text) <= 1:
+        raise argparse.ArgumentTypeError(f"“{text}” is not a number above 0 and up to 1")
+    return float(text)

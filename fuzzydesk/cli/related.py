@@ -1,6 +1,7 @@
 """`related`."""
 
 from argparse import Namespace
+from dataclasses import asdict
 
 from fuzzydesk.cli import terminal
 from fuzzydesk.cli.opening import open_searcher
@@ -11,13 +12,17 @@ from fuzzydesk.search.wording import number
 
 
 def related(home: Home, arguments: Namespace) -> int:
-    words = open_searcher(home, arguments).related(arguments.word)
+    searcher = open_searcher(home, arguments)
+    changes = dict.fromkeys(arguments.link, arguments.strength) | dict.fromkeys(arguments.unlink, 0)
+    for other, strength in changes.items():
+        searcher.link(arguments.word, other, strength)
+    words = searcher.related(arguments.word)
     if arguments.json:
-        rows = [{"word": found.word, "strength": found.strength} for found in words]
+        rows = list(map(asdict, words))
         terminal.print_json({"word": arguments.word, "related": rows})
         return SUCCESS
     for found in words:
-        print(printable(f"{number(found.strength):<7} {found.word}"))
+        print(printable(f"{number(found.strength):<7} {found.word}{'  (yours)' * found.taught}"))
     if not words:
         terminal.note(f"No word goes with “{arguments.word}” in two or more of your files.")
     return SUCCESS

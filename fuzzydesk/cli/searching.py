@@ -73,11 +73,15 @@ def _answer(searcher: Searcher, query: str, arguments: Namespace, offline: list[
     else:
         limit = DEFAULT_LIMIT if arguments.limit is None else arguments.limit
         hits = ranking.hits(ranking.order(limit or None))
+        suggestion = searcher.suggestion(query, ranking)
         if arguments.json:
             elapsed_ms = (time.perf_counter() - started) * 1000
-            terminal.print_json(json_output.answer(query, ranking, hits, elapsed_ms, offline))
+            answer = json_output.answer(query, ranking, hits, elapsed_ms, offline)
+            terminal.print_json(answer | {"suggestion": suggestion} if suggestion else answer)
         else:
             text_output.print_hits(hits, ranking, arguments.explain, offline)
+            if suggestion:
+                terminal.note(f"Did you mean: {suggestion}")
     return SUCCESS if ranking.total else NOTHING_FOUND
 
 

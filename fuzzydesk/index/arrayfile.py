@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64
 
-from fuzzydesk.fuzzy.arrays import Ints
+from fuzzydesk.fuzzy.arrays import Ints, runs
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -100,6 +100,14 @@ class Strings:
     def __getitem__(self, index: int) -> str:
         start, stop = self._bounds[index : index + 2].tolist()
         return str(self._data[start : stop - 1], "utf-8", "surrogatepass")
+
+    def sizes(self, indices: Ints) -> Ints:
+        """In bytes."""
+        return self._bounds[indices + 1].astype(np.int64) - self._bounds[indices] - 1
+
+    def take(self, indices: Ints) -> list[str]:
+        chosen = np.frombuffer(self._data, np.uint8)[runs(self._bounds, indices)[0]]
+        return str(chosen.data, "utf-8", "surrogatepass").split("\0")[:-1]
 
     def to_list(self) -> list[str]:
         return str(self._data, "utf-8", "surrogatepass").split("\0")[:-1]

@@ -43,6 +43,9 @@ class Field:
 
         return self._alphabetical[place(prefix) : place(prefix + "\U0010ffff")].astype(np.int64)
 
+    def frequencies(self, words: Ints) -> Ints:
+        return self._word_positions[words + 1] - self._word_positions[words]
+
     def stems_of(self, words: Ints) -> Ints:
         places = self._stem_words.searchsorted(words.astype(self._stem_words.dtype), "right")
         return self.stems[places - 1]

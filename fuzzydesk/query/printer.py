@@ -1,8 +1,11 @@
 """Prints a tree as text that parses back to the same tree."""
 
 import re
+from contextlib import suppress
 
 from fuzzydesk.query import tree
+from fuzzydesk.query.lexer import QUOTES
+from fuzzydesk.query.parser import parse
 
 
 def to_text(node: tree.Node) -> str:
@@ -33,6 +36,19 @@ def to_text(node: tree.Node) -> str:
             return f"size:{text}"
         case tree.Modified(text=text):
             return f"date:{text}"
+
+
+def text_term(text: str) -> tree.Text | tree.Near:
+    """Any text as one term: itself if it is written as one, or else a phrase of its words."""
+    with suppress(tree.QueryError):
+        node = parse(text)
+        if isinstance(node, tree.Text | tree.Near):
+            return node
+    return tree.Phrase(" ".join(re.sub(f"[{QUOTES}]", " ", text).split()))
+
+
+def as_term(text: str) -> str:
+    return to_text(text_term(text))
 
 
 def _bracketed(node: tree.Node, *kinds: type) -> str:

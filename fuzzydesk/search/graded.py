@@ -25,14 +25,18 @@ from fuzzydesk.search.matches import Matches
 from fuzzydesk.search.names import name_presence
 from fuzzydesk.search.plan import Plan
 from fuzzydesk.search.results import Grading
+from fuzzydesk.search.taught import Taught
 
 _MAX_NEAR_PAIRS = 100
 
 
 class GradedScoring:
-    def __init__(self, snapshot: Snapshot, plan: Plan, matches: list[Matches]) -> None:
+    def __init__(
+        self, snapshot: Snapshot, plan: Plan, matches: list[Matches], taught: Taught
+    ) -> None:
         self._snapshot, self._plan, self._matches = snapshot, plan, matches
         self._thesaurus = Thesaurus(snapshot)
+        self._lessons = [taught.lesson(term.pattern) for term in plan.terms]
         self._links = [self._links_of(number) for number in range(len(plan.terms))]
         self._context = [Links.none()] * len(plan.terms)
         in_names = name_presence(snapshot, matches, plan.wanted)
@@ -43,7 +47,13 @@ class GradedScoring:
         self._add_nearness()
 
     def listed(self, exact: Bools) -> Bools:
-        return exact | worth_listing(self._grades, self._snapshot.with_text)
+        listed = exact | worth_listing(self._grades, self._snapshot.with_text)
+        # A word that the user has linked is never too weak to list.
+        fixed = (self._lessons[number].fixed for number in self._plan.wanted)
+        if linked := [stem for links in fixed for stem, strength in links.items() if strength]:
+            docs = self._snapshot.postings(np.array(linked, np.uint64))[1]
+            listed[docs] |= self._grades[docs] > 0
+        return listed
 
     def stand_ins(self, term: int, negated: bool, docs: Ints) -> tuple[Ints, Floats]:
         """The words that can stand in for a term, and what each adds in each document."""
@@ -81,10 +91,10 @@ class GradedScoring:
 
     def _links_of(self, number: int) -> Links:
         term, counts = self._plan.terms[number], self._matches[number].counts
-        if term.role is not Role.WORD or not len(counts.docs):
+        if term.role is not Role.WORD or not term.pattern:
             return Links.none()
-        assert term.pattern
-        links = self._thesaurus.links(term.pattern, counts)
+        learned = self._thesaurus.links(term.pattern, counts) if len(counts.docs) else Links.none()
+        links = self._lessons[number].links(learned)
         return Links(links.words, LINK_WEIGHT * links.strengths.astype(float))
 
     def _evidence(self, number: int, in_names: Sparse) -> Evidence:
@@ -144,7 +154,8 @@ class GradedScoring:
             assert pattern
             usable = has[speaks_for[number]].any(axis=0)
             usable &= ~np.isin(shared.words, self._thesaurus.own_stems(pattern))
-            links = self._context[number] = Links(shared.words[usable], shared.strengths[usable])
+            links = Links(shared.words[usable], shared.strengths[usable])
+            links = self._context[number] = self._lessons[number].context(links)
             related = algebraic_sum(term.by_links.dense(size), self._related(links).dense(size))
             evidence[number] = replace(term, related=Sparse.of(related))
         self.memberships = Graded(evidence, size)

@@ -5,25 +5,33 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from fuzzydesk.fuzzy.arrays import Bools, Ints
+from fuzzydesk.fuzzy.arrays import Bools, Ints, largest
 from fuzzydesk.index.snapshot import Snapshot
+from fuzzydesk.index.spellings import spelling_in
+from fuzzydesk.index.thesaurus import Thesaurus
 from fuzzydesk.search.breakdown import Breakdowns, Scoring
 from fuzzydesk.search.graded import GradedScoring
 from fuzzydesk.search.marks import find_marks
 from fuzzydesk.search.matches import find_matches, satisfying
 from fuzzydesk.search.plan import Plan
+from fuzzydesk.search.preview import Preview
 from fuzzydesk.search.results import Hit, Model, stand_ins
 from fuzzydesk.search.snippets import make_snippet
+from fuzzydesk.search.taught import Taught
 from fuzzydesk.search.textbook import TextbookScoring
 
 
 class Ranking:
-    def __init__(self, snapshot: Snapshot, plan: Plan, model: Model, exact_only: bool) -> None:
+    def __init__(
+        self, snapshot: Snapshot, plan: Plan, model: Model, exact_only: bool, taught: Taught
+    ) -> None:
         self.snapshot, self.plan, self.model = snapshot, plan, model
         textbook = model is Model.TEXTBOOK
         self.matches = [find_matches(snapshot, term, text_only=textbook) for term in plan.terms]
-        self.scoring: Scoring = (TextbookScoring if textbook else GradedScoring)(
-            snapshot, plan, self.matches
+        self.scoring: Scoring = (
+            TextbookScoring(snapshot, plan, self.matches)
+            if textbook
+            else GradedScoring(snapshot, plan, self.matches, taught)
         )
         self.exact: Bools = satisfying(plan.products, self.matches, snapshot.live)
         self.listed: Bools = self.exact if exact_only else self.scoring.listed(self.exact)
@@ -49,6 +57,17 @@ class Ranking:
         if member is not None:
             docs = [doc for doc in docs if self.snapshot.entry(doc).member == member]
         return max(reversed(docs), key=self.scoring.log_scores.item, default=None)
+
+    def preview(self, hit: Hit) -> Preview:
+        related = {hit.doc: [] if hit.exact else stand_ins(hit.components)}
+        marks = find_marks(self.snapshot, self.plan, self.matches, related)
+        return Preview(*self.snapshot.place(hit.doc), marks[hit.doc])
+
+    def key_words(self, doc: int, limit: int) -> list[str]:
+        """The words that tell most about a document."""
+        keys = Thesaurus(self.snapshot).key_words(np.array([doc]))
+        stems = keys.stems[largest(keys.shares * keys.rarities, limit)].tolist()
+        return [spelling_in(self.snapshot, stem, doc) for stem in stems]
 
     def hits(self, docs: Iterable[int] | Ints) -> list[Hit]:
         """Any live documents, listed or not, in the order given."""

@@ -4,66 +4,31 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import islice
-from typing import NamedTuple
 
 from fuzzydesk.document import LINE_END_HYPHEN
 from fuzzydesk.index import tokens
 from fuzzydesk.index.segment import Segment
+from fuzzydesk.search.marks import Marks
 from fuzzydesk.search.results import Highlight, Snippet
 
 WORDS = 32
 _LEAD = 6
 _MAX_CHARACTERS = 400
-_MAX_MARKS = 400
 # Control characters, rules such as `=====`, and runs of white space.
 _CLUTTER = re.compile(r"(?:[\s\x00-\x1f\x7f-\x9f]|([-=_*~#+|.^])\1{3,})+")
 _HIDDEN = re.compile(f"[{LINE_END_HYPHEN}\u00ad\ufeff\u202a-\u202e\u2066-\u2069]")
 
 
-class Mark(NamedTuple):
-    """Words of a document, counted from 0, that matched a term or stand in for one."""
-
-    first: int
-    last: int
-    term: int
-    weight: float
-    related: bool
-
-
-def best_start(marks: list[Mark]) -> int:
-    """The first word of the stretch that holds the most weight in different terms."""
-    marks = sorted(marks)
-    best, best_weight = 0, 0.0
-    for index, mark in enumerate(marks):
-        weights: dict[int, float] = {}
-        for other in islice(marks[index : index + WORDS], WORDS):
-            if other.first >= mark.first + WORDS - _LEAD:
-                break
-            weights[other.term] = weights.get(other.term, other.weight * 10) + other.weight * 0.1
-        if (weight := sum(weights.values())) > best_weight:
-            best, best_weight = mark.first, weight
-    return best
-
-
-def thinned(marks: list[Mark]) -> list[Mark]:
-    """Enough marks to choose a passage from: those of rare terms, and the others around them."""
-    if len(marks) <= _MAX_MARKS:
-        return marks
-    anchors = sorted(marks, key=lambda mark: -mark.weight)[: _MAX_MARKS // 4]
-    near = {anchor.first // WORDS + step for anchor in anchors for step in (-1, 0, 1)}
-    return [mark for mark in marks if mark.first // WORDS in near]
-
-
-def make_snippet(segment: Segment, doc: int, marks: list[Mark]) -> Snippet:
+def make_snippet(segment: Segment, doc: int, marks: Marks) -> Snippet:
     passages = segment.passages_of(doc)
     if not passages:
         return Snippet()
-    anchor = best_start(thinned(marks))
+    anchor = int(marks.first[marks.best]) if len(marks.first) else 0
     first_words = segment.passages["first_words"][passages.start : passages.stop].tolist()
     pages = segment.passages["pages"][passages.start : passages.stop].tolist()
     place = bisect_right(first_words, anchor) - 1
     start = max(first_words[place], anchor - _LEAD)
-    stop = max([start + WORDS, *(mark.last + 1 for mark in marks if mark.first == anchor)])
+    stop = max(start + WORDS, int(marks.last[marks.best]) + 1 if len(marks.last) else 0)
     text = segment.passage_text(passages[place])
     if place + 1 < len(passages) and first_words[place + 1] < stop:
         text += segment.passage_text(passages[place + 1])
@@ -76,12 +41,9 @@ def make_snippet(segment: Segment, doc: int, marks: list[Mark]) -> Snippet:
     total = int(segment.text.starts[doc + 1] - segment.text.starts[doc])
     begin = _word_start(text, spans[0][0])
     end = _word_end(text, spans[-1][1])
-    inside = (mark for mark in marks if start <= mark.first < start + len(spans))
     highlights = [
-        Highlight(
-            spans[m.first - start][0], spans[min(m.last - start, len(spans) - 1)][1], m.related
-        )
-        for m in inside
+        Highlight(spans[first - start][0], spans[min(last - start, len(spans) - 1)][1], related)
+        for first, last, related in marks.between(start, start + len(spans))
     ]
     pieces = _pieces(text, begin, end, merged(highlights))
     lead, tail = "…" * (start > 0), "…" * (start + len(spans) < total)

@@ -1,5 +1,6 @@
 """Scores and their causes in plain words, for the terminal and the window alike."""
 
+import time
 from collections.abc import Sequence
 
 from fuzzydesk.fuzzy.membership import Role
@@ -19,6 +20,13 @@ def number(value: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def local_time(seconds: float, layout: str) -> str:
+    try:
+        return time.strftime(layout, time.localtime(seconds))
+    except (OSError, OverflowError, ValueError):  # as for dates before 1970 on Windows
+        return ""
 
 
 def listing(words: Sequence[str], conjunction: str = "and", most: int = 4) -> str:

@@ -1,6 +1,7 @@
 """The writer's loop: it looks at settings, requests and folders, and hands out the work."""
 
 import logging
+import shutil
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -131,6 +132,7 @@ class Service:
             self._indexer.remove(path for path in paths if not self._scope.includes(path, False))
             self._indexer.commit()
             self._indexer.writer.purge()
+            shutil.rmtree(self._home.opened, ignore_errors=True)
         if Request.RETRY in new:
             snapshot = self._indexer.writer.snapshot
             docs = np.flatnonzero(snapshot.column("has_problem") & snapshot.live).tolist()

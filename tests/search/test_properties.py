@@ -95,13 +95,18 @@ def test_every_breakdown_recomputes_to_its_score(worn, query, model):
                     assert term.membership == pytest.approx(base**parts.weight)
 
 
+class Near(SpanNear):
+    def estimate_size(self, reader):  # Whoosh needs it inside And, and lacks it
+        return 1
+
+
 def in_whoosh(node, fields=("text", "name", "title")):
     def spans(term, field):
         if isinstance(term, tree.Prefix):
             return whoosh.Or([whoosh.Term(field, w) for w in WORDS if w.startswith(term.text)])
         if isinstance(term, tree.Near):
             sides = [spans(term.left, field), spans(term.right, field)]
-            return SpanNear(*sides, slop=term.distance, ordered=False)
+            return Near(*sides, slop=term.distance, ordered=False)
         if isinstance(term, tree.Word):
             return whoosh.Term(field, term.text)
         return whoosh.Phrase(field, term.text.split())

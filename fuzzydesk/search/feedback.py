@@ -1,0 +1,42 @@
+"""Learns from a judgement, as Ogawa does: one gradient step on the links behind the score.
+
+A term's membership grows with its link to a word in proportion to the term's weight and the
+word's presence. Memberships near their ceiling would make that step vanish, so it keeps this
+direction and has a fixed length. It moves only the links to the file's key words.
+"""
+
+import numpy as np
+
+from fuzzydesk.corrections import Judgement, Link
+from fuzzydesk.fuzzy.arrays import largest
+from fuzzydesk.fuzzy.membership import Role
+from fuzzydesk.index.spellings import spelling_in
+from fuzzydesk.index.thesaurus import Thesaurus
+from fuzzydesk.search.ranking import Ranking
+
+TOWARD = 0.4
+AWAY = 0.1  # a file can be wrong for many reasons, and right for few
+WORDS = 20
+_TERMS = 30
+
+
+def judge(query: str, ranking: Ranking, doc: int, relevant: bool) -> Judgement:
+    (hit,), snapshot = ranking.hits([doc]), ranking.snapshot
+    pull: dict[str, float] = {}
+    for component in hit.components:
+        for term in component.terms:
+            if term.role is Role.WORD and term.grading and component.score:
+                share = term.grading.weight * component.score / hit.score
+                pull[term.term] = max(pull.get(term.term, 0), share)
+    keys = Thesaurus(snapshot).key_words(np.array([doc]))
+    best = largest(keys.shares * keys.rarities, WORDS)
+    direction = keys.shares[best] / np.linalg.norm(keys.shares[best])
+    own = {term.text: term.stems.tolist() for term in ranking.plan.terms}
+    rate = TOWARD if relevant else -AWAY
+    steps = (
+        Link(term, spelling_in(snapshot, stem, doc), round(rate * pull[term] * value, 4))
+        for term in sorted(pull, key=lambda term: -pull[term])[:_TERMS]
+        for stem, value in zip(keys.stems[best].tolist(), direction.tolist(), strict=True)
+        if stem not in own[term]
+    )
+    return Judgement(query, hit.path, hit.member, relevant, tuple(steps))

@@ -1,0 +1,94 @@
+"""Applies the user's corrections to the links of a term."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache
+
+import numpy as np
+
+from fuzzydesk.corrections import Correction, Judgement, Link
+from fuzzydesk.fuzzy.correlation import Links
+from fuzzydesk.index.analysis import Analyser
+from fuzzydesk.index.patterns import Pattern, Sequence
+from fuzzydesk.query.parser import parse
+from fuzzydesk.query.tree import QueryError
+from fuzzydesk.search.plan import make_plan
+
+
+@dataclass(slots=True)
+class Lesson:
+    """For one term, by the stem of the other word."""
+
+    fixed: dict[int, float] = field(default_factory=dict)
+    steps: defaultdict[int, float] = field(default_factory=lambda: defaultdict(float))
+
+    def links(self, learned: Links) -> Links:
+        if not self.fixed and not self.steps:
+            return learned
+        strengths = _as_dict(learned)
+        for stem, step in self.steps.items():
+            strengths[stem] = min(1, strengths.get(stem, 0) + step)
+        return _as_links(strengths | self.fixed)
+
+    def context(self, shared: Links) -> Links:
+        """What was cut or weakened does not come back by way of context."""
+        if not self.fixed and not self.steps:
+            return shared
+        kept = {s: value for s, value in _as_dict(shared).items() if self.fixed.get(s) != 0}
+        return _as_links({s: value + min(0, self.steps.get(s, 0)) for s, value in kept.items()})
+
+
+class Taught:
+    def __init__(self, corrections: Iterable[Correction], analyser: Analyser) -> None:
+        self._lessons: defaultdict[Pattern, Lesson] = defaultdict(Lesson)
+        self.spellings: dict[int, str] = {}  # for words that no file has
+
+        @cache
+        def pattern(text: str) -> Pattern | None:
+            return pattern_of(text, analyser)
+
+        for correction in corrections:
+            learned = isinstance(correction, Judgement)
+            for link in correction.steps if isinstance(correction, Judgement) else [correction]:
+                term, word = pattern(link.term), pattern(link.word)
+                if term and (stem := only_stem(word)):
+                    self.spellings[stem] = link.word
+                    if learned:
+                        self._lessons[term].steps[stem] += link.strength
+                    else:
+                        self._lessons[term].fixed[stem] = link.strength
+                if word and not learned and (stem := only_stem(term)):
+                    self.spellings[stem] = link.term
+                    self._lessons[word].fixed[stem] = link.strength
+
+    def lesson(self, pattern: Pattern | None) -> Lesson:
+        return (self._lessons.get(pattern) if pattern else None) or Lesson()
+
+
+def pattern_of(text: str, analyser: Analyser) -> Pattern | None:
+    with suppress(QueryError):
+        terms = make_plan(parse(text), analyser).terms
+        return terms[0].pattern if len(terms) == 1 else None
+    return None
+
+
+def only_stem(pattern: Pattern | None) -> int | None:
+    return pattern.only_stem if isinstance(pattern, Sequence) else None
+
+
+def same_pair(one: Correction, other: Link, analyser: Analyser) -> bool:
+    def ends(link: Link) -> set[Pattern | None]:
+        return {pattern_of(link.term, analyser), pattern_of(link.word, analyser)}
+
+    return isinstance(one, Link) and ends(one) == ends(other)
+
+
+def _as_dict(links: Links) -> dict[int, float]:
+    return dict(zip(links.words.tolist(), links.strengths.tolist(), strict=True))
+
+
+def _as_links(strengths: dict[int, float]) -> Links:
+    stems = sorted((stem for stem in strengths if strengths[stem] > 0), key=lambda s: -strengths[s])
+    return Links(np.array(stems, np.uint64), np.array([strengths[stem] for stem in stems]))
