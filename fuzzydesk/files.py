@@ -35,3 +35,9 @@ def replace_text(path: Path, text: str, durable: bool = True) -> None:
 def is_within(path: str, folder: str) -> bool:
     """Whether `path` is `folder` or lies below it. Both are absolute."""
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def short_path(path: str, roots: list[str]) -> str:
+    """From the name of the watched folder on."""
+    root = min((root for root in roots if is_within(path, root)), key=len, default=path)
+    return path[len(os.path.dirname(root)) :].lstrip(os.sep) or path

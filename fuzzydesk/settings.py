@@ -33,6 +33,11 @@ class Settings:
         self.image_folders = [path for path in self.image_folders if not is_within(path, folder)]
         self.image_folders += [folder] * wanted
 
+    def remove_folder(self, folder: str) -> None:
+        """Other watched folders inside or around it stay."""
+        self.folders = [path for path in self.folders if path != folder]
+        self.image_folders = [path for path in self.image_folders if path != folder]
+
     def forget_folder(self, folder: str) -> None:
         """With all that is below it, also where a watched folder is around it."""
         self.read_images(folder, False)

@@ -28,7 +28,7 @@ def index(home: Home, arguments: Namespace) -> int:
     snapshot = IndexReader(home.index).snapshot()
     took = time.monotonic() - started
     print(f"{counted(snapshot.count, 'document')} in the index, up to date after {took:.1f} s.")
-    if problems := int(snapshot.column("has_problem")[snapshot.live].sum()):
+    if problems := snapshot.problem_count:
         print(f"{problems:,} could not be read: `fuzzydesk status` says why.")
     for folder, reason in unreadable.items():
         print(printable(f"{folder} could not be read: {reason}."))

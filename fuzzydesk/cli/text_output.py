@@ -61,10 +61,10 @@ def _summary(shown: int, ranking: Ranking) -> str:
 
 
 def _print_hit(hit: Hit, offline: bool) -> None:
-    place = " › ".join(filter(None, (hit.path, hit.member)))
-    remarks = [f"p. {hit.snippet.page}"] * bool(hit.snippet.page) + ["offline"] * offline
+    remarks = [wording.page_label(hit.name, hit.snippet.page)] if hit.snippet.page else []
+    remarks += ["offline"] * offline
     tail = styled(f"  ({', '.join(remarks)})", Style.DIM) if remarks else ""
-    print(f"{number(hit.score):<6} {styled(place, Style.BOLD)}{tail}")
+    print(f"{number(hit.score):<6} {styled(hit.place, Style.BOLD)}{tail}")
     if hit.snippet.text:
         print(_INDENT + _highlighted(hit.snippet))
     if hit.problem:

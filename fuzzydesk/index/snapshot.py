@@ -57,6 +57,10 @@ class Snapshot:
         return self._columns[name]
 
     @cached_property
+    def problem_count(self) -> int:
+        return int(np.count_nonzero(self.column("has_problem")[self.live]))
+
+    @cached_property
     def distinct_words(self) -> Ints:
         return _join([part.segment.text.distinct for part in self.parts])
 

@@ -13,6 +13,9 @@ class QueryError(ValueError):
         self.position = position
         self.length = length
 
+    def shifted(self, by: int) -> "QueryError":
+        return QueryError(self.message, self.position + by, self.length)
+
 
 @dataclass(frozen=True, slots=True)
 class Word:

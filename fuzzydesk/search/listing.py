@@ -84,10 +84,11 @@ class Listing:
 
 def _originals(snapshot: Snapshot, docs: Ints) -> Ints:
     """The same number for documents with the same text and size."""
-    content = snapshot.column("digest")[docs] ^ snapshot.column("size")[docs].astype(np.uint64)
-    keys = np.where(
-        snapshot.column("text_size")[docs] > 0, content, snapshot.column("entry_id")[docs]
+    digest, size, text_size, own = (
+        snapshot.column(name)[docs].astype(np.uint64)
+        for name in ("digest", "size", "text_size", "entry_id")
     )
+    keys = np.where(text_size > 0, digest ^ size, own)
     return np.unique(keys, return_inverse=True)[1]
 
 

@@ -42,6 +42,11 @@ class Plan:
         factors = (factor for product in self.products for factor in product)
         return list(dict.fromkeys(factor.term for factor in factors if not factor.negated))
 
+    @property
+    def words(self) -> list[str]:
+        """The wanted terms that related words can stand in for."""
+        return [self.terms[n].text for n in self.wanted if self.terms[n].role is Role.WORD]
+
     def describe(self, product: Product) -> str:
         return " AND ".join("NOT " * f.negated + self.terms[f.term].text for f in product)
 

@@ -1,5 +1,6 @@
 """A document's stored text with its highlights, a part at a time, however large it is."""
 
+import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import pairwise
@@ -12,7 +13,8 @@ from fuzzydesk.index.segment import Segment
 from fuzzydesk.search.marks import Marks
 from fuzzydesk.search.results import Highlight
 
-_PASSAGES_PER_PART = 5
+_PASSAGES_PER_PART = 3
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +23,7 @@ class Part:
     page: int | None
     text: str
     highlights: list[Highlight]  # one for each mark from `first_mark` on
+    words: list[tuple[int, int]]  # the first and last word of each, counted within the page
     first_mark: int
 
 
@@ -47,15 +50,25 @@ class Preview:
     def part(self, number: int) -> Part:
         start, stop = [*self._starts, len(self._passages)][number : number + 2]
         text = "".join(map(self._segment.passage_text, self._passages[start:stop]))
-        text = text.replace(LINE_END_HYPHEN, "\u00ad")
+        text = _CONTROL.sub(" ", text.replace(LINE_END_HYPHEN, "\u00ad"))
         first_word, spans = self._first_words[number], list(tokens.spans(text))
+        marks = self.marks.between(first_word, first_word + len(spans))
         highlights = [
             Highlight(
                 spans[first - first_word][0],
                 spans[min(last - first_word, len(spans) - 1)][1],
                 related,
             )
-            for first, last, related in self.marks.between(first_word, first_word + len(spans))
+            for first, last, related in marks
         ]
+        page = int(self._pages[start])
+        page_word = self._first_words[self._starts.index(int(np.argmax(self._pages == page)))]
+        words = [(first - page_word, last - page_word) for first, last, _ in marks]
         first_mark = int(self.marks.first.searchsorted(first_word))
-        return Part(number, int(self._pages[start]) or None, text, highlights, first_mark)
+        return Part(number, page or None, text, highlights, words, first_mark)
+
+    def shows_the_same_as(self, other: "Preview") -> bool:
+        return self.entry == other.entry and all(
+            np.array_equal(getattr(self.marks, name), getattr(other.marks, name))
+            for name in ("first", "last", "related")
+        )

@@ -97,6 +97,14 @@ class Hit:
     snippet: Snippet
 
     @property
+    def place(self) -> str:
+        return " › ".join(filter(None, (self.path, self.member)))
+
+    @property
+    def heading(self) -> str:
+        return self.title or self.name
+
+    @property
     def best_component(self) -> ComponentScore | None:
         return max(self.components, key=lambda component: component.score, default=None)
 

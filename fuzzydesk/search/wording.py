@@ -4,6 +4,8 @@ import time
 from collections.abc import Sequence
 
 from fuzzydesk.fuzzy.membership import Role
+from fuzzydesk.index.labels import extension
+from fuzzydesk.search.kinds import Kind, kind_of
 from fuzzydesk.search.results import ComponentScore, Hit, Model, TermScore, Via
 
 _COMMON = 0.5  # a weight below this is worth a remark
@@ -27,6 +29,11 @@ def local_time(seconds: float, layout: str) -> str:
         return time.strftime(layout, time.localtime(seconds))
     except (OSError, OverflowError, ValueError):  # as for dates before 1970 on Windows
         return ""
+
+
+def page_label(name: str, page: int) -> str:
+    unit = {Kind.SHEET: "sheet", Kind.SLIDES: "slide"}.get(kind_of(extension(name)), "p.")
+    return f"{unit} {page:,}"
 
 
 def listing(words: Sequence[str], conjunction: str = "and", most: int = 4) -> str:

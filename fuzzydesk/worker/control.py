@@ -66,6 +66,7 @@ class Status:
     writer: str = ""  # who it is, such as "the window"
     pid: int = 0
     started: float | None = 0.0  # tells the process from a later one with the same id
+    offline: list[str] = field(default_factory=list)
     unreadable: dict[str, str] = field(default_factory=dict)  # folders, with the reason
 
 

@@ -222,7 +222,8 @@ class Service:
         if state is State.RECOGNISING:
             done, remaining = 0, self._recogniser.remaining
         done, total = (done, done + remaining) if remaining else (0, 0)
-        self._report(replace(self._status, state=state, done=done, total=total))
+        offline = sorted(self._volumes.offline)
+        self._report(replace(self._status, state=state, done=done, total=total, offline=offline))
 
 
 def _scope(settings: Settings, home: Home) -> Scope:

@@ -1,0 +1,67 @@
+"""The breakdown above the preview, for the selected result or any file that is asked about."""
+
+import os
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter
+
+from fuzzydesk.gui.explaining.breakdown import Breakdown
+from fuzzydesk.gui.explaining.preview import PreviewPane
+from fuzzydesk.gui.searching.controller import SearchController
+from fuzzydesk.gui.session import Session
+from fuzzydesk.search.results import Hit
+from fuzzydesk.search.wording import why_unlisted
+from fuzzydesk.settings import real_path
+
+
+class Details(QSplitter):
+    def __init__(self, session: Session, controller: SearchController) -> None:
+        super().__init__(Qt.Orientation.Vertical, handleWidth=1)
+        self._session, self._controller = session, controller
+        self.breakdown, self.preview = Breakdown(session, controller), PreviewPane(session)
+        self.addWidget(self.breakdown)
+        self.addWidget(self.preview)
+        self.setSizes([560, 440])
+        self.setMinimumWidth(340)
+
+    def show_hit(self, hit: Hit | None, remark: str = "") -> None:
+        answer = self._controller.answer
+        if answer and hit:
+            self.breakdown.show_hit(answer, hit, remark)
+            self.preview.show_hit(answer.listing.ranking, hit)
+        else:
+            self.breakdown.show_text("", "")
+            self.preview.clear()
+
+    def explain_file(self, given: str) -> None:
+        session, answer = self._session, self._controller.answer
+
+        def work() -> tuple[Hit | None, str]:
+            from fuzzydesk.worker.absence import why_not_indexed
+
+            path = real_path(given)
+            name = os.path.basename(path)
+            snapshot = answer.listing.ranking.snapshot if answer else session.searcher.snapshot()
+            if not len(snapshot.docs_of([path])):
+                return None, f"{name} is not indexed. {why_not_indexed(session.home, path)}"
+            if not answer or (doc := answer.listing.ranking.best_in(path)) is None:
+                return None, f"{name} is indexed. Type a query, and drop it again to see its score."
+            ranking = answer.listing.ranking
+            (hit,), rank = ranking.hits([doc]), ranking.rank(doc)
+            if rank:
+                return hit, f"{name} is result {rank:,} of {ranking.total:,}."
+            return hit, f"{name} is not a result. {why_unlisted(hit)}"
+
+        def done(outcome: tuple[Hit | None, str]) -> None:
+            hit, remark = outcome
+            if answer is not self._controller.answer:
+                self.explain_file(given)
+            elif hit:
+                self.show_hit(hit, remark)
+            elif answer:
+                self.breakdown.show_text("Why it is missing", remark)
+                self.preview.clear()
+            else:
+                session.message.emit(remark)
+
+        session.search_lane.run("explain", work, done)

@@ -1,0 +1,99 @@
+"""A breakdown as rich text. Pictures are named `bar:…` and `venn:`, and links `link:N`."""
+
+from fuzzydesk.fuzzy.membership import Role
+from fuzzydesk.gui.explaining.venn import venn_size, venn_terms
+from fuzzydesk.gui.parts import html
+from fuzzydesk.gui.theme import colours
+from fuzzydesk.search import wording
+from fuzzydesk.search.results import ComponentScore, Hit, Model, TermScore
+from fuzzydesk.search.wording import counted, number
+
+BAR_WIDTH, BAR_HEIGHT = 56, 9
+_COMPONENTS = 8
+_TERMS = 30
+_APART = "padding-top:9px"
+
+
+class Markup:
+    def __init__(self, hit: Hit, model: Model, remark: str) -> None:
+        self.links: list[tuple[str, str]] = []  # a term and its related word
+        self._model = model
+        components = sorted(hit.components, key=lambda component: -component.score)
+        parts = [self._summary(hit, remark), "<table width='100%' cellspacing='0' cellpadding='2'>"]
+        parts += (self._component(part, len(components) > 1) for part in components[:_COMPONENTS])
+        if len(components) > _COMPONENTS:
+            parts.append(
+                _line(
+                    _muted(f"and {counted(len(components) - _COMPONENTS, 'weaker way')} to match")
+                )
+            )
+        if len(components) > 1:
+            parts.append(
+                _line(f"<b>Together</b> &nbsp;{wording.sum_arithmetic(components, hit.score)}")
+            )
+        if any("⊕" in part for part in parts):
+            parts.append(_line(f"<small>{_muted(wording.LEGEND)}</small>"))
+        self.text = "".join(parts) + "</table>"
+
+    @staticmethod
+    def _summary(hit: Hit, remark: str) -> str:
+        words = html(wording.sentence(hit)) + (f"<p>{html(remark)}</p>" if remark else "")
+        cells = _cell(words, style="padding-right:10px")
+        if terms := venn_terms(hit):
+            size = venn_size(len(terms))
+            cells += _cell(_picture("venn:", size.width(), size.height()), width=size.width())
+        return f"<table width='100%' cellpadding='2'><tr>{cells}</tr></table>"
+
+    def _component(self, component: ComponentScore, one_of_several: bool) -> str:
+        rows = []
+        if one_of_several or len(component.terms) > 1:
+            text = _cell(f"<b>{html(component.text[:300])}</b>", colspan=2, style=_APART)
+            score = _cell(f"<b>{number(component.score)}</b>", align="right", style=_APART)
+            rows.append(text + score)
+        rows += map(self._term, component.terms[:_TERMS])
+        if len(component.terms) > 1:
+            product = _muted(wording.product_arithmetic(component))
+            rows.append(_cell(product, colspan=3, align="right"))
+        return "".join(f"<tr>{cells}</tr>" for cells in rows)
+
+    def _term(self, term: TermScore) -> str:
+        cause = _muted(wording.cause(term, self._model))
+        lines = [f"{'NOT ' * term.negated}{html(term.term)} &nbsp;{cause}"]
+        if via := wording.shown_via(term):
+            words = (
+                f"{self._link(term, it.word)}&nbsp;{_muted(number(it.strength))}" for it in via
+            )
+            lines.append(f"{_muted('via')} {', '.join(words)}")
+        if arithmetic := wording.membership_arithmetic(term):
+            lines.append(f"<small>{_muted(arithmetic)}</small>")
+        kind = "literal" if term.present != term.negated else "related"
+        bar = _picture(f"bar:{kind}/{term.membership:.3f}", BAR_WIDTH, BAR_HEIGHT)
+        return (
+            _cell("<br>".join(lines), style="padding-left:10px")
+            + _cell(f"{bar}&#8203;", width=BAR_WIDTH)
+            + _cell(number(term.membership), align="right", width=36, style="white-space:nowrap")
+        )
+
+    def _link(self, term: TermScore, word: str) -> str:
+        if self._model is Model.TEXTBOOK or term.role is not Role.WORD:
+            return html(word)
+        self.links.append((term.term, word))
+        style = f"color:{colours().related}; text-decoration:none"
+        return f"<a href='link:{len(self.links) - 1}' style='{style}'>{html(word)}</a>"
+
+
+def _muted(text: str) -> str:
+    return f"<span style='color:{colours().muted}'>{html(text)}</span>"
+
+
+def _line(content: str) -> str:
+    return f"<tr>{_cell(content, colspan=3, style=_APART)}</tr>"
+
+
+def _cell(content: str, **attributes: object) -> str:
+    written = "".join(f" {name}='{value}'" for name, value in attributes.items())
+    return f"<td{written}>{content}</td>"
+
+
+def _picture(source: str, width: int, height: int) -> str:
+    return f"<img src='{source}' width='{width}' height='{height}'>"

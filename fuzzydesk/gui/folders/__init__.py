@@ -1,0 +1,1 @@
+"""What is searched, and how indexing is going."""

@@ -1,0 +1,92 @@
+"""The status bar: how many files, how indexing is going, and what needs attention."""
+
+import time
+from collections import deque
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar, QToolButton
+
+from fuzzydesk.gui.parts import action_button, framed, label, row, tooltip
+from fuzzydesk.gui.session import Session
+from fuzzydesk.printable import printable
+from fuzzydesk.search.wording import counted
+from fuzzydesk.worker.control import State, Status
+
+_MESSAGE_MS = 10_000
+
+
+class TimeLeft:
+    """From the pace of the last half minute or so."""
+
+    def __init__(self) -> None:
+        self._samples: deque[tuple[float, int]] = deque(maxlen=80)
+
+    def update(self, status: Status, now: float) -> str:
+        if status.state is not State.READING or (
+            self._samples and status.done < self._samples[-1][1]
+        ):
+            self._samples.clear()
+        self._samples.append((now, status.done))
+        then, done_then = self._samples[0]
+        if now - then < 2 or status.done == done_then:
+            return ""
+        seconds = (status.total - status.done) * (now - then) / (status.done - done_then)
+        if seconds < 50:
+            return f"about {max(5, round(seconds / 5) * 5)} seconds left"
+        unit, length = ("hour", 3600) if seconds > 5400 else ("minute", 60)
+        return f"about {counted(round(seconds / length), unit)} left"
+
+
+class StatusBar(QStatusBar):
+    problems_wanted = Signal()
+    folders_wanted = Signal()
+
+    def __init__(self, session: Session, pause: QAction) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._session, self._time_left = session, TimeLeft()
+        self.text = label(look="muted")
+        self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName("Indexing progress")
+        self.progress.setFixedWidth(140)
+        self.pause = action_button(pause)
+        self.offline, self.problems = QToolButton(), QToolButton()
+        self.offline.clicked.connect(self.folders_wanted)
+        self.problems.clicked.connect(self.problems_wanted)
+        self.setMinimumHeight(self.problems.sizeHint().height() + 6)
+        self.addWidget(framed(row(self.text, margins=(10, 0, 0, 0))), 1)
+        for widget in (self.progress, self.pause, self.offline, self.problems):
+            self.addPermanentWidget(widget)
+        session.changed.connect(self._show)
+        session.message.connect(self._say)
+        self._show()
+
+    def _say(self, message: str) -> None:
+        self.showMessage(f"  {printable(message)}", _MESSAGE_MS)
+
+    def _show(self) -> None:
+        overview = self._session.overview
+        status, folders = overview.status, overview.settings.folders
+        doing = status.state.label
+        if status.state is State.READING and status.total:
+            doing += f" {status.done:,} of {status.total:,}"
+        elif status.total:
+            doing += f" ({status.total - status.done:,} to go)"
+        parts = [
+            counted(overview.documents, "document"),
+            doing,
+            self._time_left.update(status, time.monotonic()),
+        ]
+        self.text.setText(
+            printable(overview.error) or "  ·  ".join(filter(None, parts)) * bool(folders)
+        )
+        self.text.setToolTip(tooltip(overview.error) if overview.error else "")
+        self.progress.setVisible(status.state is State.READING and status.total > 1)
+        self.progress.setRange(0, max(status.total, 1))
+        self.progress.setValue(status.done)
+        self.pause.setVisible(overview.settings.paused or status.total > 1)
+        self.offline.setText(f"{counted(len(status.offline), 'folder')} offline")
+        self.offline.setVisible(bool(status.offline))
+        self.problems.setText(f"{overview.problems:,} could not be read")
+        self.problems.setVisible(overview.problems > 0)

@@ -1,0 +1,217 @@
+"""The pages of the folders dialog."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFileDialog,
+    QPlainTextEdit,
+    QTreeWidgetItem,
+    QWidget,
+)
+
+from fuzzydesk.bundled import resource
+from fuzzydesk.files import is_within, short_path
+from fuzzydesk.gui.folders.autostart import start_at_login, starts_at_login
+from fuzzydesk.gui.parts import STRETCH, button, column, label, row, table, tooltip
+from fuzzydesk.gui.results.opening import show_in_folder
+from fuzzydesk.gui.session import Session
+from fuzzydesk.index.entry import Entry
+from fuzzydesk.printable import printable
+from fuzzydesk.settings import LANGUAGES, real_path
+from fuzzydesk.worker.control import Request
+
+_MARGINS = (14, 12, 14, 14)
+_LISTED_PROBLEMS = 2000
+
+
+def ask_for_folder(parent: QWidget, session: Session) -> None:
+    if folder := QFileDialog.getExistingDirectory(parent, "Choose a Folder to Search"):
+        session.change_settings(lambda settings: settings.add_folder(real_path(folder)))
+
+
+class FoldersTab(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._shown: list[tuple[str, str, bool]] = []
+        self.list = table("Folders", "Folder", "State", "Read pictures (OCR)")
+        self.list.itemChanged.connect(self._choose_pictures)
+        self.add = button("&Add Folder…", partial(ask_for_folder, self, session), "primary")
+        self.remove = button("&Remove", self._remove)
+        note = label(
+            "Removing a folder takes its text out of the index. Your files are never changed.",
+            "muted",
+            wrap=True,
+        )
+        self.setLayout(
+            column(self.list, note, row(self.add, self.remove, STRETCH), margins=_MARGINS)
+        )
+        session.changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        settings, offline = self._session.overview.settings, self._session.overview.status.offline
+
+        def state(folder: str) -> str:
+            if folder in offline:
+                return "Offline, still searchable"
+            return "Partly offline" if any(is_within(it, folder) for it in offline) else "Watched"
+
+        rows = [(it, state(it), it in settings.image_folders) for it in settings.folders]
+        self.remove.setEnabled(bool(rows))
+        if rows == self._shown:
+            return
+        self._shown, current = rows, max(0, self.list.currentIndex().row())
+        self.list.clear()
+        for folder, text, pictures in rows:
+            item = QTreeWidgetItem([printable(folder), text])
+            item.setCheckState(2, Qt.CheckState.Checked if pictures else Qt.CheckState.Unchecked)
+            self.list.addTopLevelItem(item)
+        self.list.setCurrentIndex(self.list.model().index(min(current, len(rows) - 1), 0))
+
+    def _choose_pictures(self, item: QTreeWidgetItem) -> None:
+        folder = self._shown[self.list.indexOfTopLevelItem(item)][0]
+        wanted = item.checkState(2) == Qt.CheckState.Checked
+        self._session.change_settings(lambda settings: settings.read_images(folder, wanted))
+
+    def _remove(self) -> None:
+        if self.list.currentIndex().isValid():
+            folder = self._shown[self.list.currentIndex().row()][0]
+            self._session.change_settings(lambda settings: settings.remove_folder(folder))
+            self._session.request(Request.FORGET)
+
+
+class ExclusionsTab(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.own = QPlainTextEdit(
+            "\n".join(session.overview.settings.exclusions), tabChangesFocus=True
+        )
+        self.own.setPlaceholderText("*.log\nOld projects/\n!.notes/")
+        self.own.setAccessibleName("Your exclusions")
+        built_in = QPlainTextEdit(
+            resource("exclusions.txt").read_text("utf-8"), readOnly=True, tabChangesFocus=True
+        )
+        built_in.setAccessibleName("Built-in exclusions")
+        self.mistake = label(look="error", wrap=True)
+        self.apply = button("&Apply", self._apply, "primary")
+        lists = row(
+            column(label("Your own"), self.own), column(label("Built in"), built_in), gap=14
+        )
+        note = label(
+            "One gitignore pattern a line. Start one with ! to bring back what is skipped.",
+            "muted",
+            wrap=True,
+        )
+        bottom = row(self.apply, self.mistake)
+        bottom.setStretch(1, 1)
+        self.setLayout(column(lists, note, bottom, margins=_MARGINS))
+
+    def _apply(self) -> None:
+        from fuzzydesk.worker.scope import check_exclusion
+
+        patterns = [line for line in self.own.toPlainText().split("\n") if line.strip()]
+        try:
+            for pattern in patterns:
+                check_exclusion(pattern)
+        except ValueError as error:
+            self.mistake.setText(str(error))
+        else:
+            self.mistake.clear()
+            self._session.change_settings(
+                lambda settings: setattr(settings, "exclusions", patterns)
+            )
+
+
+class ProblemsTab(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._shown: list[tuple[str, str, str]] | None = None
+        self.list = table("Files that could not be read", "File", "Why")
+        self.list.header().setSectionResizeMode(1, self.list.header().ResizeMode.Stretch)
+        self.list.activated.connect(
+            lambda index: self._shown and show_in_folder(self._shown[index.row()][0])
+        )
+        self.retry = button("&Try Again", partial(session.request, Request.RETRY))
+        self._note = label(look="muted", wrap=True)
+        self.setLayout(column(self.list, self._note, row(self.retry, STRETCH), margins=_MARGINS))
+        session.index_changed.connect(self._refresh)
+
+    def showEvent(self, _: object) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if self.isVisible():
+            self._session.search_lane.run("problems", self._session.searcher.problems, self._show)
+
+    def _show(self, entries: list[Entry]) -> None:
+        overview = self._session.overview
+        rows = [(path, "", f"{why}.") for path, why in overview.status.unreadable.items()]
+        rows += ((it.path, it.member, it.problem.detail) for it in entries if it.problem)
+        if rows == self._shown:
+            return
+        self._shown = rows
+        self.list.clear()
+        for path, member, why in rows[:_LISTED_PROBLEMS]:
+            place = " › ".join(filter(None, (short_path(path, overview.settings.folders), member)))
+            item = QTreeWidgetItem(self.list, [printable(place), printable(why)])
+            item.setToolTip(0, tooltip(path))
+            item.setToolTip(1, tooltip(why))
+        self.retry.setEnabled(bool(rows))
+        note = "These can be found by name, and are read again when they change."
+        if len(rows) > _LISTED_PROBLEMS:
+            note += f" `fuzzydesk status` lists all {len(rows):,}."
+        self._note.setText(note if rows else "Every file could be read.")
+
+
+class OptionsTab(QWidget):
+    def __init__(self, session: Session) -> None:
+        from fuzzydesk.extract.ocr import advice, tesseract
+
+        super().__init__()
+        settings = session.overview.settings
+
+        def store(key: str, value: object) -> None:
+            session.change_settings(lambda settings: setattr(settings, key, value))
+
+        self.language = QComboBox()
+        self.language.setAccessibleName("Language")
+        self.language.addItems([name.title() for name in LANGUAGES])
+        self.language.setCurrentIndex(LANGUAGES.index(settings.language))
+        self.language.activated.connect(lambda index: store("language", LANGUAGES[index]))
+        self.scans = QCheckBox("Recognise text in &scanned PDFs")
+        self.scans.setChecked(settings.recognise_scans)
+        self.scans.toggled.connect(partial(store, "recognise_scans"))
+        self.login = QCheckBox("Start fuzzydesk when I &log in")
+        self.login.setChecked(starts_at_login())
+        self.login.toggled.connect(lambda wanted: session.change(partial(start_at_login, wanted)))
+        self.rebuild = button("Re&build the Index", partial(session.request, Request.CLEAR))
+        self.setLayout(
+            column(
+                row(label("Most of my files are in"), self.language, STRETCH),
+                label(
+                    "This decides which forms count as one word. Changing it rebuilds the index.",
+                    "muted",
+                    wrap=True,
+                ),
+                8,
+                self.scans,
+                label("Tesseract is installed." if tesseract() else advice(), "muted", wrap=True),
+                8,
+                self.login,
+                8,
+                row(self.rebuild, STRETCH),
+                label(
+                    "Settings, saved searches and what you taught the thesaurus are kept.",
+                    "muted",
+                    wrap=True,
+                ),
+                STRETCH,
+                margins=_MARGINS,
+            )
+        )

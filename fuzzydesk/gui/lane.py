@@ -1,0 +1,89 @@
+"""The one way to run work off the GUI thread."""
+
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, slots=True)
+class _Request:
+    key: Hashable
+    number: int
+    work: Callable[[], Any]
+    done: Callable[[Any], object]
+
+
+class Lane(QObject):
+    """A thread that answers numbered requests. A newer one with the same key replaces an older."""
+
+    failed = Signal(Exception)
+    _answered = Signal(object, object, bool)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._numbers = count()
+        self._latest: dict[Hashable, int] = {}
+        self._waiting: dict[Hashable, _Request] = {}
+        self._changed = threading.Condition()
+        self._closed = False
+        self._answered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        threading.Thread(target=self._serve, name=name, daemon=True).start()
+
+    @property
+    def idle(self) -> bool:
+        return not self._latest
+
+    def run(
+        self,
+        key: Hashable,
+        work: Callable[[], Result],
+        done: Callable[[Result], object] = lambda _: None,
+    ) -> None:
+        """`done` runs on the GUI thread. With None for a key, nothing replaces the request."""
+        number = next(self._numbers)
+        key = number if key is None else key
+        self._latest[key] = number
+        with self._changed:
+            self._waiting[key] = _Request(key, number, work, done)
+            self._changed.notify()
+
+    def is_pending(self, key: Hashable) -> bool:
+        return key in self._latest
+
+    def cancel(self, key: Hashable) -> None:
+        self._latest.pop(key, None)
+        with self._changed:
+            self._waiting.pop(key, None)
+
+    def close(self) -> None:
+        self._latest.clear()
+        with self._changed:
+            self._closed = True
+            self._changed.notify()
+
+    def _serve(self) -> None:
+        while request := self._next():
+            try:
+                outcome, failed = request.work(), False
+            except Exception as error:
+                outcome, failed = error, True
+            with self._changed:
+                if not self._closed:
+                    self._answered.emit(request, outcome, failed)
+            del request, outcome  # or they would keep an old snapshot's files open
+
+    def _next(self) -> _Request | None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._waiting or self._closed)
+            return None if self._closed else self._waiting.pop(next(iter(self._waiting)))
+
+    def _deliver(self, request: _Request, outcome: object, failed: bool) -> None:
+        if self._latest.get(request.key) == request.number:
+            del self._latest[request.key]
+            (self.failed.emit if failed else request.done)(outcome)

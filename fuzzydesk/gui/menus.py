@@ -1,0 +1,145 @@
+"""The window's commands, its menu bar and its tray icon."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QMessageBox, QSystemTrayIcon
+
+from fuzzydesk import __version__
+from fuzzydesk.gui.folders.tabs import ask_for_folder
+from fuzzydesk.gui.icons import app_icon, icon
+from fuzzydesk.gui.parts import action, without_mnemonics
+from fuzzydesk.gui.session import Session
+
+if TYPE_CHECKING:
+    from fuzzydesk.gui.window import Window
+
+Keys = QKeySequence.StandardKey
+_RECENT = 12
+_ABOUT = f"""fuzzydesk {__version__}
+
+Desktop search with the fuzzy retrieval model. It works offline and sends nothing anywhere."""
+
+
+class Commands(QObject):
+    def __init__(self, window: "Window", session: Session) -> None:
+        super().__init__(window)
+        self._window, self._session = window, session
+        self.find_action = action(self, "&Search", window.focus_search, Keys.Find)
+        self.build = action(self, "&Build Query…", window.open_builder, "Ctrl+B", "build")
+        self.thesaurus = action(self, "&Thesaurus", window.open_thesaurus, "Ctrl+T", "thesaurus")
+        self.folders = action(self, "&Folders", window.open_folders, "Ctrl+,", "folder")
+        self.save = action(self, "Sa&ve This Search", self._toggle_saved, "Ctrl+D", "star")
+        self.save.setCheckable(True)
+        self.clear_history = action(
+            self, "&Clear History", partial(session.change_searches, lambda it: it.history.clear())
+        )
+        self.why = action(self, "&Why This File?…", window.ask_about_file, "Ctrl+I")
+        self.add_folder = action(
+            self, "&Add Folder…", partial(ask_for_folder, window, session), "Ctrl+N"
+        )
+        self.pause = action(self, "&Pause Indexing", self._toggle_pause)
+        self.close = action(self, "C&lose Window", window.close, Keys.Close)
+        self.quit = action(self, "&Quit", window.quit, "Ctrl+Q")
+        self.quit.setMenuRole(QAction.MenuRole.QuitRole)
+        self.about = action(
+            self, "&About fuzzydesk", partial(QMessageBox.about, window, "About", _ABOUT)
+        )
+        self.about.setMenuRole(QAction.MenuRole.AboutRole)
+        session.changed.connect(self._show_pause)
+        session.searches_changed.connect(self.show_saved)
+        self._show_pause()
+
+    def fill_menu_bar(self) -> None:
+        window = self._window
+        results, breakdown, preview = (
+            window.result_actions,
+            window.details.breakdown,
+            window.details.preview,
+        )
+        self._add_menu(
+            "&File",
+            [self.add_folder, self.folders, self.pause],
+            [results.export],
+            [self.close, self.quit],
+        )
+        search = self._add_menu(
+            "&Search", [self.find_action, self.build, self.thesaurus, self.why], [self.save]
+        )
+        self.saved, self.history = search.addMenu("Saved S&earches"), search.addMenu("&History")
+        search.addAction(self.clear_history)
+        search.aboutToShow.connect(self.list_searches)
+        self._add_menu(
+            "&Result",
+            results.for_one,
+            [preview.next, preview.previous],
+            [breakdown.relevant, breakdown.irrelevant],
+        )
+        self._add_menu(
+            "&Help",
+            [
+                action(self, "&Ways to Search", partial(window.search_for, ""), Keys.HelpContents),
+                self.about,
+            ],
+        )
+        self.show_saved()
+
+    def make_tray_icon(self) -> QSystemTrayIcon | None:
+        if not QSystemTrayIcon.isSystemTrayAvailable():
+            return None
+        window = self._window
+        tray, menu = QSystemTrayIcon(app_icon(), self), QMenu(window)
+        menu.addActions([action(self, "&Search", window.bring_forward), self.pause, self.quit])
+        tray.setToolTip("fuzzydesk")
+        tray.setContextMenu(menu)
+        tray.activated.connect(self._on_tray)
+        tray.show()
+        return tray
+
+    def list_searches(self) -> None:
+        searches = self._session.searches
+        for menu, queries in (
+            (self.saved, searches.saved),
+            (self.history, searches.history[:_RECENT]),
+        ):
+            menu.clear()
+            menu.setEnabled(bool(queries))
+            for query in queries:
+                menu.addAction(
+                    action(
+                        menu, without_mnemonics(query[:80]), partial(self._window.search_for, query)
+                    )
+                )
+
+    def show_saved(self) -> None:
+        query = self._window.controller.text.strip()
+        self.save.setEnabled(bool(query))
+        self.save.setChecked(query in self._session.searches.saved)
+        self.save.setIcon(icon("starred" if self.save.isChecked() else "star"))
+
+    def _on_tray(self, how: QSystemTrayIcon.ActivationReason) -> None:
+        if how == QSystemTrayIcon.ActivationReason.Trigger:
+            self._window.bring_forward()
+
+    def _add_menu(self, title: str, *groups: list[QAction]) -> QMenu:
+        menu = self._window.menuBar().addMenu(title)
+        for group in groups:
+            if not menu.isEmpty():
+                menu.addSeparator()
+            menu.addActions(group)
+        return menu
+
+    def _toggle_saved(self) -> None:
+        query = self._window.controller.text.strip()
+        self._session.change_searches(lambda searches: searches.toggle_saved(query))
+
+    def _toggle_pause(self) -> None:
+        paused = not self._session.overview.settings.paused
+        self._session.change_settings(lambda settings: setattr(settings, "paused", paused))
+
+    def _show_pause(self) -> None:
+        self.pause.setText(
+            "&Resume Indexing" if self._session.overview.settings.paused else "&Pause Indexing"
+        )

@@ -1,0 +1,164 @@
+"""Paints one result. All text is drawn as plain text."""
+
+import os
+
+from PySide6.QtCore import QDateTime, QLocale, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QPainter,
+    QTextCharFormat,
+    QTextLayout,
+    QTextOption,
+)
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from fuzzydesk.files import is_within, short_path
+from fuzzydesk.gui.icons import paint_file_icon
+from fuzzydesk.gui.parts import scaled_font, utf16_length
+from fuzzydesk.gui.results.model import Index, ResultsModel
+from fuzzydesk.gui.session import Session
+from fuzzydesk.gui.theme import colours
+from fuzzydesk.index.labels import extension
+from fuzzydesk.printable import printable
+from fuzzydesk.search.results import Hit
+from fuzzydesk.search.wording import number, page_label
+
+_PADDING, _ICON, _BAR = 10, 28, 44
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
+def highlight_format(related: bool) -> QTextCharFormat:
+    """The two kinds differ in more than colour."""
+    style, scheme = QTextCharFormat(), colours()
+    style.setBackground(QColor(scheme.related_ground if related else scheme.match))
+    if related:
+        style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
+        style.setUnderlineColor(QColor(scheme.related))
+    return style
+
+
+def paint_bar(painter: QPainter, box: QRectF, value: float, colour: str) -> None:
+    radius = box.height() / 2
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colours().line))
+    painter.drawRoundedRect(box, radius, radius)
+    if value:
+        painter.setBrush(QColor(colour))
+        width = max(box.height(), box.width() * value)
+        painter.drawRoundedRect(QRectF(box.x(), box.y(), width, box.height()), radius, radius)
+
+
+class ResultDelegate(QStyledItemDelegate):
+    def __init__(self, view: QWidget, model: ResultsModel, session: Session) -> None:
+        super().__init__(view)
+        self._model, self._session, self._font = model, session, view.font()
+        self._title_font = scaled_font(self._font, 1.08, bold=True)
+        self._small_font = scaled_font(self._font, 0.93)
+        self._line = round(QFontMetrics(self._font).height() * 1.15)
+        self.height = 4 * self._line + 2 * _PADDING + 2
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        scheme, box = colours(), QRectF(option.rect)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if option.state & QStyle.StateFlag.State_Selected:
+            focused = option.state & QStyle.StateFlag.State_HasFocus
+            painter.setPen(QColor(scheme.accent if focused else scheme.selection))
+            painter.setBrush(QColor(scheme.selection))
+            painter.drawRoundedRect(box.adjusted(4.5, 1.5, -1.5, -1.5), 7, 7)
+        box.adjust(_PADDING + 4, _PADDING, -_PADDING, -_PADDING)
+        if hit := self._model.hit(index.row()):
+            paint_file_icon(
+                painter, QRectF(box.x(), box.y() + 2, _ICON, _ICON * 1.2), extension(hit.name)
+            )
+            line = QRectF(
+                box.x() + _ICON + _PADDING, box.y(), box.width() - _ICON - _PADDING, self._line
+            )
+            self._paint_title(painter, line, hit)
+            self._paint_facts(
+                painter, line.translated(0, self._line), hit, self._model.copies(index.row())
+            )
+            self._paint_snippet(painter, line.translated(0, 2 * self._line + 2), hit)
+        else:
+            paint_bar(painter, QRectF(box.x(), box.y() + 6, box.width() / 2, 8), 0, scheme.line)
+        painter.restore()
+
+    def _paint_title(self, painter: QPainter, line: QRectF, hit: Hit) -> None:
+        scheme, score = colours(), number(hit.score)
+        width = QFontMetrics(self._font).horizontalAdvance(score) + 1
+        _draw(
+            painter, line.adjusted(line.width() - width, 0, 0, 0), score, self._font, scheme.muted
+        )
+        bar = QRectF(line.right() - width - _BAR - 6, line.center().y() - 3, _BAR, 6)
+        paint_bar(painter, bar, hit.score, scheme.accent if hit.exact else scheme.related)
+        room = line.adjusted(0, 0, bar.left() - line.right() - _PADDING, 0)
+        _draw(painter, room, hit.heading, self._title_font, scheme.text)
+
+    def _paint_facts(self, painter: QPainter, line: QRectF, hit: Hit, copies: int) -> None:
+        overview = self._session.overview
+        day = QDateTime.fromSecsSinceEpoch(int(hit.modified)).date()
+        facts = [QLocale().toString(day, "d MMM yyyy")]
+        facts += [f"{copies + 1:,} copies"] * bool(copies)
+        facts += ["offline"] * any(is_within(hit.path, it) for it in overview.status.offline)
+        tail = "".join(f"  ·  {fact}" for fact in facts)
+        path = hit.path if hit.member or hit.heading != hit.name else os.path.dirname(hit.path)
+        place = " › ".join(
+            filter(
+                None, (short_path(path, overview.settings.folders), hit.member.rpartition("/")[0])
+            )
+        )
+        metrics = QFontMetrics(self._small_font)
+        room = int(line.width()) - metrics.horizontalAdvance(tail) - 2
+        place = metrics.elidedText(printable(place), Qt.TextElideMode.ElideMiddle, room)
+        _draw(painter, line, place + tail, self._small_font, colours().muted)
+
+    def _paint_snippet(self, painter: QPainter, line: QRectF, hit: Hit) -> None:
+        scheme, note = colours(), ""
+        if hit.related_through:
+            note = f"related through {', '.join(hit.related_through[:4])}"
+        elif not hit.exact:
+            note = "has some of the words"
+        elif hit.problem:
+            note = hit.problem.detail
+        if note:
+            place = line.translated(0, self._line * bool(hit.snippet.text))
+            _draw(painter, place, note, self._font, scheme.muted if hit.exact else scheme.related)
+        text = f"{page_label(hit.name, hit.snippet.page)}  " if hit.snippet.page else ""
+        muted = QTextCharFormat()
+        muted.setForeground(QColor(scheme.muted))
+        formats = [_range(0, len(text), muted)]
+        for piece, related in hit.snippet.pieces():
+            if related is not None:
+                formats.append(
+                    _range(utf16_length(text), utf16_length(piece), highlight_format(related))
+                )
+            text += piece
+        layout, option = QTextLayout(text, self._font), QTextOption()
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        layout.setTextOption(option)
+        layout.setFormats(formats)
+        layout.beginLayout()
+        for number_of_line in range(1 if note else 2):
+            if (row := layout.createLine()).isValid():
+                row.setLineWidth(line.width())
+                row.setPosition(QPointF(0, number_of_line * self._line + 1))
+        layout.endLayout()
+        painter.setPen(QColor(scheme.text))
+        layout.draw(painter, line.topLeft())
+
+
+def _range(start: int, length: int, style: QTextCharFormat) -> QTextLayout.FormatRange:
+    span = QTextLayout.FormatRange()
+    span.start, span.length, span.format = start, length, style
+    return span
+
+
+def _draw(painter: QPainter, box: QRectF, text: str, font: QFont, colour: str) -> None:
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    fitted = QFontMetrics(font).elidedText(
+        printable(text), Qt.TextElideMode.ElideRight, int(box.width()) + 1
+    )
+    painter.drawText(box, _LEFT, fitted)

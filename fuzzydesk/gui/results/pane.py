@@ -1,0 +1,143 @@
+"""The list with its count and order, or what to try when it is empty."""
+
+from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QComboBox, QFrame, QHeaderView, QStackedLayout, QTableView
+
+from fuzzydesk.gui.parts import STRETCH, button, column, framed, heading, label, row
+from fuzzydesk.gui.results.delegate import ResultDelegate
+from fuzzydesk.gui.results.model import ResultsModel
+from fuzzydesk.gui.searching.answering import Answer
+from fuzzydesk.gui.searching.controller import SearchController
+from fuzzydesk.gui.session import Session
+from fuzzydesk.search.listing import Sort
+from fuzzydesk.search.results import Hit
+from fuzzydesk.search.wording import counted
+from fuzzydesk.worker.control import State
+
+
+class ResultsView(QTableView):
+    """A table of one column: unlike a list, it does no work for rows that are out of sight."""
+
+    entered_row = Signal()
+
+    def __init__(self, model: ResultsModel, session: Session) -> None:
+        super().__init__(showGrid=False)
+        self.setAccessibleName("Results")
+        self.setModel(model)
+        delegate = ResultDelegate(self, model, session)
+        self.setItemDelegate(delegate)
+        self.horizontalHeader().hide()
+        self.horizontalHeader().setStretchLastSection(True)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(delegate.height)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalScrollBar().setSingleStep(delegate.height // 3)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setDragDropMode(QTableView.DragDropMode.DragOnly)
+        self.setTabKeyNavigation(False)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.doubleClicked.connect(self.entered_row)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.entered_row.emit()
+        elif event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End):
+            self.selectRow(0 if event.key() == Qt.Key.Key_Home else self.model().rowCount() - 1)
+        else:
+            super().keyPressEvent(event)
+
+    def keyboardSearch(self, _: str) -> None:
+        """Would fetch every row."""
+
+
+class ResultsPane(QFrame):
+    selected = Signal(object)  # a Hit, or None
+
+    def __init__(self, session: Session, controller: SearchController) -> None:
+        super().__init__()
+        self.setProperty("look", "pane")
+        self.setMinimumWidth(300)
+        self._session, self._controller = session, controller
+        self.current: Hit | None = None
+        self.model = ResultsModel(session.search_lane)
+        self.view = ResultsView(self.model, session)
+        self.count = label(look="muted")
+        self.sort = QComboBox()
+        self.sort.setAccessibleName("Order")
+        self.sort.setProperty("look", "quiet")
+        self.sort.addItems(list(Sort))
+        self.sort.currentTextChanged.connect(lambda text: controller.set_sort(Sort(text)))
+        self.advice = label(look="muted", wrap=True)
+        self.widen = button("Show all results", controller.widen)
+        nothing = column(
+            heading("No results"),
+            self.advice,
+            row(self.widen, STRETCH),
+            STRETCH,
+            margins=(24, 20, 24, 0),
+        )
+        self._pages = QStackedLayout()
+        self._pages.addWidget(self.view)
+        self._pages.addWidget(framed(nothing))
+        self.setLayout(
+            column(row(self.count, STRETCH, self.sort, margins=(14, 6, 8, 4)), self._pages, gap=0)
+        )
+        self.view.selectionModel().currentChanged.connect(self._announce)
+        self.model.dataChanged.connect(self._announce)
+        controller.answered.connect(self._show_answer)
+
+    def step(self, rows: int) -> None:
+        self.view.selectRow(
+            min(max(self.view.currentIndex().row() + rows, 0), self.model.rowCount() - 1)
+        )
+
+    def _show_answer(self, answer: Answer | None) -> None:
+        scrollbar, old_row = self.view.verticalScrollBar(), self.view.currentIndex().row()
+        scrolled, old = scrollbar.value(), self.model.answer
+        self.model.set_answer(answer)
+        rows = self.model.rowCount()
+        self.count.setText(counted(rows, "result") if rows else "")
+        self._pages.setCurrentIndex(0 if rows else 1)
+        if answer and rows:
+            self.view.updateGeometries()
+            self.view.selectRow(answer.selected)
+            if (
+                old
+                and old.question.text == answer.question.text
+                and answer.question.keep is not None
+            ):
+                # The selected row stays where it is on the screen, except at the very top.
+                moved = (answer.selected - old_row) * self.view.rowHeight(0)
+                scrollbar.setValue(scrolled + moved if scrolled or answer.selected > 4 else 0)
+        elif answer:
+            self._advise(answer)
+        self._announce()
+
+    def _advise(self, answer: Answer) -> None:
+        overview, narrowed = self._session.overview, bool(answer.listing.ranking.total)
+        self.widen.setVisible(narrowed)
+        if narrowed:
+            advice = "There are results, but none fits what you chose on the left."
+        elif overview.status.state in (State.SCANNING, State.READING):
+            advice = "Your files are still being read. Results appear here as they are found."
+        else:
+            advice = (
+                "Check the spelling, take out a filter, or type a word's beginning and a *."
+                "\n\nIf you know the file, drop it on this window to learn why it is missing."
+            )
+        self.advice.setText(advice)
+
+    def _announce(self, *_: QModelIndex) -> None:
+        row_number, answer = self.view.currentIndex().row(), self.model.answer
+        if answer and row_number >= 0:
+            ids = answer.listing.ranking.snapshot.column("entry_id")
+            self._controller.selected = int(ids[answer.listing.docs[row_number]])
+        else:
+            self._controller.selected = None
+        hit = self.model.hit(row_number)
+        if hit is not self.current and (hit or row_number < 0):
+            self.current = hit
+            self.selected.emit(hit)
