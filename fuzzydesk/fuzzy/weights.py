@@ -8,12 +8,19 @@ from fuzzydesk.fuzzy.arrays import Bools, Floats, Ints, bounds_of, largest_in_gr
 
 SATURATION = 2.2
 LENGTH_EFFECT = 0.75
+OUTSIZE = 20  # times the median length
 KEY_WORDS = 64
 
 
-def half_counts(lengths: Ints, mean_length: float) -> Floats:
+def usual_length(lengths: Ints) -> float:
+    """The mean, but one book among notes does not make books usual."""
+    lengths = lengths[lengths > 0]
+    return float(np.minimum(lengths, OUTSIZE * np.median(lengths)).mean()) if len(lengths) else 1
+
+
+def half_counts(lengths: Ints, usual: float) -> Floats:
     """K: how often a word must occur in each document to be half present."""
-    return SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * lengths / max(mean_length, 1))
+    return SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * lengths / max(usual, 1))
 
 
 def presence(counts: Ints | Floats, half: Floats) -> Floats:

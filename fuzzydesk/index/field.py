@@ -4,7 +4,7 @@ from bisect import bisect_left
 
 import numpy as np
 
-from fuzzydesk.fuzzy.arrays import Bools, Ints, bounds_of, locate, owners_of, ranges, runs
+from fuzzydesk.fuzzy.arrays import Bools, Ints, bounds_of, locate, owners_of, ranges, runs, sort_pairs
 from fuzzydesk.index.arrayfile import Arrays, Strings, section
 from fuzzydesk.index.inversion import Occurrences, numbering
 from fuzzydesk.index.tokens import fold
@@ -83,6 +83,17 @@ class Field:
         if live.all():
             return np.diff(self.stem_postings).astype(np.int64)
         return np.diff(bounds_of(live[self.docs].view(np.uint8))[self.stem_postings])
+
+    def stems_in_order(self) -> Ints:
+        """The stem at each position."""
+        result = np.zeros(int(self.starts[-1]), np.int32)
+        result[self._positions] = owners_of(self._word_positions[self._stem_words])
+        return result
+
+    def positions_by_stem(self) -> Ints:
+        """All positions, by stem and then ascending."""
+        stems = owners_of(self._word_positions[self._stem_words])
+        return sort_pairs(stems, self._positions).astype(np.uint32)
 
     def occurrences(self, live: Bools) -> Occurrences:
         """What inverting the live documents alone would have started from."""

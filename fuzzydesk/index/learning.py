@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from fuzzydesk.fuzzy import weights
-from fuzzydesk.fuzzy.arrays import Floats, Ints, bounds_of, locate, owners_of, runs
+from fuzzydesk.fuzzy.arrays import Bools, Floats, Ints, bounds_of, locate, owners_of, runs
+from fuzzydesk.fuzzy.copies import Copies
 from fuzzydesk.fuzzy.correlation import MIN_SUPPORT, Moments, sampled
 from fuzzydesk.index.arrayfile import Arrays, narrow
+from fuzzydesk.index.field import Field
 from fuzzydesk.index.snapshot import Part, Snapshot
 from fuzzydesk.index.thesaurus import Thesaurus
 
@@ -19,10 +21,8 @@ class Learned:
 
 
 def learn(snapshot: Snapshot) -> Learned:
-    parts = [
-        Part(part.segment, part.live, segment_weights(snapshot, base, part))
-        for base, part in snapshot.numbered_parts()
-    ]
+    found = segment_weights(snapshot, list(snapshot.numbered_parts()))
+    parts = [Part(old.segment, old.live, new) for old, new in zip(snapshot.parts, found, strict=True)]
     by_name = {part.segment.file.name: part.weights for part in parts}
     return Learned(by_name, matrix_arrays(Snapshot(parts, snapshot.language)))
 
@@ -32,8 +32,26 @@ def _shares(snapshot: Snapshot, docs: Ints, counts: Ints) -> Floats:
     return weights.share(present, snapshot.distinct_words[docs])
 
 
-def segment_weights(snapshot: Snapshot, base: int, part: Part) -> Arrays:
-    """One segment's key words and each stem's sums, by the statistics of the whole index."""
+def segment_weights(snapshot: Snapshot, parts: list[tuple[int, Part]]) -> list[Arrays]:
+    """Each segment's key words and each stem's sums, by the statistics of the whole index."""
+    if not parts:
+        return []
+    # By content, so that the outcome does not depend on the order in which files were read.
+    ranks = np.argsort(np.lexsort([snapshot.column("entry_id"), snapshot.column("digest")]))
+    ranks[~snapshot.live] = -1
+    sizes = [int(part.segment.text.starts[-1]) for _, part in parts]
+    copies = Copies(sum(sizes))
+    for base, part in parts:
+        text = part.segment.text
+        copies.add(text.stems[text.stems_in_order()], text.starts, ranks[base : base + part.segment.size])
+    copies.compare()
+    return [
+        _weights(snapshot, base, part, copies.original(number, sizes[number]))
+        for number, (base, part) in enumerate(parts)
+    ]
+
+
+def _weights(snapshot: Snapshot, base: int, part: Part, original: Bools) -> Arrays:
     text = part.segment.text
     holders = snapshot.holders(text.stems)
     rarities = weights.rarity(holders, snapshot.with_text).astype(np.float32)
@@ -43,6 +61,9 @@ def segment_weights(snapshot: Snapshot, base: int, part: Part) -> Arrays:
     shares = _shares(snapshot, docs + base, text.counts[kept])
     total = np.bincount(stems, shares, len(text.stems))
     squares = np.bincount(stems, np.square(shares), len(text.stems))
+    if not original.all():
+        own = _has_original(text, original)[kept]
+        docs, stems, shares = docs[own], stems[own], shares[own]
     keys = weights.key_words(
         docs, stems, shares.astype(np.float32), rarities, holders >= MIN_SUPPORT, part.segment.size
     )
@@ -54,6 +75,13 @@ def segment_weights(snapshot: Snapshot, base: int, part: Part) -> Arrays:
         "key_stems": narrow(keys.words),
         "key_shares": keys.shares,
     }
+
+
+def _has_original(text: Field, original: Bools) -> Bools:
+    """For each posting: whether the word occurs outside copied passages."""
+    # Sorted by stem and position, the occurrences fall into the postings' runs.
+    positions = text.positions_by_stem()
+    return np.logical_or.reduceat(original[positions], bounds_of(text.counts)[:-1])
 
 
 def matrix_arrays(snapshot: Snapshot) -> Arrays:

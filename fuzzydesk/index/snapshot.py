@@ -76,7 +76,7 @@ class Snapshot:
     @cached_property
     def half_counts(self) -> Floats:
         lengths = _join([part.segment.text.lengths for part in self.parts])
-        return weights.half_counts(lengths, int(lengths[self.live].sum()) / self.with_text)
+        return weights.half_counts(lengths, weights.usual_length(lengths[self.live]))
 
     @cached_property
     def lots(self) -> Floats:

@@ -112,7 +112,7 @@ class IndexWriter:
         parts = [_with_deletions(known[old.file(self._folder)], old) for old in segments]
         parts.append(Part(segment, np.ones(segment.size, bool), {}))
         after = Snapshot(parts, self.snapshot.language)
-        weights = segment_weights(after, after.bases[-2], parts[-1])
+        (weights,) = segment_weights(after, [(after.bases[-2], parts[-1])])
         listed.weights_file = self._write("weights", weights)
         segments.append(listed)
 

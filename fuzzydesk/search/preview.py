@@ -9,11 +9,15 @@ import numpy as np
 
 from fuzzydesk.document import LINE_END_HYPHEN
 from fuzzydesk.index import tokens
+from fuzzydesk.index.labels import extension
 from fuzzydesk.index.segment import Segment
+from fuzzydesk.search.kinds import Kind, kind_of
 from fuzzydesk.search.marks import Marks
 from fuzzydesk.search.results import Highlight
 
 _PASSAGES_PER_PART = 3
+_PROSE = (Kind.TEXT, Kind.WEB, Kind.MAIL, Kind.PDF, Kind.BOOK)
+_WRAPPED_LINE = re.compile(r"\n(?<=[^\n]{60}\n)(?=[a-zà-ÿ])")  # in the middle of a sentence
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -51,6 +55,8 @@ class Preview:
         start, stop = [*self._starts, len(self._passages)][number : number + 2]
         text = "".join(map(self._segment.passage_text, self._passages[start:stop]))
         text = _CONTROL.sub(" ", text.replace(LINE_END_HYPHEN, "\u00ad"))
+        if kind_of(extension(self.entry.name)) in _PROSE:
+            text = _WRAPPED_LINE.sub(" ", text)
         first_word, spans = self._first_words[number], list(tokens.spans(text))
         marks = self.marks.between(first_word, first_word + len(spans))
         highlights = [

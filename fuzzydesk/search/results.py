@@ -106,7 +106,9 @@ class Hit:
 
     @property
     def best_component(self) -> ComponentScore | None:
-        return max(self.components, key=lambda component: component.score, default=None)
+        """For a literal match, the best of those that make it one."""
+        true = [c for c in self.components if all(t.present != t.negated for t in c.terms)]
+        return max(true or self.components, key=lambda component: component.score, default=None)
 
     @property
     def related_through(self) -> list[str]:

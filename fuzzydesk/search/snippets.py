@@ -16,6 +16,7 @@ _LEAD = 6
 _MAX_CHARACTERS = 400
 # Control characters, rules such as `=====`, and runs of white space.
 _CLUTTER = re.compile(r"(?:[\s\x00-\x1f\x7f-\x9f]|([-=_*~#+|.^])\1{3,})+")
+_AFTER_HEADING = re.compile(r"(?<![\W_])\n\n(?=\w|$)")
 _HIDDEN = re.compile(f"[{LINE_END_HYPHEN}\u00ad\ufeff\u202a-\u202e\u2066-\u2069]")
 
 
@@ -62,7 +63,7 @@ def merged(highlights: Iterable[Highlight]) -> list[Highlight]:
 
 
 def tidy(text: str) -> str:
-    text = _HIDDEN.sub("", _CLUTTER.sub(" ", text))
+    text = _HIDDEN.sub("", _CLUTTER.sub(" ", _AFTER_HEADING.sub(" · ", text)))
     return text if len(text) <= _MAX_CHARACTERS else text[:_MAX_CHARACTERS] + "…"
 
 

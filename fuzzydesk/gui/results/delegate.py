@@ -62,6 +62,7 @@ class ResultDelegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         scheme, box = colours(), QRectF(option.rect)
         painter.save()
+        painter.fillRect(box, QColor(scheme.base))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if option.state & QStyle.StateFlag.State_Selected:
             focused = option.state & QStyle.StateFlag.State_HasFocus
@@ -87,7 +88,7 @@ class ResultDelegate(QStyledItemDelegate):
 
     def _paint_title(self, painter: QPainter, line: QRectF, hit: Hit) -> None:
         scheme, score = colours(), number(hit.score)
-        width = QFontMetrics(self._font).horizontalAdvance(score) + 1
+        width = QFontMetrics(self._font).horizontalAdvance(max(score, "0.000", key=len)) + 1
         _draw(
             painter, line.adjusted(line.width() - width, 0, 0, 0), score, self._font, scheme.muted
         )
@@ -103,7 +104,11 @@ class ResultDelegate(QStyledItemDelegate):
         facts += [f"{copies + 1:,} copies"] * bool(copies)
         facts += ["offline"] * any(is_within(hit.path, it) for it in overview.status.offline)
         tail = "".join(f"  ·  {fact}" for fact in facts)
-        path = hit.path if hit.member or hit.heading != hit.name else os.path.dirname(hit.path)
+        path = (
+            hit.path
+            if hit.member or not hit.name.startswith(hit.heading)
+            else os.path.dirname(hit.path)
+        )
         place = " › ".join(
             filter(
                 None, (short_path(path, overview.settings.folders), hit.member.rpartition("/")[0])
@@ -135,18 +140,33 @@ class ResultDelegate(QStyledItemDelegate):
                     _range(utf16_length(text), utf16_length(piece), highlight_format(related))
                 )
             text += piece
-        layout, option = QTextLayout(text, self._font), QTextOption()
+        lines = 1 if note else 2
+        layout, shown = self._lay_out(text, formats, line.width(), lines)
+        if shown < utf16_length(text):
+            last_space = text.rfind(" ", 0, shown - 1)
+            text = (
+                text[: last_space if last_space > shown - 30 else shown - 2].rstrip(".,;: ") + "…"
+            )
+            layout, _ = self._lay_out(text, formats, line.width(), lines)
+        painter.setPen(QColor(scheme.text))
+        layout.draw(painter, line.topLeft())
+
+    def _lay_out(
+        self, text: str, formats: list[QTextLayout.FormatRange], width: float, lines: int
+    ) -> tuple[QTextLayout, int]:
+        """Also returns how much of the text fits."""
+        layout, option, shown = QTextLayout(text, self._font), QTextOption(), 0
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         layout.setTextOption(option)
         layout.setFormats(formats)
         layout.beginLayout()
-        for number_of_line in range(1 if note else 2):
+        for number_of_line in range(lines):
             if (row := layout.createLine()).isValid():
-                row.setLineWidth(line.width())
+                row.setLineWidth(width)
                 row.setPosition(QPointF(0, number_of_line * self._line + 1))
+                shown += row.textLength()
         layout.endLayout()
-        painter.setPen(QColor(scheme.text))
-        layout.draw(painter, line.topLeft())
+        return layout, shown
 
 
 def _range(start: int, length: int, style: QTextCharFormat) -> QTextLayout.FormatRange:

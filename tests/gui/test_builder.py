@@ -1,0 +1,69 @@
+from hypothesis import given, settings
+from PySide6.QtCore import QDate, Qt
+
+from fuzzydesk.gui.building.dialog import BuilderDialog
+from fuzzydesk.gui.building.groups import NONE, Group
+from fuzzydesk.query.parser import parse
+from fuzzydesk.query.printer import to_text
+from tests.strategies import trees
+
+
+@settings(max_examples=200)
+@given(trees)
+def test_any_query_survives_the_round_trip(qapp, query):
+    assert parse(to_text(Group(query).node())) == query
+
+
+def builder(app):
+    app.press(Qt.Key.Key_B, Qt.KeyboardModifier.ControlModifier)
+    return app.window.findChild(BuilderDialog)
+
+
+def add(group, kind):
+    group.add_row.click()
+    group.items[-1].kind.setCurrentText(kind)
+    return group.items[-1].editor
+
+
+def test_it_opens_on_the_query_and_writes_back(sample):
+    sample.search("dough")
+    dialog = builder(sample)
+    dialog.root.add_group.click()
+    inner = dialog.root.items[-1]
+    inner.mode.setCurrentText(NONE)
+    inner.items[0].editor.text.setText("OR")
+    add(inner, "Phrase").text.setText('olive "oil"')
+    add(dialog.root, "Word begins").text.setText("bak")
+    add(dialog.root, "File name").text.setText("gone again")
+    dialog.root.items[-1].remove.click()
+    add(dialog.root, "Type").text.setText(".MD txt")
+    add(dialog.root, "Folder").text.setText("Recipes")
+    add(dialog.root, "Modified").days[0].setDate(QDate(1960, 2, 29))
+    size = add(dialog.root, "Size")
+    size.ends[0].click()
+    size.ends[1].click()
+    sample.settle()
+    assert dialog.components.toPlainText().startswith('dough AND NOT "OR" AND NOT "olive oil" AND')
+    count = dialog.count.text()
+    dialog.search.click()
+    sample.settle()
+    assert sample.edit.text == (
+        'dough AND NOT ("OR" OR "olive oil") AND bak* AND ext:md,txt AND dir:Recipes'
+        " AND date:1960-02-29.. AND size:..10mb"
+    )
+    assert count == f"{len(sample.names)} results, 2 exact"
+
+
+def test_a_related_word_is_added_with_a_click(sample):
+    sample.search("hadoop -cloud")
+    dialog = builder(sample)
+    next(offer for offer in dialog.offers if offer.text() == "+ spark").click()
+    assert dialog.query() == "(hadoop OR spark) AND NOT cloud"
+
+
+def test_a_wrong_row_is_named_and_blocks_the_search(sample):
+    sample.search("date:2024")
+    dialog = builder(sample)
+    dialog.root.items[0].editor.days[0].setDate(QDate(2030, 1, 1))
+    assert "ends before it starts" in dialog.count.text()
+    assert not dialog.search.isEnabled()

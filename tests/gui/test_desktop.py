@@ -1,0 +1,167 @@
+import os
+
+import psutil
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QHeaderView, QWidget
+
+from fuzzydesk.gui import theme
+from fuzzydesk.gui.folders.dialog import FoldersDialog
+from fuzzydesk.gui.folders.status import TimeLeft
+from fuzzydesk.worker.control import State, Status, running_status
+from tests.desk import NOTES, linux_only, posix_only, wait_until
+
+
+def folders(app):
+    app.window.commands.folders.trigger()
+    return app.window.findChild(FoldersDialog)
+
+
+@linux_only
+def test_the_first_run_suggests_folders_and_indexes_none_unasked(start, desk, monkeypatch):
+    desk.write({"Documents/a.txt": "alpha", "Downloads/b.txt": "alpha"})
+    monkeypatch.setenv("HOME", str(desk.folder))
+    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+    app = start()
+    documents, downloads = app.window.welcome.choices.values()
+    assert (documents.text(), desk.home.index.exists()) == ("Documents", False)
+    downloads.click()
+    app.window.welcome.start.click()
+    app.until(lambda: desk.found("alpha") == ["Documents/a.txt"])
+
+
+def test_problems_exclusions_pausing_and_removing(start, desk):
+    desk.index({"cut.pdf": "%PDF-", "a.log": "xylophonist", "b.txt": "xylophonist too"})
+    app = start()
+    assert app.window.status.problems.text() == "1 could not be read"
+    app.window.status.problems.click()
+    dialog = app.window.findChild(FoldersDialog)
+    app.settle()
+    assert "not a valid PDF" in dialog.problems.list.topLevelItem(0).text(1)
+    serial = desk.searcher.snapshot().column("serial").max()
+    dialog.problems.retry.click()
+    app.until(lambda: desk.searcher.snapshot().column("serial").max() == serial + 1)
+
+    app.search("xylophonist")
+    dialog.exclusions.own.setPlainText("*.log")
+    dialog.exclusions.apply.click()
+    app.until(lambda: app.names == ["b.txt"])
+    app.window.commands.pause.trigger()
+    app.until(lambda: "Paused" in app.window.status.text.text())
+    dialog.folders.remove.click()
+    app.until(lambda: app.window.welcome.isVisible() and b"xylophonist" not in desk.index_bytes())
+
+
+@posix_only
+def test_an_offline_folder_is_marked(start, desk):
+    desk.index(NOTES).folder.rename(desk.root / "away")
+    app = start()
+    app.until(app.window.status.offline.isVisible)
+    assert folders(app).folders.list.topLevelItem(0).text(1).startswith("Offline")
+    assert len(app.search("hadoop")) == 5
+
+
+def test_time_left():
+    estimate = TimeLeft()
+    said = [estimate.update(Status(State.READING, 10 * now, 1900), now) for now in (0, 10, 180)]
+    assert said == ["", "about 3 minutes left", "about 10 seconds left"]
+
+
+def test_a_crashed_worker_is_restarted(start, desk):
+    desk.index(NOTES)
+    app = start()
+    app.until(lambda: app.session.overview.status.pid not in (0, os.getpid()))
+    psutil.Process(app.session.overview.status.pid).kill()
+    desk.write({"new.txt": "phoenix"})
+    app.search("phoenix")
+    app.until(lambda: app.names == ["new.txt"])
+
+
+def test_damage_is_repaired_and_reported_once(start, desk):
+    desk.write(NOTES).run("index", desk.folder)
+    os.truncate(min(desk.home.index.glob("MAIN_*")), 100)
+    app = start()
+    app.search("hadoop")
+    app.until(lambda: len(app.names) == 5)
+    assert sum("damaged" in message for message in app.messages) == 1
+    app.failures.clear()
+
+
+def test_the_layout_is_remembered(sample, start):
+    sample.search("hadoop")
+    sample.window.details.setSizes([1, 0])
+    sample.window.quit()
+    again = start()
+    again.search("hadoop")
+    assert again.window.details.sizes()[1] == 0
+
+
+def test_it_fits_a_small_screen_and_every_control_has_a_name(sample):
+    sample.search("hadoop ext:pdf size:<1mb date:2000.. dir:work name:spark")
+    for command in ("thesaurus", "folders", "build"):
+        getattr(sample.window.commands, command).trigger()
+    sample.settle()
+    for widget in [sample.window, *sample.window.findChildren(QWidget)]:
+        if widget.isWindow():
+            assert widget.minimumSizeHint().width() <= 1024
+            assert widget.minimumSizeHint().height() <= 640
+        is_control = isinstance(widget, QAbstractButton | QAbstractItemView | QComboBox)
+        if is_control and widget.isVisible() and not isinstance(widget, QHeaderView):
+            assert widget.accessibleName() or widget.text()
+
+
+def test_tab_reaches_every_pane(sample):
+    sample.search("name:tuning ")
+    reached = set()
+    for _ in range(25):
+        sample.press(Qt.Key.Key_Tab)
+        reached.add(sample.window.focusWidget())
+    panes = (sample.window.facets, sample.results.view, sample.breakdown.browser)
+    assert reached >= {sample.edit, *panes, sample.preview.text_view}
+
+
+def test_rich_text_follows_the_colour_scheme(sample, qapp):
+    sample.search("hadoop")
+    theme.apply(qapp, theme.DARK)
+    try:
+        sample.until(lambda: theme.DARK.muted in sample.breakdown.browser.toHtml())
+    finally:
+        theme.apply(qapp, theme.LIGHT)
+
+
+@linux_only
+def test_start_at_login(sample, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    entry, login = tmp_path / "autostart/fuzzydesk.desktop", folders(sample).options.login
+    login.click()
+    sample.settle()
+    assert '"--background"' in entry.read_text()
+    login.click()
+    sample.until(lambda: not entry.exists())
+
+
+@posix_only
+def test_one_instance_which_leaves_no_process_behind(desk):
+    first = desk.write(NOTES).settle().start()
+    worker = psutil.Process(wait_until(lambda: running_status(desk.home)).pid)
+    assert desk.run().returncode == 0
+    assert first.poll() is None
+    first.terminate()
+    assert (first.wait(30), worker.is_running()) == (0, False)
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("prelude", "said"),
+    [
+        (
+            "from fuzzydesk.gui import launch\nlaunch.ALWAYS['libnone.so'] = 'libnone1'",
+            "apt install libnone1",
+        ),
+        ("import os\nos.environ.update(QT_QPA_PLATFORM='none')", "platform plugin"),
+    ],
+)
+def test_a_machine_that_cannot_show_it_is_told_why(desk, prelude, said):
+    process = desk.start(prelude=prelude)
+    assert said in process.communicate()[0]
+    assert process.returncode == 2

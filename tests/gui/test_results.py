@@ -1,0 +1,149 @@
+import csv
+import os
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+
+from fuzzydesk.gui.results.opening import url_path
+from fuzzydesk.search.listing import Facet, Sort
+from tests.desk import linux_only, posix_only
+from tests.extract.making import zipped
+
+
+@pytest.fixture
+def app(start, desk):
+    desk.write(
+        {
+            "work/b.txt": "walrus " * 9,
+            "work/copy of b.txt": "walrus " * 9,
+            "work/C.html": "walrus among other words",
+            "home/a.md": "walrus " + "and a long tail " * 50,
+            "home/box.zip": zipped({"in/seal.txt": "seal", "setup.exe": "narwhal"}),
+        }
+    )
+    for name, age in {"work/b.txt": 3e8, "work/copy of b.txt": 2e8, "home/a.md": 1e8}.items():
+        os.utime(desk.folder / name, (age, age))
+    desk.index()
+    app = start()
+    app.search("walrus")
+    return app
+
+
+def choose(app, facet, value):
+    facets = app.window.facets
+    place = facets.visualItemRect(facets.topLevelItem(facets.options.index((facet, value))))
+    app.qtbot.mouseClick(facets.viewport(), Qt.MouseButton.LeftButton, pos=place.center())
+    app.settle()
+
+
+def test_the_model_keeps_qts_rules(app, qtmodeltester):
+    assert app.results.model.rowCount() == 3
+    qtmodeltester.check(app.results.model)
+
+
+def test_identical_copies_fold_into_one_row(app, opened):
+    assert (app.names, app.results.model.copies(0)) == (["b.txt", "C.html", "a.md"], 1)
+    menu = app.window.result_actions.menu()
+    menu.actions()[-1].menu().actions()[0].trigger()
+    app.settle()
+    assert [url.fileName() for url in opened] == ["copy of b.txt"]
+
+
+def test_narrowing_with_counts(app):
+    choose(app, Facet.FOLDER, str(app.desk.folder / "work"))
+    assert app.names == ["b.txt", "C.html"]
+    counts = app.results.model.answer.listing.counts
+    assert counts[Facet.TYPE] == {"Notes and text": 1, "Web pages": 1}
+    assert counts[Facet.FOLDER][str(app.desk.folder / "home")] == 1
+    choose(app, Facet.MODIFIED, "Past week")
+    assert app.names == ["C.html"]
+    assert app.search("seal") == []
+    app.results.widen.click()
+    app.until(lambda: app.names == ["seal.txt"])
+
+
+def test_related_results_can_be_shown_alone(sample):
+    sample.search("hadoop")
+    choose(sample, Facet.MATCH, "Related")
+    assert "Spark tuning.txt" in sample.names
+    assert "Cluster setup.docx" not in sample.names
+
+
+@pytest.mark.parametrize(
+    ("sort", "names"),
+    [
+        (Sort.NAME, ["a.md", "b.txt", "C.html"]),
+        (Sort.DATE, ["C.html", "b.txt", "a.md"]),
+        (Sort.SIZE, ["a.md", "b.txt", "C.html"]),
+    ],
+)
+def test_sorting(app, sort, names):
+    app.results.sort.setCurrentText(sort)
+    app.settle()
+    assert app.names == names
+
+
+def test_copy_show_and_drag(app, opened):
+    path, model = str(app.desk.folder / "work" / "b.txt"), app.results.model
+    app.window.result_actions.copy.trigger()
+    assert QGuiApplication.clipboard().text() == path
+    assert [Path(url_path(url)) for url in model.mimeData([model.index(0)]).urls()] == [Path(path)]
+    assert model.supportedDragActions() == Qt.DropAction.CopyAction
+
+
+@linux_only
+def test_a_member_opens_as_a_copy_and_a_program_is_only_shown(app, opened):
+    for query in ("seal", "narwhal"):
+        app.search(query)
+        app.press(Qt.Key.Key_Return)
+    seal, program = (Path(url_path(url)) for url in opened)
+    assert (seal.name, seal.read_text()) == ("seal.txt", "seal")
+    assert [path.name for path in program.iterdir()] == ["setup.exe"]
+    app.session.close()
+    assert not seal.exists()
+
+
+@linux_only
+def test_a_name_that_is_not_utf_8_opens(start, desk, opened):
+    desk.index({os.fsdecode(b"caf\xe9 #1%.txt"): "espresso"})
+    app = start()
+    app.search("espresso")
+    app.window.grab()
+    app.press(Qt.Key.Key_Return)
+    assert Path(url_path(opened[0])).read_text() == "espresso"
+
+
+def test_more_like_this(sample):
+    sample.search("name:pizza")
+    sample.window.result_actions.similar.trigger()
+    sample.settle()
+    assert "Sourdough bread.md" in sample.names[:4]
+
+
+def test_far_rows_are_fetched_as_they_come_into_sight(start, desk):
+    desk.index({f"{n}.txt": f"common {n}" for n in range(1500)})
+    app = start()
+    app.search("common")
+    app.results.view.setFocus()
+    app.press(Qt.Key.Key_End)
+    assert app.results.current.name == app.names[1499]
+    assert app.results.model.hit(700) is None
+
+
+@posix_only
+def test_markup_and_formulas_stay_text(start, desk):
+    desk.index({"=SUM(1) <b>x.md": "# <i>y</i> &amp;\n<b>x</b> <img src=a> marker"})
+    app = start()
+    app.search('marker "<b>x</b>"')
+    assert "<b>x</b>" in app.explanation
+    assert "&lt;b&gt;x&lt;/b&gt;" in app.window.panel.reading.text()
+    assert "<b>x</b> <img src=a>" in app.preview.text_view.toPlainText()
+    assert "&lt;b&gt;x.md" in app.results.model.index(0).data(Qt.ItemDataRole.ToolTipRole)
+    app.window.result_actions.export_to(str(desk.root / "out.csv"))
+    app.settle()
+    with (desk.root / "out.csv").open(encoding="utf-8-sig") as file:
+        (row,) = csv.DictReader(file)
+    assert (row["name"], row["title"]) == ("'=SUM(1) <b>x.md", "<i>y</i> &amp;")
+    assert float(row["score"]) == app.results.current.score
