@@ -23,6 +23,11 @@ class Collection:
     def name(self) -> str:
         return self.folder.name + " Boolean" * self.boolean
 
+    @property
+    def is_topical(self) -> bool:
+        """Whether it counts toward the mean. linux-doc asks for one known file instead."""
+        return not self.boolean and self.folder.name != "linux-doc"
+
     def documents(self) -> Iterator[tuple[str, str]]:
         for record in _records(next(self.folder.glob("corpus.jsonl*"))):
             yield record["_id"], f"{record.get('title', '')}\n{record['text']}"

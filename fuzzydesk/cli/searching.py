@@ -69,7 +69,7 @@ def _answer(searcher: Searcher, query: str, arguments: Namespace, offline: list[
     except QueryError as error:
         return _report(query, error, arguments.json)
     if arguments.paths or arguments.null:
-        _print_paths(ranking, arguments.limit, arguments.null)
+        _print_paths(ranking, arguments.limit, arguments.null, arguments.query == "-")
     else:
         limit = DEFAULT_LIMIT if arguments.limit is None else arguments.limit
         hits = ranking.hits(ranking.order(limit or None))
@@ -85,9 +85,10 @@ def _answer(searcher: Searcher, query: str, arguments: Namespace, offline: list[
     return SUCCESS if ranking.total else NOTHING_FOUND
 
 
-def _print_paths(ranking: Ranking, limit: int | None, null: bool) -> None:
+def _print_paths(ranking: Ranking, limit: int | None, null: bool, in_batch: bool) -> None:
     places = map(ranking.snapshot.place, ranking.order(limit or None).tolist())
-    for path in dict.fromkeys(segment.paths[doc] for segment, doc in places):
+    paths = dict.fromkeys(segment.paths[doc] for segment, doc in places)
+    for path in [*paths, *[""] * in_batch]:
         sys.stdout.buffer.write(os.fsencode(f"{path}\0" if null else f"{without_controls(path)}\n"))
     sys.stdout.buffer.flush()
 

@@ -3,13 +3,17 @@
 import re
 
 import chardet
+import chardet.pipeline.language
 
 from fuzzydesk.document import Document, Section
 from fuzzydesk.extract.errors import NotTextError
 from fuzzydesk.extract.source import Source
 
+# chardet also guesses each text's language, which nothing here uses, and which takes twenty times
+# as long as finding the encoding of a short file. It has no public switch for that.
+chardet.pipeline.language._LANG_SCORE_MAX_BYTES = 0
+
 _TERMINAL_COLOUR = re.compile(rb"\x1b\[[0-9;]*[mK]")
-_LINE_END = re.compile(r"\r\n?")
 _HEADING = re.compile(r"#{1,6} +(.*)")
 _MARKDOWN_MARKS = re.compile(r"^#{1,6} +|^```.*|\*\*|`|data:[\w/+]+;base64,[\w+/=]+", re.MULTILINE)
 
@@ -26,7 +30,7 @@ def decode(data: bytes) -> str:
     encoding = encoding_of(data)
     if encoding is None:
         raise NotTextError
-    return _LINE_END.sub("\n", data.decode(encoding, "replace"))
+    return data.decode(encoding, "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(source: Source) -> Document:

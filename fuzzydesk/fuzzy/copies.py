@@ -63,7 +63,7 @@ class Copies:
     def original(self, batch: int, words: int) -> Bools:
         """For each word of what was added, by its turn: whether it is no copy."""
         positions = self._positions[batch][self._copied[batch]].astype(np.int64)
-        slack = 2 * (self._step - 1)  # a sample leaves gaps between the passages that it finds
+        slack = 2 * self._step  # edits, and a sample, leave gaps between the passages found
         starts = np.maximum(positions - slack, 0)
         stops = np.minimum(positions + PASSAGE + slack, words)
         opens = np.ones(len(starts) + 1, bool)

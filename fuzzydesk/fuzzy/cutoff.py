@@ -15,7 +15,8 @@ from fuzzydesk.fuzzy.membership import STOP_WEIGHT, Graded, Role
 
 SHARE_OF_BEST = 0.1
 CHANCE = 1.1
-_STRICTEST = 0.22
+STRICTEST = 0.22
+_GOOD = 0.7  # a best file that is better still does not make the others worse
 _ROUNDING = 1e-9
 
 
@@ -48,5 +49,5 @@ def grades(products: list[Product], model: Graded, live: Bools) -> tuple[Floats,
 
 def worth_listing(grade: Floats, documents: int) -> Bools:
     # Among few files, words meet by chance more often, so a link must be stronger to count.
-    share = min(max(CHANCE / math.sqrt(documents), SHARE_OF_BEST), _STRICTEST)
-    return (grade > 0) & (grade >= share * grade.max(initial=0))
+    share = min(max(CHANCE / math.sqrt(documents), SHARE_OF_BEST), STRICTEST)
+    return (grade > 0) & (grade >= share * min(grade.max(initial=0), _GOOD))

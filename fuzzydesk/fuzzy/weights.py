@@ -9,6 +9,8 @@ from fuzzydesk.fuzzy.arrays import Bools, Floats, Ints, bounds_of, largest_in_gr
 SATURATION = 2.2
 LENGTH_EFFECT = 0.75
 OUTSIZE = 20  # times the median length
+OPENING_WORDS = 15  # where a file says what it is about
+IN_OPENING = 0.6
 KEY_WORDS = 64
 
 

@@ -47,13 +47,17 @@ def run(home: Home, hidden: bool) -> int:
         window.show()
     elif not QSystemTrayIcon.isSystemTrayAvailable():
         window.showMinimized()
-    # Painting is Python code too, and should not wait long for the search thread or a collection.
-    sys.setswitchinterval(0.0005)
-    gc.freeze()
+    favour_painting()
     try:
         return app.exec()
     finally:
         session.close()
+
+
+def favour_painting() -> None:
+    """It is Python code too, and should not wait long for the search thread or a collection."""
+    sys.setswitchinterval(0.0005)
+    gc.freeze()
 
 
 def _exit_on_fatal(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:

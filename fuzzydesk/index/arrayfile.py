@@ -6,9 +6,10 @@ Layout: the arrays, each aligned to 8 bytes; a JSON directory; its length; an XX
 import json
 import mmap
 import os
+import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,6 +65,12 @@ def read_arrays(path: Path) -> Arrays:
     size = int.from_bytes(data[-16:-8], "little")
     directory = json.loads(data[-16 - size : -16])
     return {name: np.frombuffer(data, *place) for name, place in directory.items()}
+
+
+def release(array: NDArray[Any]) -> None:
+    """For any array of a file: unmaps all the file's pages until they are read again."""
+    if sys.platform != "win32" and isinstance(view := array.base, memoryview):
+        cast(mmap.mmap, view.obj).madvise(mmap.MADV_DONTNEED)
 
 
 def nested(prefix: str, arrays: Arrays) -> Arrays:

@@ -27,8 +27,9 @@ class Stamp(NamedTuple):
 
     @classmethod
     def of(cls, stat: os.stat_result) -> "Stamp":
-        modified, changed = _int64(stat.st_mtime_ns), _int64(stat.st_ctime_ns)
-        return cls(stat.st_size, modified, changed, stat.st_ino % 2**63)
+        return cls(
+            stat.st_size, _int64(stat.st_mtime_ns), _int64(stat.st_ctime_ns), stat.st_ino % 2**63
+        )
 
     def same_version(self, other: "Stamp") -> bool:
         # Not the inode: FAT and some network shares make up new ones at each mount.

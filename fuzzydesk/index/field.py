@@ -4,7 +4,17 @@ from bisect import bisect_left
 
 import numpy as np
 
-from fuzzydesk.fuzzy.arrays import Bools, Ints, bounds_of, locate, owners_of, ranges, runs, sort_pairs
+from fuzzydesk.fuzzy.arrays import (
+    NO_INTS,
+    Bools,
+    Ints,
+    bounds_of,
+    locate,
+    owners_of,
+    ranges,
+    runs,
+    sort_pairs,
+)
 from fuzzydesk.index.arrayfile import Arrays, Strings, section
 from fuzzydesk.index.inversion import Occurrences, numbering
 from fuzzydesk.index.tokens import fold
@@ -20,11 +30,13 @@ class Field:
         self.stem_postings: Ints = arrays["stem_postings"]
         self.docs: Ints = arrays["docs"]
         self.counts: Ints = arrays["counts"]
+        self.opens: Bools = arrays["opens"]  # the word is among its document's first
         self.spellings = Strings(section("spellings", arrays))
         self.starts: Ints = arrays["starts"]
         self.breaks: Ints = arrays["breaks"]
         self.lengths: Ints = arrays["lengths"]  # this and the next leave out stop words
         self.distinct: Ints = arrays["distinct"]
+        self._fragments: Ints = arrays["fragments"]
         self._stem_words: Ints = arrays["stem_words"]
         self._alphabetical: Ints = arrays["alphabetical"]
         self._word_positions: Ints = arrays["word_positions"]
@@ -32,10 +44,8 @@ class Field:
 
     def forms(self, stem_id: int) -> Ints:
         """The words that have this stem."""
-        stem = int(self.stems.searchsorted(np.uint64(stem_id)))
-        if stem == len(self.stems) or int(self.stems[stem]) != stem_id:
-            return np.arange(0)
-        return np.arange(*self._stem_words[stem : stem + 2].tolist())
+        stem = self._place(stem_id)
+        return NO_INTS if stem is None else np.arange(*self._stem_words[stem : stem + 2].tolist())
 
     def starting_with(self, prefix: str) -> Ints:
         def place(text: str) -> int:
@@ -78,11 +88,23 @@ class Field:
         places, sizes = runs(self.stem_postings, stems[found])
         return np.repeat(np.flatnonzero(found), sizes), self.docs[places], self.counts[places]
 
+    def postings_of(self, stem_id: int) -> slice:
+        stem = self._place(stem_id)
+        return slice(0) if stem is None else slice(*self.stem_postings[stem : stem + 2].tolist())
+
+    def _place(self, stem_id: int) -> int | None:
+        stem = int(self.stems.searchsorted(np.uint64(stem_id)))
+        return stem if stem < len(self.stems) and self.stems.item(stem) == stem_id else None
+
     def live_holders(self, live: Bools) -> Ints:
         """For each stem, the number of live documents that hold it."""
         if live.all():
             return np.diff(self.stem_postings).astype(np.int64)
         return np.diff(bounds_of(live[self.docs].view(np.uint8))[self.stem_postings])
+
+    def fragments(self) -> Bools:
+        """See `Occurrences.fragments`."""
+        return np.unpackbits(self._fragments, count=int(self.starts[-1])).view(bool)
 
     def stems_in_order(self) -> Ints:
         """The stem at each position."""
@@ -98,14 +120,14 @@ class Field:
     def occurrences(self, live: Bools) -> Occurrences:
         """What inverting the live documents alone would have started from."""
         words, positions, breaks = owners_of(self._word_positions), self._positions, self.breaks
-        sizes = np.diff(self.starts)
+        sizes, fragments = np.diff(self.starts), self.fragments()
         if not live.all():
             kept = np.repeat(live, sizes)
             moved = np.cumsum(kept, dtype=np.uint32) - 1
             words, positions = words[kept[positions]], moved[positions[kept[positions]]]
-            breaks = moved[breaks[kept[breaks]]]
+            breaks, fragments = moved[breaks[kept[breaks]]], fragments[kept]
         starts = bounds_of(sizes[live])
-        return Occurrences(self.spellings.to_list(), words, positions, starts, breaks)
+        return Occurrences(self.spellings.to_list(), words, positions, starts, breaks, fragments)
 
 
 def concatenate(parts: list[Occurrences]) -> Occurrences:
@@ -119,6 +141,5 @@ def concatenate(parts: list[Occurrences]) -> Occurrences:
         sizes.append(np.diff(part.starts))
         offset += int(part.starts[-1])
     join = np.concatenate
-    return Occurrences(
-        list(numbers), join(words), join(positions), bounds_of(join(sizes)), join(breaks)
-    )
+    starts, fragments = bounds_of(join(sizes)), join([part.fragments for part in parts])
+    return Occurrences(list(numbers), join(words), join(positions), starts, join(breaks), fragments)

@@ -11,6 +11,7 @@ import numpy as np
 from fuzzydesk.document import LINE_END_HYPHEN
 from fuzzydesk.fuzzy.arrays import (
     NO_INTS,
+    Bools,
     Ints,
     bounds_of,
     locate,
@@ -19,9 +20,10 @@ from fuzzydesk.fuzzy.arrays import (
     runs,
     sort_pairs,
 )
+from fuzzydesk.fuzzy.weights import OPENING_WORDS
 from fuzzydesk.index.analysis import Analyser, is_topical, stem_ids
 from fuzzydesk.index.arrayfile import Arrays, Strings, narrow, nested
-from fuzzydesk.index.tokens import CHUNKS, TOKEN, fold, spelling
+from fuzzydesk.index.tokens import CHUNKS, chunk_words, fold
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,7 @@ class Occurrences:
     positions: Ints
     starts: Ints  # each document's first position, and the end
     breaks: Ints  # where a word broken at a line's end stands, and both its parts too
+    fragments: Bools  # by position: the word there is part of an identifier
 
 
 def numbering() -> defaultdict[str, int]:
@@ -48,16 +51,18 @@ def tokenize(pieces: Iterable[bytes], doc_bounds: Ints) -> tuple[Occurrences, In
         piece_ends.append(len(stream))
 
     numbers = numbering()
-    chunk_words = [
-        [chunk.decode()] if chunk.isalnum() else list(map(spelling, TOKEN.findall(chunk.decode())))
-        for chunk in chunk_numbers
-    ]
-    flat = np.fromiter(map(numbers.__getitem__, chain.from_iterable(chunk_words)), np.uint32)
-    chunk_bounds = bounds_of(np.fromiter(map(len, chunk_words), np.int64))
-    places, sizes = runs(chunk_bounds, np.frombuffer(stream, np.uint32))
+    chunks = list(map(chunk_words, chunk_numbers))
+    del chunk_numbers
+    spelled = chain.from_iterable(words for words, _ in chunks)
+    flat = np.fromiter(map(numbers.__getitem__, spelled), np.uint32)
+    chunk_sizes = np.array([len(words) for words, _ in chunks], np.int64)
+    fragments = np.repeat(np.array([joined for _, joined in chunks], bool), chunk_sizes)
+    del chunks
+    places, sizes = runs(bounds_of(chunk_sizes), np.frombuffer(stream, np.uint32))
     piece_starts = bounds_of(sizes)[piece_ends]
     words, positions, breaks = _add_broken_parts(numbers, flat[places])
-    found = Occurrences(list(numbers), words, positions, piece_starts[doc_bounds], breaks)
+    starts = piece_starts[doc_bounds]
+    found = Occurrences(list(numbers), words, positions, starts, breaks, fragments[places])
     return found, piece_starts[:-1]
 
 
@@ -98,9 +103,14 @@ def invert(found: Occurrences, analyser: Analyser) -> Arrays:
 
     stem_of = np.zeros(len(found.spellings), np.uint32)
     stem_of[used] = word_stems
-    pairs, counts = run_lengths(
-        sort_pairs(stem_of[found.words], owners_of(found.starts)[found.positions])
+    stem_at, doc_at = stem_of[found.words], owners_of(found.starts)[found.positions]
+    pairs, counts = run_lengths(sort_pairs(stem_at, doc_at))
+    early = np.flatnonzero(
+        found.positions < (found.starts + OPENING_WORDS).astype(np.uint32)[doc_at]
     )
+    opens = np.zeros(len(pairs), bool)
+    opens[pairs.searchsorted(sort_pairs(stem_at[early], doc_at[early]))] = True
+    del stem_at, doc_at
     posting_stems, docs = (pairs >> 32).astype(np.uint32), pairs.astype(np.uint32)
     stop = locate(analyser.stop_stems, stems)[1]
     vague = locate(analyser.vague_stems, stems)[1]
@@ -123,8 +133,10 @@ def invert(found: Occurrences, analyser: Analyser) -> Arrays:
         "stem_postings": narrow(bounds_of(np.bincount(posting_stems))),
         "docs": narrow(docs),
         "counts": narrow(counts),
+        "opens": opens,
         "starts": found.starts.astype(np.uint32),
         "breaks": found.breaks.astype(np.uint32),
+        "fragments": np.packbits(found.fragments),
         "lengths": np.bincount(docs, counts * content, doc_count).astype(np.uint32),
         "distinct": np.bincount(docs, content, doc_count).astype(np.uint32),
     }

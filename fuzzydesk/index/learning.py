@@ -1,6 +1,7 @@
 """Learns the membership weights and the correlation matrix from a snapshot."""
 
 from dataclasses import dataclass
+from importlib import import_module
 
 import numpy as np
 
@@ -20,9 +21,16 @@ class Learned:
     matrix: Arrays
 
 
+def warm_up() -> None:
+    """Loads what `learn` will need."""
+    import_module("fuzzydesk.fuzzy.matrix")
+
+
 def learn(snapshot: Snapshot) -> Learned:
     found = segment_weights(snapshot, list(snapshot.numbered_parts()))
-    parts = [Part(old.segment, old.live, new) for old, new in zip(snapshot.parts, found, strict=True)]
+    parts = [
+        Part(old.segment, old.live, new) for old, new in zip(snapshot.parts, found, strict=True)
+    ]
     by_name = {part.segment.file.name: part.weights for part in parts}
     return Learned(by_name, matrix_arrays(Snapshot(parts, snapshot.language)))
 
@@ -39,19 +47,27 @@ def segment_weights(snapshot: Snapshot, parts: list[tuple[int, Part]]) -> list[A
     # By content, so that the outcome does not depend on the order in which files were read.
     ranks = np.argsort(np.lexsort([snapshot.column("entry_id"), snapshot.column("digest")]))
     ranks[~snapshot.live] = -1
-    sizes = [int(part.segment.text.starts[-1]) for _, part in parts]
-    copies = Copies(sum(sizes))
+    copies = Copies(sum(int(part.segment.text.starts[-1]) for _, part in parts))
     for base, part in parts:
         text = part.segment.text
-        copies.add(text.stems[text.stems_in_order()], text.starts, ranks[base : base + part.segment.size])
+        copies.add(
+            text.stems[text.stems_in_order()], text.starts, ranks[base : base + part.segment.size]
+        )
+        part.segment.release()
     copies.compare()
-    return [
-        _weights(snapshot, base, part, copies.original(number, sizes[number]))
-        for number, (base, part) in enumerate(parts)
-    ]
+    found = []
+    for number, (base, part) in enumerate(parts):
+        whole = ~part.segment.text.fragments()
+        eligible = _has_any(part.segment.text, whole & copies.original(number, len(whole)))
+        found.append(rough_weights(snapshot, base, part, eligible))
+        part.segment.release()
+    return found
 
 
-def _weights(snapshot: Snapshot, base: int, part: Part, original: Bools) -> Arrays:
+def rough_weights(
+    snapshot: Snapshot, base: int, part: Part, eligible: Bools | None = None
+) -> Arrays:
+    """Unless told which postings can be key words, it takes copies and fragments too."""
     text = part.segment.text
     holders = snapshot.holders(text.stems)
     rarities = weights.rarity(holders, snapshot.with_text).astype(np.float32)
@@ -61,8 +77,8 @@ def _weights(snapshot: Snapshot, base: int, part: Part, original: Bools) -> Arra
     shares = _shares(snapshot, docs + base, text.counts[kept])
     total = np.bincount(stems, shares, len(text.stems))
     squares = np.bincount(stems, np.square(shares), len(text.stems))
-    if not original.all():
-        own = _has_original(text, original)[kept]
+    if eligible is not None:
+        own = eligible[kept]
         docs, stems, shares = docs[own], stems[own], shares[own]
     keys = weights.key_words(
         docs, stems, shares.astype(np.float32), rarities, holders >= MIN_SUPPORT, part.segment.size
@@ -77,11 +93,13 @@ def _weights(snapshot: Snapshot, base: int, part: Part, original: Bools) -> Arra
     }
 
 
-def _has_original(text: Field, original: Bools) -> Bools:
-    """For each posting: whether the word occurs outside copied passages."""
+def _has_any(text: Field, wanted: Bools) -> Bools | None:
+    """For each posting: whether the word stands at a wanted position. None if all do."""
+    if wanted.all():
+        return None
     # Sorted by stem and position, the occurrences fall into the postings' runs.
     positions = text.positions_by_stem()
-    return np.logical_or.reduceat(original[positions], bounds_of(text.counts)[:-1])
+    return np.logical_or.reduceat(wanted[positions], bounds_of(text.counts)[:-1])
 
 
 def matrix_arrays(snapshot: Snapshot) -> Arrays:
@@ -110,6 +128,7 @@ def matrix_arrays(snapshot: Snapshot) -> Arrays:
         kept = sampled(snapshot.lots[docs], holders[words]) & snapshot.live[docs]
         shares = _shares(snapshot, docs[kept], text.counts[places[kept]])
         postings.append((words[kept], docs[kept], shares))
+        part.segment.release()
         found = part.weights
         key_words.append(
             (

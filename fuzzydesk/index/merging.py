@@ -2,7 +2,7 @@
 
 from fuzzydesk.index.snapshot import Part
 
-MAX_WEIGHT = 5_000_000  # tokens; bounds the memory of a merge
+MAX_WEIGHT = 3_500_000  # tokens; bounds the memory of a merge
 _SMALLEST_TIER = 20_000
 _PER_TIER = 4
 _MAX_DELETED = 0.25

@@ -16,7 +16,7 @@ from xxhash import xxh3_64_intdigest
 from fuzzydesk.document import Problem, Reason
 from fuzzydesk.fuzzy.arrays import Bools, Ints, bounds_of, owners_of
 from fuzzydesk.index.analysis import Analyser
-from fuzzydesk.index.arrayfile import Arrays, Strings, narrow, nested, read_arrays, section
+from fuzzydesk.index.arrayfile import Arrays, Strings, narrow, nested, read_arrays, release, section
 from fuzzydesk.index.entry import Entry, Stamp
 from fuzzydesk.index.field import Field, concatenate
 from fuzzydesk.index.inversion import Occurrences, invert, tokenize
@@ -57,6 +57,10 @@ class Segment:
         self.paths = self.strings["paths"]
         self.passages = section("passage", arrays)
         self.size = len(self.paths)
+
+    def release(self) -> None:
+        """Leaves the pages read so far to the system's cache, and off this process's account."""
+        release(self.passages["data"])
 
     def entry(self, doc: int, with_text: bool = False) -> Entry:
         stamp = Stamp(*(int(self.columns[name][doc]) for name in STAMP_COLUMNS))

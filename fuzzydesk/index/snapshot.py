@@ -83,6 +83,10 @@ class Snapshot:
         """A random number for each document that depends on its text alone."""
         return self.column("digest") / 2.0**64
 
+    def release(self) -> None:
+        for part in self.parts:
+            part.segment.release()
+
     def numbered_parts(self) -> Iterator[tuple[int, Part]]:
         return zip(self.bases, self.parts, strict=False)
 
@@ -119,12 +123,26 @@ class Snapshot:
         return _join(which)[live], _join(docs)[live], _join(counts)[live]
 
     def counts(self, pattern: Pattern) -> Sparse:
-        """How often the pattern occurs in each live document's text."""
-        if isinstance(pattern, Sequence) and pattern.only_stem is not None:
-            _, docs, counts = self.postings(np.array([pattern.only_stem], np.uint64))
-            return Sparse(docs, counts.astype(float))
-        docs, counts = run_lengths(self.spans(pattern, TEXT).docs)
-        return Sparse(docs, counts.astype(float))
+        return self.counts_and_openings(pattern)[0]
+
+    def counts_and_openings(self, pattern: Pattern) -> tuple[Sparse, Ints]:
+        """How often it occurs in each live document's text, and the documents that open with it."""
+        if not isinstance(pattern, Sequence) or pattern.only_stem is None:
+            found = self.spans(pattern, TEXT)
+            docs, counts = run_lengths(found.docs)
+            opening = run_lengths(found.docs[found.first < weights.OPENING_WORDS])[0]
+            return Sparse(docs, counts.astype(float)), opening
+        texts = [part.segment.text for part in self.parts]
+        runs = [(text, text.postings_of(pattern.only_stem)) for text in texts]
+        docs = _join(
+            [
+                it.docs[run] + np.int64(base)
+                for (it, run), base in zip(runs, self.bases, strict=False)
+            ]
+        )
+        counts, live = _join([text.counts[run] for text, run in runs]), self.live[docs]
+        opens = _join([text.opens[run] for text, run in runs], bool)
+        return Sparse(docs[live], counts[live].astype(float)), docs[opens & live]
 
     def spans(self, pattern: Pattern, field: str, within: Ints | None = None) -> Located:
         """Each match in the live documents, or in the ascending documents `within`."""

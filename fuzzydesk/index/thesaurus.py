@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fuzzydesk.fuzzy import correlation, weights
-from fuzzydesk.fuzzy.arrays import NO_FLOATS, NO_INTS, Floats, Ints, Sparse, locate, runs
+from fuzzydesk.fuzzy.arrays import NO_FLOATS, NO_INTS, Floats, Ints, Sparse, largest, locate, runs
 from fuzzydesk.fuzzy.correlation import Links, Moments
 from fuzzydesk.index.patterns import Nearby, Pattern, Sequence
 from fuzzydesk.index.snapshot import Snapshot
@@ -83,6 +83,19 @@ class Thesaurus:
             columns.append((sizes, ids, learned["key_shares"][places], learned["rarities"][stems]))
         sizes, ids, shares, rarities = map(np.concatenate, zip(*columns, strict=True))
         return KeyWordsOf(np.repeat(np.arange(len(docs)), sizes), ids, shares, rarities)
+
+    def telling_words(self, doc: int, limit: int) -> tuple[Ints, Floats]:
+        """Stems and their presence. Unlike key words, a copy has them too."""
+        snapshot = self._snapshot
+        segment, local = snapshot.place(doc)
+        places = np.flatnonzero(segment.text.docs == local)
+        stems = segment.text.stem_postings.searchsorted(places, "right") - 1
+        ids = segment.text.stems[stems]
+        holders = snapshot.holders(ids)
+        present = weights.presence(segment.text.counts[places], snapshot.half_counts[[doc]])
+        usable = segment.text.topical[stems] & (holders >= correlation.MIN_SUPPORT)
+        best = largest(present * weights.rarity(holders, snapshot.with_text) * usable, limit)
+        return ids[best], present[best]
 
     def moments(self, stem_ids: Ints) -> Moments:
         total, squares = np.zeros(len(stem_ids)), np.zeros(len(stem_ids))

@@ -25,9 +25,10 @@ _BOUNDARY = regex.compile(rf"{_UNSPACED}(?<!\p{{Hangul}})|[^{_INSIDE}{_UNSPACED}
 
 # No token spans an ASCII character that this turns into a space, so `translate` and `split` cut
 # UTF-8 into chunks that are nearly always one word, several times faster than `TOKEN` could.
-CHUNKS = bytes(
-    byte if byte > 127 or chr(byte).isalnum() or chr(byte) in "+#" else 32 for byte in range(256)
-).lower()
+_JOINERS = rb"_/\=@%"  # words joined by these are parts of an identifier, path or address
+_KEPT = b"+#" + _JOINERS
+CHUNKS = bytes(b if b > 127 or chr(b).isalnum() or b in _KEPT else 32 for b in range(256)).lower()
+_WITHOUT_JOINERS = bytes.maketrans(_JOINERS, b" " * len(_JOINERS))
 
 _DROP_INVISIBLE = str.maketrans("", "", _INVISIBLE)
 _ACCENT = regex.compile(
@@ -39,6 +40,18 @@ _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ"
 
 def spans(text: str) -> Iterator[tuple[int, int]]:
     return (match.span() for match in TOKEN.finditer(text))
+
+
+def chunk_words(chunk: bytes) -> tuple[list[str], bool]:
+    """Its spellings, and whether they are only fragments of something longer."""
+    if chunk.isalnum():
+        return [chunk.decode()], False
+    parts = chunk.translate(_WITHOUT_JOINERS)
+    if parts.replace(b" ", b"").isalnum():
+        words = parts.decode().split()
+        return words, len(words) > 1
+    words = list(map(spelling, TOKEN.findall(chunk.decode())))
+    return words, len(words) > 1 and parts != chunk and chunk.isascii()
 
 
 def next_boundary(text: str, start: int) -> int:

@@ -14,12 +14,14 @@ from fuzzydesk.index.analysis import Analyser
 from fuzzydesk.index.arrayfile import Arrays, DamagedIndexError, verify, write_arrays
 from fuzzydesk.index.codec import PackedCodec, PackedSegment, schema
 from fuzzydesk.index.entry import Entry, Stamp
-from fuzzydesk.index.learning import Learned, segment_weights
+from fuzzydesk.index.learning import Learned, rough_weights, segment_weights
 from fuzzydesk.index.merging import next_merge
 from fuzzydesk.index.reader import IndexReader, live_mask
 from fuzzydesk.index.segment import Segment, build_segment, entry_ids, merge_segments
 from fuzzydesk.index.snapshot import Part, Snapshot
 from fuzzydesk.index.storage import INDEX_NAME, OutdatedIndexError, SealedStorage
+
+_BULK = 2_000_000
 
 
 class IndexWriter:
@@ -68,9 +70,11 @@ class IndexWriter:
                 for doc in docs.tolist():
                     segments[self.snapshot.bases.index(base)].delete_document(doc)
             if added:
+                # The matrix is learned anew after so many, and the weights with it.
+                bulk = sum(entry.cost for entry in added) > _BULK
                 serial = self._storage.notes["serial"]
                 self._storage.notes["serial"] = serial + len(added)
-                self._append(segments, build_segment(added, serial, self._analyser))
+                self._append(segments, build_segment(added, serial, self._analyser), bulk)
 
     def merge(self, parts: list[Part]) -> None:
         for part in parts:
@@ -103,7 +107,7 @@ class IndexWriter:
             replaced[doc] = entry.stamp != versions[entry.path]
         return np.flatnonzero(replaced & snapshot.live)
 
-    def _append(self, segments: list[PackedSegment], arrays: Arrays) -> None:
+    def _append(self, segments: list[PackedSegment], arrays: Arrays, rough: bool = False) -> None:
         listed = self._codec.new_segment(self._storage, INDEX_NAME)
         write_arrays(listed.file(self._folder), arrays)
         segment = Segment(listed.file(self._folder))
@@ -112,7 +116,8 @@ class IndexWriter:
         parts = [_with_deletions(known[old.file(self._folder)], old) for old in segments]
         parts.append(Part(segment, np.ones(segment.size, bool), {}))
         after = Snapshot(parts, self.snapshot.language)
-        (weights,) = segment_weights(after, [(after.bases[-2], parts[-1])])
+        new = (after.bases[-2], parts[-1])
+        weights = rough_weights(after, *new) if rough else segment_weights(after, [new])[0]
         listed.weights_file = self._write("weights", weights)
         segments.append(listed)
 
@@ -133,6 +138,7 @@ class IndexWriter:
             if not writer.is_closed:
                 writer.cancel()  # Whoosh keeps its lock after a failed commit
             self.snapshot = self._reader.snapshot()
+            self.snapshot.release()
             self._remove_unused_files()
 
     def _remove_unused_files(self) -> None:

@@ -32,8 +32,8 @@ class Scoring(Protocol):
     def gradings(self, product: Product, docs: Ints) -> list[list[Grading] | None]: ...
 
 
-# present, count, in_name, in_title and via, as in `TermScore`
-_Cause = tuple[bool, int, bool, bool, tuple[Via, ...]]
+# present, count, in_name, in_title, in_opening and via, as in `TermScore`
+_Cause = tuple[bool, int, bool, bool, bool, tuple[Via, ...]]
 
 
 class Breakdowns:
@@ -84,6 +84,7 @@ class Breakdowns:
                     found.counts.at(docs).astype(int).tolist(),
                     locate(found.in_name.docs, docs)[1].tolist(),
                     locate(found.in_title.docs, docs)[1].tolist(),
+                    locate(found.in_opening, docs)[1].tolist(),
                     self._via(term, negated),
                     strict=True,
                 )

@@ -2,13 +2,12 @@
 
 A term's membership grows with its link to a word in proportion to the term's weight and the
 word's presence. Memberships near their ceiling would make that step vanish, so it keeps this
-direction and has a fixed length. It moves only the links to the file's key words.
+direction and has a fixed length. It moves only the links to the file's most telling words.
 """
 
 import numpy as np
 
 from fuzzydesk.corrections import Judgement, Link
-from fuzzydesk.fuzzy.arrays import largest
 from fuzzydesk.fuzzy.membership import Role
 from fuzzydesk.index.spellings import spelling_in
 from fuzzydesk.index.thesaurus import Thesaurus
@@ -28,15 +27,14 @@ def judge(query: str, ranking: Ranking, doc: int, relevant: bool) -> Judgement:
             if term.role is Role.WORD and term.grading and component.score:
                 share = term.grading.weight * component.score / hit.score
                 pull[term.term] = max(pull.get(term.term, 0), share)
-    keys = Thesaurus(snapshot).key_words(np.array([doc]))
-    best = largest(keys.shares * keys.rarities, WORDS)
-    direction = keys.shares[best] / np.linalg.norm(keys.shares[best])
+    stems, present = Thesaurus(snapshot).telling_words(doc, WORDS)
+    direction = present / np.linalg.norm(present)
     own = {term.text: term.stems.tolist() for term in ranking.plan.terms}
     rate = TOWARD if relevant else -AWAY
     steps = (
         Link(term, spelling_in(snapshot, stem, doc), round(rate * pull[term] * value, 4))
         for term in sorted(pull, key=lambda term: -pull[term])[:_TERMS]
-        for stem, value in zip(keys.stems[best].tolist(), direction.tolist(), strict=True)
+        for stem, value in zip(stems.tolist(), direction.tolist(), strict=True)
         if stem not in own[term]
     )
     return Judgement(query, hit.path, hit.member, relevant, tuple(steps))

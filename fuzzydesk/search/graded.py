@@ -102,7 +102,9 @@ class GradedScoring:
         if role is Role.FILTER:
             return Evidence(role, Sparse(found.docs, np.ones(len(found.docs))))
         present = weights.presence(found.counts.at(found.docs), snapshot.half_counts[found.docs])
-        presence = Sparse(found.docs, algebraic_sum(present, in_names.at(found.docs)))
+        opening = weights.IN_OPENING * locate(found.in_opening, found.docs)[1]
+        prominence = np.maximum(opening, in_names.at(found.docs))
+        presence = Sparse(found.docs, algebraic_sum(present, prominence))
         rarity = float(weights.rarity(np.array(max(len(found.docs), 1)), snapshot.with_text))
         related = self._related(self._links[number])
         return Evidence(role, presence, rarity, related, related)

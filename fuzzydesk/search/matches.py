@@ -1,6 +1,6 @@
 """Where a query's terms occur literally."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -21,6 +21,7 @@ class Matches:
     counts: Sparse  # in the text
     in_name: Located = _NOWHERE
     in_title: Located = _NOWHERE
+    in_opening: Ints = field(default_factory=lambda: NO_INTS)
 
 
 def find_matches(snapshot: Snapshot, term: Term, text_only: bool) -> Matches:
@@ -30,14 +31,14 @@ def find_matches(snapshot: Snapshot, term: Term, text_only: bool) -> Matches:
     if term.role is Role.FILTER:
         in_name = snapshot.spans(term.pattern, NAME)
         return Matches(run_lengths(in_name.docs)[0], Sparse.empty(), in_name)
-    counts = snapshot.counts(term.pattern)
+    counts, in_opening = snapshot.counts_and_openings(term.pattern)
     if text_only:
         return Matches(counts.docs, counts)
     in_name, in_title = snapshot.spans(term.pattern, NAME), snapshot.spans(term.pattern, TITLE)
     docs = counts.docs
     if len(in_name.docs) or len(in_title.docs):
         docs = run_lengths(np.sort(np.concatenate([docs, in_name.docs, in_title.docs])))[0]
-    return Matches(docs, counts, in_name, in_title)
+    return Matches(docs, counts, in_name, in_title, in_opening)
 
 
 def satisfying(products: list[Product], matches: list[Matches], live: Bools) -> Bools:

@@ -7,7 +7,7 @@ from fuzzydesk.index.snapshot import Located, Snapshot
 from fuzzydesk.search.matches import Matches
 
 IN_EXTENSION = 0.1
-IN_PART = 0.4
+IN_PART = 0.6
 
 
 def name_presence(snapshot: Snapshot, matches: list[Matches], wanted: list[int]) -> list[Sparse]:

@@ -5,10 +5,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from fuzzydesk.fuzzy.arrays import Bools, Ints, largest
+from fuzzydesk.fuzzy.arrays import Bools, Ints
 from fuzzydesk.index.snapshot import Snapshot
-from fuzzydesk.index.spellings import spelling_in
-from fuzzydesk.index.thesaurus import Thesaurus
 from fuzzydesk.search.breakdown import Breakdowns, Scoring
 from fuzzydesk.search.graded import GradedScoring
 from fuzzydesk.search.marks import find_marks
@@ -62,12 +60,6 @@ class Ranking:
         related = {hit.doc: [] if hit.exact else stand_ins(hit.components)}
         marks = find_marks(self.snapshot, self.plan, self.matches, related)
         return Preview(*self.snapshot.place(hit.doc), marks[hit.doc])
-
-    def key_words(self, doc: int, limit: int) -> list[str]:
-        """The words that tell most about a document."""
-        keys = Thesaurus(self.snapshot).key_words(np.array([doc]))
-        stems = keys.stems[largest(keys.shares * keys.rarities, limit)].tolist()
-        return [spelling_in(self.snapshot, stem, doc) for stem in stems]
 
     def hits(self, docs: Iterable[int] | Ints) -> list[Hit]:
         """Any live documents, listed or not, in the order given."""

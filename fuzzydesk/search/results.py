@@ -44,6 +44,7 @@ class TermScore:
     count: int  # in the text
     in_name: bool
     in_title: bool
+    in_opening: bool
     via: tuple[Via, ...]
 
 

@@ -93,6 +93,7 @@ def cause(term: TermScore, model: Model) -> str:
         return "passes" if term.present != term.negated else "does not pass"
     places = [counted(term.count, "time")] * bool(term.count)
     places += ["in the name"] * term.in_name + ["in the title"] * term.in_title
+    places += ["near the start"] * (term.in_opening and not term.in_name and not term.in_title)
     text = ", ".join(places) or "not in the file"
     if term.negated:
         return text + ", which rules the file out" * term.present

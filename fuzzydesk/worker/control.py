@@ -8,6 +8,7 @@ import os
 import secrets
 from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
+from functools import cache
 from pathlib import Path
 
 import psutil
@@ -106,7 +107,12 @@ def running_status(home: Home) -> Status | None:
 
 
 def signed(status: Status, who: str) -> Status:
-    return replace(status, writer=who, pid=os.getpid(), started=_started(os.getpid()))
+    return replace(status, writer=who, pid=os.getpid(), started=_own_start())
+
+
+@cache
+def _own_start() -> float | None:
+    return _started(os.getpid())
 
 
 def _started(pid: int) -> float | None:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzydesk.index.entry import Entry, Stamp
+from fuzzydesk.index.learning import warm_up
 from fuzzydesk.index.merging import next_merge
 from fuzzydesk.index.segment import Segment
 from fuzzydesk.index.writer import IndexWriter
@@ -19,9 +20,10 @@ from fuzzydesk.worker.catalog import UNREAD, Catalog
 from fuzzydesk.worker.intake import Intake
 from fuzzydesk.worker.reading import fingerprint
 
-_BATCH_BYTES = 12_000_000
-_FIRST_COMMIT = 0.5  # seconds until an empty index has something to search
-_COMMIT_INTERVAL = 3.0
+_BATCH_BYTES = 16_000_000
+_MANY_FILES = 200
+_FIRST_COMMIT = 0.2  # seconds until an empty index has something to search
+_COMMIT_INTERVAL = 5.0
 
 
 class _Move(NamedTuple):
@@ -102,6 +104,8 @@ class Indexer:
     def work(self, timeout: float) -> None:
         """Does a short stretch of work, waiting up to `timeout` for the readers."""
         self._intake.dispatch()
+        if self.remaining > _MANY_FILES:
+            warm_up()  # while the readers start
         while self._moved and self._batch_bytes < _BATCH_BYTES:
             segment, doc, path, stamp = self._moved.popleft()
             self._accept(replace(segment.entry(doc, with_text=True), path=path, stamp=stamp))
@@ -111,6 +115,8 @@ class Indexer:
             hurry |= entry.path in self._urgent
         interval = _COMMIT_INTERVAL if self.writer.snapshot.count else _FIRST_COMMIT
         overdue = time.monotonic() - self._batch_started > interval
+        if not self.remaining and self._added and self.done > _MANY_FILES:
+            self._intake.stop()  # learning comes next, and needs the readers' memory
         if hurry or overdue or not self.remaining or self._batch_bytes >= _BATCH_BYTES:
             self._intake.dispatch()
             self.commit()

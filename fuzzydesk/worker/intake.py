@@ -52,7 +52,7 @@ class Intake:
         if len(self._waiting) > _FEW_FILES:
             readers.remove(self._express)
         for reader in readers:
-            room = _BACKLOG_BYTES - sum(job.stamp.size for job in reader.backlog.values())
+            room = _BACKLOG_BYTES - reader.backlog_bytes
             if room < _BACKLOG_BYTES / 2 or len(reader.backlog) > _BACKLOG_FILES / 2:
                 continue
             share = max(_FEW_FILES, len(self.wanted) // len(self._bulk) + 1) - len(reader.backlog)

@@ -27,6 +27,7 @@ class Reader:
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch
         self.backlog: dict[int, Job] = {}
+        self.backlog_bytes = 0
         self._process: BaseProcess | None = None
         self._last_used = 0.0
         self._failed_starts = 0
@@ -42,6 +43,7 @@ class Reader:
         if not self._process:
             self._start()
         self.backlog.update((job.number, job) for job in jobs)
+        self.backlog_bytes += sum(job.stamp.size for job in jobs)
         with suppress(OSError):  # it has died, which `collect` deals with
             self._jobs.send(jobs)
 
@@ -54,7 +56,7 @@ class Reader:
             return self._replace(Problem(Reason.DAMAGED, "It crashed the program that reads it."))
         for number, entry in results:
             if not entry.member:
-                del self.backlog[number]
+                self.backlog_bytes -= self.backlog.pop(number).stamp.size
         if results or self.backlog:
             self._last_used = time.monotonic()
         elif time.monotonic() - self._last_used > _IDLE_LIFE:
@@ -71,7 +73,7 @@ class Reader:
             self._jobs.close()
             self._results.close()
         self._process = None
-        self.backlog = {}
+        self.backlog, self.backlog_bytes = {}, 0
 
     def _start(self) -> None:
         their_jobs, self._jobs = CONTEXT.Pipe(duplex=False)

@@ -102,7 +102,7 @@ class _Outbox:
             while True:
                 with self._changed:
                     self._changed.wait_for(lambda: self._results)
-                time.sleep(0.01)  # a message for each small file would cost more than reading it
+                time.sleep(0.03)  # a message for each small file would cost more than reading it
                 with self._changed:
                     results, self._results, self._size = self._results, [], 0
                     self._changed.notify()

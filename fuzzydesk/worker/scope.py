@@ -1,9 +1,11 @@
 """Which paths belong in the index."""
 
 import os
+import re
+from collections.abc import Iterable
 from pathlib import Path
 
-from pathspec import GitIgnoreSpec
+from pathspec import GitIgnoreSpec, RegexPattern
 
 from fuzzydesk.bundled import resource
 from fuzzydesk.files import is_within
@@ -32,6 +34,13 @@ class Scope:
         self._patterns = GitIgnoreSpec.from_lines(
             built_in_exclusions().splitlines() + settings.exclusions
         )
+        # Trying each pattern on each file would be most of a scan's time. One expression for all
+        # clears nearly every file at once.
+        for_files = [
+            it for it in self._patterns.patterns if it.include and not _text(it).endswith("/")
+        ]
+        self._by_name = _any_of([it for it in for_files if "/" not in _text(it)])
+        self._by_path = _any_of([it for it in for_files if "/" in _text(it)])
         self.left_out = {str(home.cache), str(home.data), *settings.forgotten}
 
     def root_of(self, path: str) -> str | None:
@@ -41,7 +50,11 @@ class Scope:
         """Whether a walk from `root` that has reached the path's parent leaves the path out."""
         if path in self.left_out or (is_folder and path in self.roots):
             return True
-        return self._patterns.match_file(path[len(root) :].lstrip(os.sep) + "/" * is_folder)
+        below = path[len(root) :].lstrip(os.sep).replace(os.sep, "/")
+        if is_folder:
+            return self._patterns.match_file(below + "/")
+        suspect = self._by_name.match(below.rpartition("/")[2]) or self._by_path.match(below)
+        return bool(suspect) and self._patterns.match_file(below)
 
     def excluding_pattern(self, path: str) -> str | None:
         """The pattern that keeps a file out, or one of the folders above it."""
@@ -50,7 +63,7 @@ class Scope:
         for place in [*(f"{folder}/" for folder in below.parents[-2::-1]), str(below)]:
             result = self._patterns.check_file(place)
             if result.include and result.index is not None:
-                return str(self._patterns.patterns[result.index].pattern)
+                return _text(self._patterns.patterns[result.index])
         return None
 
     def includes(self, path: str, is_folder: bool) -> bool:
@@ -61,3 +74,14 @@ class Scope:
         if any(self.skips(root, folder, True) for folder in folders):
             return False
         return path == root or not self.skips(root, path, is_folder)
+
+
+def _text(pattern: RegexPattern) -> str:
+    return str(pattern.pattern).rstrip()
+
+
+def _any_of(patterns: Iterable[RegexPattern]) -> re.Pattern[str]:
+    sources = (re.sub(r"\(\?P<\w+>", "(?:", str(it.regex.pattern)) for it in patterns if it.regex)
+    return re.compile(
+        "|".join(it if it[0] == "^" else f".*?{it}" for it in sources) or "(?!)", re.DOTALL
+    )

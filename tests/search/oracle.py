@@ -86,7 +86,8 @@ class Default:
                 yield 0 if present else 1 - self.related(word, doc, False)
                 continue
             least = 0.45 / len(weights)
-            nearer = algebraic_sum([present, *self.near.get((word, doc), [])])
+            opening = 0.6 * (word in self.words[doc][:15])
+            nearer = algebraic_sum([present, opening, *self.near.get((word, doc), [])])
             direct = least + (1 - least) * nearer if present else 0
             floor = membership.FLOOR if len(weights) > 1 else 0
             base = algebraic_sum([floor, direct, self.related(word, doc, True)])

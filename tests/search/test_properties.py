@@ -29,9 +29,9 @@ models = st.sampled_from(Model)
 
 def random_texts(seed, count):
     chance = random.Random(seed)
-    topics = [chance.sample(WORDS, 5) for _ in range(5)]
+    topics = [chance.sample(WORDS, 6) for _ in range(5)]
     return [
-        " ".join(chance.choices(chance.choice(topics), k=chance.randint(2, 14)))
+        " ".join(chance.choices(chance.choice(topics), k=chance.randint(2, 24)))
         for _ in range(count)
     ]
 

@@ -12,6 +12,9 @@ from fuzzydesk.gui.results.opening import open_result, show_in_folder
 from fuzzydesk.gui.results.pane import ResultsPane
 from fuzzydesk.gui.searching.controller import SearchController
 from fuzzydesk.gui.session import Session
+from fuzzydesk.index.snapshot import Snapshot
+from fuzzydesk.index.spellings import spelling_in
+from fuzzydesk.index.thesaurus import Thesaurus
 from fuzzydesk.printable import printable
 from fuzzydesk.query.printer import as_term
 from fuzzydesk.search.export import write_csv
@@ -106,7 +109,7 @@ class ResultActions(QObject):
                 self._session.message.emit("This file shares no telling words with others.")
 
         if (hit := self._pane.current) and (answer := self._controller.answer):
-            work = partial(answer.listing.ranking.key_words, hit.doc, _LIKE_WORDS)
+            work = partial(_telling, answer.listing.ranking.snapshot, hit.doc)
             self._session.search_lane.run("similar", work, done)
 
     def _choose_target(self) -> None:
@@ -116,3 +119,8 @@ class ResultActions(QObject):
         )
         if target:
             self.export_to(target)
+
+
+def _telling(snapshot: Snapshot, doc: int) -> list[str]:
+    stems, _ = Thesaurus(snapshot).telling_words(doc, _LIKE_WORDS)
+    return [spelling_in(snapshot, stem, doc) for stem in stems.tolist()]

@@ -1,0 +1,108 @@
+"""The real window on a large index: python -m benchmarks.window HOME QUERY…
+
+It types and scrolls, first while the worker is idle and then while it indexes all files anew.
+"""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from pathlib import Path
+
+import psutil
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from benchmarks.measuring import percentile, print_table
+from fuzzydesk.gui import theme
+from fuzzydesk.gui.application import favour_painting
+from fuzzydesk.gui.session import Session
+from fuzzydesk.gui.window import Window
+from fuzzydesk.home import Home
+from fuzzydesk.worker.control import Request, State
+
+_KEY_MS, _FRAME_MS, _SECONDS = 90, 16, 25
+_BROAD_QUERY = "ext:txt"
+
+
+def report(home: Path, queries: list[str]) -> None:
+    """In a process of its own, so that its memory is the window's alone."""
+    environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ}
+    command = [sys.executable, "-m", "benchmarks.window", str(home), *queries]
+    subprocess.run(command, env=environment, check=True)
+
+
+def _pause(milliseconds: int) -> None:
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
+def _wait(condition: Callable[[], object]) -> None:
+    while not condition():
+        _pause(10)
+
+
+def _stalls(window: Window, queries: list[str]) -> tuple[list[float], float]:
+    """The gaps between the ticks of a timer, and the peak memory."""
+    ticks: list[float] = []
+    timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+    edit, scrollbar, peak = window.panel.edit, window.results.view.verticalScrollBar(), 0
+    deadline = time.monotonic() + _SECONDS
+    for query in queries:
+        window.search_for("")
+        for key in query:
+            QTest.keyClicks(edit, key)
+            _pause(_KEY_MS)
+        window.search_for(_BROAD_QUERY)
+        for frame in range(60):
+            scrollbar.setValue(frame * 40 if frame < 40 else scrollbar.maximum() * frame // 60)
+            _pause(_FRAME_MS)
+        peak = max(peak, psutil.Process().memory_info().rss)
+        if time.monotonic() > deadline:
+            break
+    timer.stop()
+    return [(later - earlier) * 1000 for earlier, later in pairwise(ticks)], peak / 1e6
+
+
+def _rows(window: Window, queries: list[str]) -> Iterator[Sequence[object]]:
+    session = window.session
+    for name, state in (("idle", State.IDLE), ("indexing", State.READING)):
+        if state is State.READING:
+            session.request(Request.CLEAR)
+        _wait(lambda state=state: session.overview.status.state is state)  # type: ignore[misc]
+        gaps, peak = _stalls(window, queries)
+        yield name, f"{percentile(gaps, 99):.0f} ms", f"{max(gaps):.0f} ms", f"{peak:.0f} MB"
+    _wait(lambda: session.overview.status.state is State.IDLE)
+
+
+def main(home: str, *queries: str) -> None:
+    app = QApplication([])
+    theme.follow_system(app)
+    session = Session(Home.at(home))
+    window = Window(session)
+    window.show()
+    favour_painting()
+    QTest.qWaitForWindowExposed(window)
+    shown, loaded_by_then = time.monotonic(), session.overview.documents
+    _wait(lambda: session.overview.documents)
+    loaded = time.monotonic()
+    try:
+        columns = ["worker", "event loop stall, p99", "worst", "the window's memory"]
+        print_table("Typing and scrolling", columns, _rows(window, list(queries)))
+        order = "after" if loaded_by_then else "before"
+        print(
+            f"\nThe window appeared {loaded - shown:.2f} s {order} the index had loaded.",
+            flush=True,
+        )
+    finally:
+        session.close()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,72 @@
+"""What personal folders have, and test collections do not."""
+
+import random
+
+from tests.desk import NOTES
+
+LETTER = (
+    "We regret that the gazebo delivered in spring has a cracked lantern and a warped trellis, "
+    "and ask for a refund of the deposit or a replacement before the wedding."
+)
+SIGNATURE = "\n--\nQuarry Lane Pottery, kilns and glazes, open daily beside the viaduct"
+TOPICS = ["violin bow rosin concert", "kayak paddle river rapids", "chess rook gambit opening"]
+
+
+def related(desk, word):
+    return {found.word for found in desk.searcher.related(word)}
+
+
+def test_ten_versions_of_a_letter_do_not_relate_its_words(desk):
+    desk.load(NOTES | {f"letter {n}.txt": f"Draft {n}. {LETTER} Version {n}" for n in range(10)})
+    assert related(desk, "gazebo") == set()
+    assert len(desk.hits("gazebo")) == 10
+
+
+def test_versions_saved_one_by_one_count_once_too(desk):
+    desk.index(NOTES)
+    for number in range(3):
+        desk.index({f"letter {number}.txt": f"{LETTER} Version {number}"})
+    assert related(desk, "gazebo") == set()
+
+
+def test_a_signature_does_not_relate_its_words(desk):
+    chance = random.Random(0)
+    bodies = (chance.sample(TOPICS[n % 3].split(), 3) for n in range(30))
+    desk.load(
+        NOTES
+        | {f"{n}.txt": f"{' '.join(it)} until {n} now{SIGNATURE}" for n, it in enumerate(bodies)}
+    )
+    assert not related(desk, "pottery") & {"kilns", "glazes", "viaduct"}
+    assert related(desk, "violin") == {"bow", "rosin", "concert"}
+
+
+def test_a_backup_of_everything_leaves_the_thesaurus_standing(desk):
+    desk.load(NOTES | {f"backup/{name}": text for name, text in NOTES.items()})
+    assert {"spark", "mapreduce"} <= related(desk, "hadoop")
+
+
+def test_a_long_book_does_not_top_every_query(desk):
+    chance = random.Random(0)
+    words = " ".join(NOTES.values()).split() + [f"w{n}" for n in range(2000)]
+    desk.load(NOTES | {"book.txt": " ".join(chance.choices(words, k=200_000))})
+    for query in ("hadoop", "flour", "hotel flight", "spark mapreduce jobs", "tomato OR castle"):
+        assert "book.txt" not in list(desk.hits(query))[:2]
+
+
+def test_a_file_whose_name_or_title_is_the_query_comes_first(desk):
+    desk.index(
+        NOTES
+        | {
+            "rival.txt": "hadoop cluster, the summer of flour. " * 50,
+            "Hadoop_Cluster.jpg": b"\xff\xd8\xff",
+            "x.md": "# The summer of flour\nA story.",
+        }
+    )
+    assert next(iter(desk.hits("hadoop cluster"))) == "Hadoop_Cluster.jpg"
+    assert next(iter(desk.hits("the summer of flour"))) == "x.md"
+
+
+def test_related_words_are_words(desk):
+    codes = "2024 0x1f INV_QX_77 {0} get_tx_len() {0} {0} tools/zq?ab=cd a1b2 {0} kiln"
+    texts = {f"{n}.txt": "pottery " + codes.format(n) for n in range(5)}
+    assert related(desk.load(NOTES | texts), "pottery") == {"kiln"}
