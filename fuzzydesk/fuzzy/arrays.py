@@ -36,6 +36,14 @@ class Sparse:
         return result
 
     def at(self, docs: Ints) -> Floats:
+        """`docs` are ascending, each once."""
+        if docs is self.docs:
+            return self.values
+        if len(docs) > len(self.docs):  # a search costs by the values that are looked for
+            places, found = locate(docs, self.docs)
+            result = np.zeros(len(docs))
+            result[places[found]] = self.values[found]
+            return result
         places, found = locate(self.docs, docs)
         result = np.zeros(len(docs))
         result[found] = self.values[places[found]]

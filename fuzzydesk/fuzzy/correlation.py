@@ -24,6 +24,15 @@ class Links:
     def none(cls) -> "Links":
         return cls(np.empty(0, np.uint64), NO_FLOATS)
 
+    @classmethod
+    def of(cls, strengths: dict[int, float]) -> "Links":
+        """Leaves out those that are not positive."""
+        words = sorted((w for w in strengths if strengths[w] > 0), key=lambda w: -strengths[w])
+        return cls(np.array(words, np.uint64), np.array([strengths[word] for word in words]))
+
+    def as_dict(self) -> dict[int, float]:
+        return dict(zip(self.words.tolist(), self.strengths.tolist(), strict=True))
+
 
 @dataclass(frozen=True, slots=True)
 class Moments:

@@ -1,13 +1,13 @@
 """The default memberships: graded evidence for a term, joined by algebraic sum."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum, auto
 
 import numpy as np
 
-from fuzzydesk.fuzzy.algebra import Product, log, log_complement
-from fuzzydesk.fuzzy.arrays import Floats, Ints, Sparse, sums
+from fuzzydesk.fuzzy.algebra import Product, algebraic_sum, log
+from fuzzydesk.fuzzy.arrays import Floats, Ints, Sparse
 
 LINK_WEIGHT = 0.7
 RELATED_CEILING = 0.45  # related words never give as much as the word itself
@@ -31,8 +31,9 @@ class Evidence:
     role: Role
     presence: Sparse  # in the documents that have it
     rarity: float = 1.0
-    by_links: Sparse = field(default_factory=Sparse.empty)  # r without context, used under NOT
-    related: Sparse = field(default_factory=Sparse.empty)  # r
+    # 1 − r for every document; None where nothing is related.
+    unlinked: Floats | None = None  # without context, used under NOT
+    unrelated: Floats | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,10 +54,13 @@ class Shape:
         return (least + (1 - least) * presence) * (presence > 0)
 
 
-def related_degree(docs: Ints, strengths: Floats, size: int) -> Sparse:
-    """r: each document's algebraic sum of what its related words contribute."""
-    missing = Sparse.of(sums(docs, log_complement(strengths), size))
-    return Sparse(missing.docs, -np.expm1(missing.values))
+def related_part(unrelated: Floats | None, docs: Ints | None, size: int) -> Floats:
+    """What related words give to a membership, in these documents or all."""
+    if unrelated is None:
+        return np.zeros(size if docs is None else len(docs))
+    return np.multiply(
+        1 - (unrelated if docs is None else unrelated[docs]), RELATED_CEILING, dtype=float
+    )
 
 
 class Graded:
@@ -88,7 +92,8 @@ class Graded:
             if factor.negated:
                 yield self._cached(factor.term, None, docs)
             else:
-                yield self._cached(factor.term, shape, docs) * (weight or 1)
+                logs = self._cached(factor.term, shape, docs)
+                yield logs if weight in (0, 1) else logs * weight
 
     def _cached(self, number: int, shape: Shape | None, docs: Ints | None) -> Floats:
         """Many components share a term, and differ only in its weight."""
@@ -103,14 +108,25 @@ class Graded:
     def _membership(self, term: Evidence, shape: Shape | None, docs: Ints | None) -> Floats:
         """Before the weight is applied. Without a shape: the complement, for NOT."""
 
-        def spread(values: Sparse) -> Floats:
-            return values.dense(self._size) if docs is None else values.at(docs)
-
+        if docs is None:
+            places, present = term.presence.docs, term.presence.values
+        else:
+            present = term.presence.at(docs)
+            places = np.flatnonzero(present)
+            present = present[places]
         if shape is None:
-            return (1 - RELATED_CEILING * spread(term.by_links)) * (spread(term.presence) == 0)
+            complement = 1 - related_part(term.unlinked, docs, self._size)
+            complement[places] = 0
+            return complement
+        membership = related_part(term.unrelated, docs, self._size)
         if term.role is Role.FILTER:
-            return spread(term.presence)
-        direct = spread(Sparse(term.presence.docs, shape.direct(term.presence.values)))
-        related = RELATED_CEILING * spread(term.related)
-        membership = 1 - (1 - shape.floor(term.role)) * (1 - direct) * (1 - related)
-        return membership * (direct > 0) if term.role is Role.REQUIRED else membership
+            membership[places] = 1
+            return membership
+        floor = shape.floor(term.role)
+        if floor and term.role is not Role.REQUIRED:
+            membership *= 1 - floor
+            membership += floor
+        elif floor:
+            membership[places] = floor
+        membership[places] = algebraic_sum(membership[places], shape.direct(present))
+        return membership

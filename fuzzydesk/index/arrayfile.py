@@ -67,10 +67,12 @@ def read_arrays(path: Path) -> Arrays:
     return {name: np.frombuffer(data, *place) for name, place in directory.items()}
 
 
-def release(array: NDArray[Any]) -> None:
-    """For any array of a file: unmaps all the file's pages until they are read again."""
+def release(array: NDArray[Any], whole_file: bool = False) -> None:
+    """Unmaps its pages until they are read again. They stay in the system's cache."""
     if sys.platform != "win32" and isinstance(view := array.base, memoryview):
-        cast(mmap.mmap, view.obj).madvise(mmap.MADV_DONTNEED)
+        start = array.ctypes.data - np.frombuffer(view, np.uint8).ctypes.data
+        span = () if whole_file else (start - start % mmap.PAGESIZE, array.nbytes)
+        cast(mmap.mmap, view.obj).madvise(mmap.MADV_DONTNEED, *span)
 
 
 def nested(prefix: str, arrays: Arrays) -> Arrays:

@@ -9,9 +9,7 @@ from fuzzydesk.fuzzy.arrays import (
     Bools,
     Ints,
     bounds_of,
-    locate,
     owners_of,
-    ranges,
     runs,
     sort_pairs,
 )
@@ -40,7 +38,7 @@ class Field:
         self._stem_words: Ints = arrays["stem_words"]
         self._alphabetical: Ints = arrays["alphabetical"]
         self._word_positions: Ints = arrays["word_positions"]
-        self._positions: Ints = arrays["positions"]
+        self.all_positions: Ints = arrays["positions"]
 
     def forms(self, stem_id: int) -> Ints:
         """The words that have this stem."""
@@ -63,30 +61,30 @@ class Field:
     def positions(self, words: Ints, within: Ints | None = None) -> Ints:
         """Where any of the words stands, ascending; if given, only `within` these documents."""
         if len(words) > _FEW_WORDS:
-            found = self._positions[runs(self._word_positions, words)[0]]
-            found.sort()
-            return found if within is None else self._restrict(found, within)
-        parts = [self._positions[:0]]
-        for word in words.tolist():
-            part = self._positions[self._word_positions[word] : self._word_positions[word + 1]]
-            parts.append(part if within is None else self._restrict(part, within))
-        return parts[1] if len(parts) == 2 else np.sort(np.concatenate(parts))
+            parts = [np.sort(self.all_positions[runs(self._word_positions, words)[0]])]
+        else:
+            bounds = self._word_positions.item
+            parts = [self.all_positions[bounds(word) : bounds(word + 1)] for word in words.tolist()]
+        if within is not None:
+            parts = [part for whole in parts for part in self._restrict(whole, within)]
+        return (
+            parts[0]
+            if len(parts) == 1
+            else np.sort(np.concatenate([self.all_positions[:0], *parts]))
+        )
 
-    def _restrict(self, positions: Ints, docs: Ints) -> Ints:
-        first = positions.searchsorted(self.starts[docs])
-        stop = positions.searchsorted(self.starts[docs + 1])
-        if len(docs) == 1:
-            return positions[first[0] : stop[0]]
-        return positions[ranges(first, stop - first)]
+    def _restrict(self, positions: Ints, docs: Ints) -> list[Ints]:
+        first = positions.searchsorted(self.starts[docs]).tolist()
+        stop = positions.searchsorted(self.starts[1:][docs]).tolist()
+        return [positions[a:b] for a, b in zip(first, stop, strict=True) if a < b]
 
     def docs_at(self, positions: Ints) -> Ints:
         return self.starts.searchsorted(positions.astype(np.uint32, copy=False), "right") - 1
 
-    def postings(self, stem_ids: Ints) -> tuple[Ints, Ints, Ints]:
-        """For each posting of these stems: which of them it is, its document, and its count."""
-        stems, found = locate(self.stems, stem_ids)
-        places, sizes = runs(self.stem_postings, stems[found])
-        return np.repeat(np.flatnonzero(found), sizes), self.docs[places], self.counts[places]
+    def posting_spans(self, stem_ids: Ints) -> Ints:
+        """For each stem, where its postings start and stop."""
+        places = self.stems.searchsorted(stem_ids), self.stems.searchsorted(stem_ids, "right")
+        return self.stem_postings[np.array(places).T]
 
     def postings_of(self, stem_id: int) -> slice:
         stem = self._place(stem_id)
@@ -109,17 +107,17 @@ class Field:
     def stems_in_order(self) -> Ints:
         """The stem at each position."""
         result = np.zeros(int(self.starts[-1]), np.int32)
-        result[self._positions] = owners_of(self._word_positions[self._stem_words])
+        result[self.all_positions] = owners_of(self._word_positions[self._stem_words])
         return result
 
     def positions_by_stem(self) -> Ints:
         """All positions, by stem and then ascending."""
         stems = owners_of(self._word_positions[self._stem_words])
-        return sort_pairs(stems, self._positions).astype(np.uint32)
+        return sort_pairs(stems, self.all_positions).astype(np.uint32)
 
     def occurrences(self, live: Bools) -> Occurrences:
         """What inverting the live documents alone would have started from."""
-        words, positions, breaks = owners_of(self._word_positions), self._positions, self.breaks
+        words, positions, breaks = owners_of(self._word_positions), self.all_positions, self.breaks
         sizes, fragments = np.diff(self.starts), self.fragments()
         if not live.all():
             kept = np.repeat(live, sizes)

@@ -60,7 +60,7 @@ class Segment:
 
     def release(self) -> None:
         """Leaves the pages read so far to the system's cache, and off this process's account."""
-        release(self.passages["data"])
+        release(self.passages["data"], whole_file=True)
 
     def entry(self, doc: int, with_text: bool = False) -> Entry:
         stamp = Stamp(*(int(self.columns[name][doc]) for name in STAMP_COLUMNS))

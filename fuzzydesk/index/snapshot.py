@@ -1,5 +1,6 @@
 """An immutable view of the whole index, with documents numbered through all its segments."""
 
+import time
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -12,10 +13,12 @@ from numpy.typing import NDArray
 
 from fuzzydesk.fuzzy import weights
 from fuzzydesk.fuzzy.arrays import NO_INTS, Bools, Floats, Ints, Sparse, locate, run_lengths
-from fuzzydesk.index.arrayfile import Arrays
+from fuzzydesk.index.arrayfile import Arrays, release
 from fuzzydesk.index.entry import Entry
 from fuzzydesk.index.patterns import Pattern, Sequence, find
 from fuzzydesk.index.segment import TEXT, TITLE, Segment, path_ids
+
+_TRIM_INTERVAL = 0.3
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,7 @@ class Snapshot:
         self.size = self.bases[-1]  # deleted documents included
         self.live: Bools = _join([part.live for part in parts], bool)
         self.count = int(self.live.sum())
+        self._next_trim = time.monotonic() + _TRIM_INTERVAL
         self._columns: dict[str, NDArray[Any]] = {}
 
     def column(self, name: str) -> NDArray[Any]:
@@ -79,6 +83,10 @@ class Snapshot:
         return weights.half_counts(lengths, weights.usual_length(lengths[self.live]))
 
     @cached_property
+    def short_half_counts(self) -> Floats:
+        return self.half_counts.astype(np.float32)
+
+    @cached_property
     def lots(self) -> Floats:
         """A random number for each document that depends on its text alone."""
         return self.column("digest") / 2.0**64
@@ -86,6 +94,14 @@ class Snapshot:
     def release(self) -> None:
         for part in self.parts:
             part.segment.release()
+
+    def trim(self) -> None:
+        """Now and then lets go of text and positions, which searches read here and there."""
+        if time.monotonic() > self._next_trim:
+            self._next_trim = time.monotonic() + _TRIM_INTERVAL
+            for part in self.parts:
+                release(part.segment.passages["data"])
+                release(part.segment.text.all_positions)
 
     def numbered_parts(self) -> Iterator[tuple[int, Part]]:
         return zip(self.bases, self.parts, strict=False)
@@ -110,17 +126,24 @@ class Snapshot:
         return np.flatnonzero(locate(wanted, self.column("path_id"))[1] & self.live)
 
     def postings(self, stem_ids: Ints) -> tuple[Ints, Ints, Ints]:
-        """As `Field.postings`, for live documents. Each stem's documents are ascending."""
-        which, docs, counts = [], [], []
-        for base, part in self.numbered_parts():
-            stems, local, found = part.segment.text.postings(stem_ids)
-            which.append(stems)
-            docs.append(local.astype(np.int64) + base)
-            counts.append(found)
-        if self.count == self.size:
-            return _join(which), _join(docs), _join(counts)
-        live = self.live[_join(docs)]
-        return _join(which)[live], _join(docs)[live], _join(counts)[live]
+        """How many postings each stem has, and then their documents, ascending, and counts.
+
+        Deleted documents are among them.
+        """
+        texts = [part.segment.text for part in self.parts]
+        spans = np.zeros((len(stem_ids), len(texts), 2), np.int64)
+        for number, text in enumerate(texts):
+            spans[:, number] = text.posting_spans(stem_ids)
+        sizes = spans[:, :, 1] - spans[:, :, 0]
+        stems, owners = np.nonzero(sizes)
+        runs = list(zip(owners.tolist(), *spans[stems, owners].T.tolist(), strict=True))
+        docs = np.repeat(np.array(self.bases)[owners], sizes[stems, owners])
+        docs += _join([texts[owner].docs[start:stop] for owner, start, stop in runs])
+        return (
+            sizes.sum(1),
+            docs,
+            _join([texts[owner].counts[start:stop] for owner, start, stop in runs]),
+        )
 
     def counts(self, pattern: Pattern) -> Sparse:
         return self.counts_and_openings(pattern)[0]

@@ -1,8 +1,9 @@
 """Where the words of a text are, and when two spellings are the same word."""
 
+import re
 import unicodedata
-from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 import regex
 
@@ -20,6 +21,9 @@ _INSIDE = rf"[{_LETTER}\p{{M}}{_INVISIBLE}{LINE_END_HYPHEN}]"
 TOKEN = regex.compile(
     rf"[A-Za-z](?:\+\+|\#)(?![A-Za-z])|{_LETTER}{_INSIDE}*|(?={_UNSPACED})\X", regex.V1
 )
+_ASCII_TOKEN = re.compile(
+    r"[A-Za-z0-9](?:(?<=[A-Za-z])(?:\+\+|#)(?![A-Za-z])|[A-Za-z0-9]*)"
+)  # faster
 _IS_UNSPACED = regex.compile(_UNSPACED, regex.V1)
 _BOUNDARY = regex.compile(rf"{_UNSPACED}(?<!\p{{Hangul}})|[^{_INSIDE}{_UNSPACED}+\#]", regex.V1)
 
@@ -38,8 +42,10 @@ _ACCENT = regex.compile(
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 
 
-def spans(text: str) -> Iterator[tuple[int, int]]:
-    return (match.span() for match in TOKEN.finditer(text))
+def spans(text: str, start: int = 0, stop: int | None = None) -> list[tuple[int, int]]:
+    """Of the tokens with these numbers."""
+    matches = (_ASCII_TOKEN if text.isascii() else TOKEN).finditer(text)
+    return [match.span() for match in islice(matches, start, stop)]
 
 
 def chunk_words(chunk: bytes) -> tuple[list[str], bool]:

@@ -1,6 +1,7 @@
 """Gathers the evidence for the default model from the index, and scores with it."""
 
 from dataclasses import replace
+from functools import reduce
 from itertools import pairwise
 
 import numpy as np
@@ -12,11 +13,10 @@ from fuzzydesk.fuzzy.correlation import Links
 from fuzzydesk.fuzzy.cutoff import grades, worth_listing
 from fuzzydesk.fuzzy.membership import (
     LINK_WEIGHT,
-    RELATED_CEILING,
     Evidence,
     Graded,
     Role,
-    related_degree,
+    related_part,
 )
 from fuzzydesk.index.segment import TEXT
 from fuzzydesk.index.snapshot import Snapshot
@@ -24,6 +24,7 @@ from fuzzydesk.index.thesaurus import Thesaurus
 from fuzzydesk.search.matches import Matches
 from fuzzydesk.search.names import name_presence
 from fuzzydesk.search.plan import Plan
+from fuzzydesk.search.presences import Presences
 from fuzzydesk.search.results import Grading
 from fuzzydesk.search.taught import Taught
 
@@ -36,6 +37,7 @@ class GradedScoring:
     ) -> None:
         self._snapshot, self._plan, self._matches = snapshot, plan, matches
         self._thesaurus = Thesaurus(snapshot)
+        self._presences = Presences(snapshot)
         self._lessons = [taught.lesson(term.pattern) for term in plan.terms]
         self._links = [self._links_of(number) for number in range(len(plan.terms))]
         self._context = [Links.none()] * len(plan.terms)
@@ -59,11 +61,7 @@ class GradedScoring:
         """The words that can stand in for a term, and what each adds in each document."""
         sources = [self._links[term]] + [self._context[term]] * (not negated)
         stems = np.unique(np.concatenate([links.words for links in sources]))
-        which, holders, counts = self._snapshot.postings(stems)
-        rows, found = locate(docs, holders)
-        present = np.zeros((len(docs), len(stems)))
-        half = self._snapshot.half_counts[holders[found]]
-        present[rows[found], which[found]] = weights.presence(counts[found], half)
+        present = self._presences.table(stems, docs)
         table = np.zeros_like(present)
         for links in sources:
             columns = stems.searchsorted(links.words)
@@ -82,7 +80,7 @@ class GradedScoring:
                 continue
             term = self.memberships.evidence[factor.term]
             direct = shape.direct(term.presence.at(docs)).tolist()
-            related = (RELATED_CEILING * term.related.at(docs)).tolist()
+            related = related_part(term.unrelated, docs, 0).tolist()
             floor = shape.floor(term.role)
             lacking = 0.0 if term.role is Role.REQUIRED else floor
             parts = zip(direct, related, strict=True)
@@ -102,19 +100,12 @@ class GradedScoring:
         if role is Role.FILTER:
             return Evidence(role, Sparse(found.docs, np.ones(len(found.docs))))
         present = weights.presence(found.counts.at(found.docs), snapshot.half_counts[found.docs])
-        opening = weights.IN_OPENING * locate(found.in_opening, found.docs)[1]
-        prominence = np.maximum(opening, in_names.at(found.docs))
+        opening = Sparse(found.in_opening, np.full(len(found.in_opening), weights.IN_OPENING))
+        prominence = np.maximum(opening.at(found.docs), in_names.at(found.docs))
         presence = Sparse(found.docs, algebraic_sum(present, prominence))
         rarity = float(weights.rarity(np.array(max(len(found.docs), 1)), snapshot.with_text))
-        related = self._related(self._links[number])
-        return Evidence(role, presence, rarity, related, related)
-
-    def _related(self, links: Links) -> Sparse:
-        if not len(links.words):
-            return Sparse.empty()
-        which, docs, counts = self._snapshot.postings(links.words)
-        present = weights.presence(counts, self._snapshot.half_counts[docs])
-        return related_degree(docs, links.strengths[which] * present, self._snapshot.size)
+        unlinked = self._presences.unrelated(self._links[number])
+        return Evidence(role, presence, rarity, unlinked, unlinked)
 
     def _score(self) -> tuple[Floats, Floats]:
         return grades(self._plan.products, self.memberships, self._snapshot.live)
@@ -134,7 +125,8 @@ class GradedScoring:
         if sum(evidence[n].role in (Role.WORD, Role.REQUIRED) for n in self._plan.wanted) == 1:
             standing = np.exp(logs)
         else:
-            standing = logs - np.median(logs[np.isfinite(logs)])
+            finite = np.sort(logs[np.isfinite(logs)])  # with so many ties, faster than `median`
+            standing = logs - (finite[len(finite) // 2] + finite[(len(finite) - 1) // 2]) / 2
         best = np.sort(largest(np.where(grade > 0, standing, 0), context.BEST_DOCUMENTS))
         if len(best) < 2:
             return
@@ -142,7 +134,6 @@ class GradedScoring:
         shared, has = context.shared_words(
             keys.owners, keys.stems, keys.shares * keys.rarities, context.votes(standing[best])
         )
-        size = self._snapshot.size
         holds = {number: evidence[number].presence.at(best) > 0 for number in terms}
         # In `hadoop OR flour`, what the Hadoop notes share says nothing about flour.
         speaks_for = {number: np.zeros(len(best), bool) for number in terms}
@@ -152,15 +143,24 @@ class GradedScoring:
             for number in own:
                 speaks_for[number] |= holds_any
         for number in terms:
-            term, pattern = evidence[number], self._plan.terms[number].pattern
+            pattern = self._plan.terms[number].pattern
             assert pattern
             usable = has[speaks_for[number]].any(axis=0)
             usable &= ~np.isin(shared.words, self._thesaurus.own_stems(pattern))
             links = Links(shared.words[usable], shared.strengths[usable])
-            links = self._context[number] = self._lessons[number].context(links)
-            related = algebraic_sum(term.by_links.dense(size), self._related(links).dense(size))
-            evidence[number] = replace(term, related=Sparse.of(related))
-        self.memberships = Graded(evidence, size)
+            self._context[number] = self._lessons[number].context(links)
+        # The terms have nearly the same context, so its common part is worked out once.
+        contexts = [self._context[number].as_dict() for number in terms]
+        common = {w: v for w, v in contexts[0].items() if all(it.get(w) == v for it in contexts)}
+        by_all = self._presences.unrelated(Links.of(common))
+        for number, own in zip(terms, contexts, strict=True):
+            term, rest = evidence[number], {w: v for w, v in own.items() if w not in common}
+            known = [it for it in (term.unlinked, by_all) if it is not None]
+            so_far = reduce(np.multiply, known) if known else None
+            evidence[number] = replace(
+                term, unrelated=self._presences.unrelated(Links.of(rest), so_far)
+            )
+        self.memberships = Graded(evidence, self._snapshot.size)
 
     def _add_nearness(self) -> None:
         evidence = self.memberships.evidence
@@ -175,14 +175,17 @@ class GradedScoring:
             assert pattern
             found = self._snapshot.spans(pattern, TEXT, best)
             places[number] = (best.searchsorted(found.docs) << 32) + found.first
+        bonuses = {number: np.zeros(len(best)) for number in places}
         for pair in pairs:
             one, other = (places[number] for number in pair)
             total = sums(one >> 32, nearness.closeness(one, other), len(best))
-            bonus = Sparse(best, nearness.bonus(total, self._snapshot.half_counts[best]))
+            bonus = nearness.bonus(total, self._snapshot.half_counts[best])
             for number in pair:
-                old = evidence[number].presence
-                new = Sparse(old.docs, algebraic_sum(old.values, bonus.at(old.docs)))
-                evidence[number] = replace(evidence[number], presence=new)
+                bonuses[number] = algebraic_sum(bonuses[number], bonus)
+        for number, bonus in bonuses.items():
+            docs, values = evidence[number].presence.docs, evidence[number].presence.values
+            at, found = locate(docs, best)
+            values[at[found]] = algebraic_sum(values[at[found]], bonus[found])
         self.memberships = Graded(evidence, self._snapshot.size)
         self.log_scores[best] = log_scores(self._plan.products, self.memberships, 0, best)
 

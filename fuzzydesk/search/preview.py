@@ -57,7 +57,7 @@ class Preview:
         text = _CONTROL.sub(" ", text.replace(LINE_END_HYPHEN, "\u00ad"))
         if kind_of(extension(self.entry.name)) in _PROSE:
             text = _WRAPPED_LINE.sub(" ", text)
-        first_word, spans = self._first_words[number], list(tokens.spans(text))
+        first_word, spans = self._first_words[number], tokens.spans(text)
         marks = self.marks.between(first_word, first_word + len(spans))
         highlights = [
             Highlight(

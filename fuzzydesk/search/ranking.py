@@ -92,4 +92,5 @@ class Ranking:
                     snippet=make_snippet(*snapshot.place(doc), marks[doc]),
                 )
             )
+        snapshot.trim()
         return hits

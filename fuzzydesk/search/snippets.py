@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
-from itertools import islice
 
 from fuzzydesk.document import LINE_END_HYPHEN
 from fuzzydesk.index import tokens
@@ -33,7 +32,7 @@ def make_snippet(segment: Segment, doc: int, marks: Marks) -> Snippet:
     text = segment.passage_text(passages[place])
     if place + 1 < len(passages) and first_words[place + 1] < stop:
         text += segment.passage_text(passages[place + 1])
-    spans = list(islice(tokens.spans(text), start - first_words[place], stop - first_words[place]))
+    spans = tokens.spans(text, start - first_words[place], stop - first_words[place])
     if not spans:
         return Snippet()
     anchor_end = spans[min(anchor - start, len(spans) - 1)][1]

@@ -6,8 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 
-import numpy as np
-
 from fuzzydesk.corrections import Correction, Judgement, Link
 from fuzzydesk.fuzzy.correlation import Links
 from fuzzydesk.index.analysis import Analyser
@@ -27,17 +25,17 @@ class Lesson:
     def links(self, learned: Links) -> Links:
         if not self.fixed and not self.steps:
             return learned
-        strengths = _as_dict(learned)
+        strengths = learned.as_dict()
         for stem, step in self.steps.items():
             strengths[stem] = min(1, strengths.get(stem, 0) + step)
-        return _as_links(strengths | self.fixed)
+        return Links.of(strengths | self.fixed)
 
     def context(self, shared: Links) -> Links:
         """What was cut or weakened does not come back by way of context."""
         if not self.fixed and not self.steps:
             return shared
-        kept = {s: value for s, value in _as_dict(shared).items() if self.fixed.get(s) != 0}
-        return _as_links({s: value + min(0, self.steps.get(s, 0)) for s, value in kept.items()})
+        kept = {s: value for s, value in shared.as_dict().items() if self.fixed.get(s) != 0}
+        return Links.of({s: value + min(0, self.steps.get(s, 0)) for s, value in kept.items()})
 
 
 class Taught:
@@ -83,12 +81,3 @@ def same_pair(one: Correction, other: Link, analyser: Analyser) -> bool:
         return {pattern_of(link.term, analyser), pattern_of(link.word, analyser)}
 
     return isinstance(one, Link) and ends(one) == ends(other)
-
-
-def _as_dict(links: Links) -> dict[int, float]:
-    return dict(zip(links.words.tolist(), links.strengths.tolist(), strict=True))
-
-
-def _as_links(strengths: dict[int, float]) -> Links:
-    stems = sorted((stem for stem in strengths if strengths[stem] > 0), key=lambda s: -strengths[s])
-    return Links(np.array(stems, np.uint64), np.array([strengths[stem] for stem in stems]))

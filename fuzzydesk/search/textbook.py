@@ -31,7 +31,8 @@ class TextbookScoring:
         row = self._row(term)
         row[np.isin(self._vocabulary, self._plan.terms[term].stems)] = 0
         best = np.argsort(-row)[: min(_STAND_INS, np.count_nonzero(row))]
-        which, holders, _ = self._snapshot.postings(self._vocabulary[best])
+        sizes, holders, _ = self._snapshot.postings(self._vocabulary[best])
+        which = np.repeat(np.arange(len(best)), sizes)
         rows, found = locate(docs, holders)
         table = np.zeros((len(docs), len(best)))
         table[rows[found], which[found]] = row[best][which[found]]

@@ -3,8 +3,13 @@
 import os
 import unicodedata
 
+import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from fuzzydesk.index.inversion import tokenize
+from fuzzydesk.index.tokens import fold, spans, spelling
 from tests.desk import Desk, linux_only
 
 
@@ -91,3 +96,11 @@ def test_a_name_that_is_not_utf_8(desk):
     assert os.fsencode(hit.path).endswith(b"/caf\xe9 menu.txt")
     assert desk.run("search", "espresso", "-0").stdout == f"{hit.path}\0"
     assert desk.json("search", "espresso")["hits"][0]["path"] == hit.path
+
+
+@settings(max_examples=1000)
+@given(st.text("aC1+#_ .é", max_size=12) | st.text(max_size=12))
+def test_the_index_and_the_highlighter_count_the_same_words(text):
+    found, _ = tokenize([text.encode()], np.arange(2))
+    indexed = [fold(found.spellings[word]) for word in found.words[: found.starts[1]]]
+    assert indexed == [fold(spelling(text[start:stop])) for start, stop in spans(text)]

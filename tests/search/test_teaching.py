@@ -29,14 +29,14 @@ def test_a_linked_word_brings_its_files_however_weakly(desk):
 
 def test_a_judgement_moves_the_files_like_it(desk):
     def score():
-        return desk.searcher.search("tomato").scoring.log_scores[bread]
+        return desk.searcher.search("dough").scoring.log_scores[cake]
 
-    ranking = desk.index(NOTES).searcher.search("tomato")
-    pizza, bread = (ranking.best_in(str(desk.folder / it)) for it in ("pizza.txt", "bread.txt"))
+    ranking = desk.index(NOTES).searcher.search("dough")
+    pizza, cake = (ranking.best_in(str(desk.folder / it)) for it in ("pizza.txt", "cake.txt"))
     before = score()
-    desk.searcher.judge("tomato", ranking, pizza, True)
+    desk.searcher.judge("dough", ranking, pizza, True)
     assert score() > before
-    desk.searcher.judge("tomato", ranking, pizza, False)
+    desk.searcher.judge("dough", ranking, pizza, False)
     assert len(load_corrections(desk.home)) == 1
     assert score() < before
 

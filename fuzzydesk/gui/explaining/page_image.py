@@ -51,7 +51,7 @@ def render_page(entry: Entry, part: Part, width: int) -> PageImage | None:
                 QImage.Format.Format_RGB32,
             ).copy()
             text, place = text_page.get_text_range(), bitmap.get_posconv(page).to_bitmap
-            spans = list(tokens.spans(text))
+            spans = tokens.spans(text)
             boxes: list[list[QRectF]] = []
             for first, last in part.words:
                 boxes.append([])
