@@ -35,7 +35,8 @@ def measure(command: list[str], environment: dict[str, str]) -> Run:
 
 
 def family(pid: int) -> list[psutil.Process]:
-    return [parent := psutil.Process(pid), *parent.children(recursive=True)]
+    parent = psutil.Process(pid)
+    return [parent, *parent.children(recursive=True)]
 
 
 def megabytes(pid: int) -> float:

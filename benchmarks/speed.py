@@ -44,7 +44,8 @@ class Comparison:
         """Medians. The two take turns, so that a slow spell of the machine hits both."""
         runs: tuple[list[Run], list[Run]] = [], []
         for _ in range(times):
-            for engine, own in zip(self.engines(folder), runs, strict=True):
+            engines: Sequence[Fuzzydesk | Recoll] = self.engines(folder)
+            for engine, own in zip(engines, runs, strict=True):
                 if afresh:
                     shutil.rmtree(engine.home, ignore_errors=True)
                 own.append(measure(engine.index_command(folder), engine.environment))

@@ -2,7 +2,13 @@
 
 import os
 import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
+
+Result = TypeVar("Result")
 
 
 def sync_folder(folder: Path) -> None:
@@ -15,7 +21,16 @@ def sync_folder(folder: Path) -> None:
         os.close(descriptor)
 
 
-def replace_text(path: Path, text: str, durable: bool = True) -> None:
+def patiently(step: Callable[[], Result]) -> Result:
+    """Windows refuses a file for the moment in which another process reads or replaces it."""
+    for _ in range(50 if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            return step()
+        time.sleep(0.02)
+    return step()
+
+
+def replace_text(path: Path, text: str) -> None:
     """Readers see the old text or the new, whole. The caller is the file's only writer."""
     draft = path.with_name(f".{path.name}.new")
     try:
@@ -23,13 +38,11 @@ def replace_text(path: Path, text: str, durable: bool = True) -> None:
         with open(descriptor, "w", encoding="utf-8") as file:
             file.write(text)
             file.flush()
-            if durable:
-                os.fsync(descriptor)
-        draft.replace(path)
+            os.fsync(descriptor)
+        patiently(lambda: draft.replace(path))
     finally:
         draft.unlink(missing_ok=True)
-    if durable:
-        sync_folder(path.parent)
+    sync_folder(path.parent)
 
 
 def is_within(path: str, folder: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from fuzzydesk.files import replace_text
+from fuzzydesk.files import patiently, replace_text
 
 VERSION = 1
 
@@ -19,7 +19,7 @@ class StoreError(Exception):
 
 def read(path: Path) -> dict[str, Any]:
     try:
-        data = json.loads(path.read_bytes())
+        data = json.loads(patiently(path.read_bytes))
     except FileNotFoundError:
         return {}
     except OSError as error:

@@ -14,13 +14,13 @@ from fuzzydesk.extract.formats import Format
 from fuzzydesk.extract.limits import MAX_DEPTH, Budget, BudgetError, too_large
 from fuzzydesk.extract.members import Names, parts_of, spooled
 from fuzzydesk.extract.source import Member, Options, Source
-from fuzzydesk.userfiles import is_placeholder, open_shared
+from fuzzydesk.userfiles import is_placeholder, open_shared, system_path
 
 
 def read_file(path: str, options: Options) -> Iterator[Document]:
     """The members first, if it has any, and last the file itself."""
     try:
-        status = os.lstat(path)
+        status = os.lstat(system_path(path))
         if is_placeholder(path, status):
             raise ExtractionError(
                 Reason.CLOUD_ONLY, "It is in the cloud, and not on this computer."

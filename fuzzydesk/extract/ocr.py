@@ -10,7 +10,7 @@ from functools import cache
 from fuzzydesk.document import LINE_END_HYPHEN, Document, Reason, Section
 from fuzzydesk.extract.errors import ExtractionError
 from fuzzydesk.extract.source import Source
-from fuzzydesk.lifetime import end_with_parent
+from fuzzydesk.processes import end_with_parent, outside_environment
 
 SECONDS_PER_PICTURE = 300
 _MAX_LANGUAGES = 4  # each one slows it
@@ -58,7 +58,7 @@ def _run(arguments: list[str], data: bytes) -> str:
             capture_output=True,
             check=True,
             timeout=SECONDS_PER_PICTURE,
-            env={**os.environ, "OMP_THREAD_LIMIT": "1"},
+            env={**outside_environment(), "OMP_THREAD_LIMIT": "1"},
             preexec_fn=end_with_parent if sys.platform == "linux" else None,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         ).stdout.decode("utf-8", "replace")

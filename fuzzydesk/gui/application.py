@@ -21,7 +21,7 @@ def run(home: Home, hidden: bool) -> int:
     qInstallMessageHandler(None)
     app.setApplicationName("fuzzydesk")
     app.setApplicationVersion(__version__)
-    app.setDesktopFileName("fuzzydesk")
+    app.setDesktopFileName("app.fuzzydesk.fuzzydesk")
     app.setWindowIcon(app_icon())
     app.setQuitOnLastWindowClosed(False)
     try:

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64
 
+from fuzzydesk.files import patiently
 from fuzzydesk.fuzzy.arrays import Ints, runs
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -49,7 +50,7 @@ def write_arrays(path: Path, arrays: Arrays) -> None:
 def verify(path: Path) -> None:
     # Reading through a buffer, not the map, keeps the file out of this process's memory.
     checksum = xxh3_64()
-    with path.open("rb", buffering=0) as file:
+    with patiently(lambda: path.open("rb", buffering=0)) as file:
         left = os.fstat(file.fileno()).st_size - checksum.digest_size
         while left > 0 and (data := file.read(min(left, _READ_SIZE))):
             checksum.update(data)

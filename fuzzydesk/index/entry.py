@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from xxhash import xxh3_64
 
 from fuzzydesk.document import Document, Problem
 from fuzzydesk.index.tokens import next_boundary
+from fuzzydesk.userfiles import is_dataless
 
 # Text is stored in pieces, so that a snippet from a huge file costs no more than from a small one.
 PASSAGE = 4000
@@ -27,9 +29,10 @@ class Stamp(NamedTuple):
 
     @classmethod
     def of(cls, stat: os.stat_result) -> "Stamp":
-        return cls(
-            stat.st_size, _int64(stat.st_mtime_ns), _int64(stat.st_ctime_ns), stat.st_ino % 2**63
-        )
+        # Downloading a placeholder must count as a change, and Windows has no time for that.
+        changed = -1 if is_dataless(stat) else _int64(stat.st_ctime_ns)
+        inode = 0 if sys.platform == "win32" else stat.st_ino % 2**63  # a listing has none there
+        return cls(stat.st_size, _int64(stat.st_mtime_ns), changed, inode)
 
     def same_version(self, other: "Stamp") -> bool:
         # Not the inode: FAT and some network shares make up new ones at each mount.

@@ -34,7 +34,7 @@ class Field:
         self.breaks: Ints = arrays["breaks"]
         self.lengths: Ints = arrays["lengths"]  # this and the next leave out stop words
         self.distinct: Ints = arrays["distinct"]
-        self._fragments: Ints = arrays["fragments"]
+        self._fragments = arrays["fragments"]
         self._stem_words: Ints = arrays["stem_words"]
         self._alphabetical: Ints = arrays["alphabetical"]
         self._word_positions: Ints = arrays["word_positions"]

@@ -13,7 +13,7 @@ from whoosh.filedb.structfile import StructFile
 from whoosh.index import TOC
 from xxhash import xxh3_64_digest
 
-from fuzzydesk.files import sync_folder
+from fuzzydesk.files import patiently, sync_folder
 from fuzzydesk.index.arrayfile import DamagedIndexError
 from fuzzydesk.index.codec import schema
 
@@ -50,7 +50,7 @@ class SealedStorage(FileStorage):
         sync_folder(folder)  # and it must be there before the old ones go
 
     def open_file(self, name: str, **kwargs: Any) -> StructFile:
-        data = Path(self.folder, name).read_bytes()
+        data = patiently(Path(self.folder, name).read_bytes)
         if xxh3_64_digest(data[:-8]) != data[-8:]:
             raise DamagedIndexError(f"{name} fails its checksum")
         contents, _, notes = data[:-8].rpartition(b"\n")

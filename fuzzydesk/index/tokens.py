@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
+from typing import Any
 
 import regex
 
@@ -44,7 +46,7 @@ _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ"
 
 def spans(text: str, start: int = 0, stop: int | None = None) -> list[tuple[int, int]]:
     """Of the tokens with these numbers."""
-    matches = (_ASCII_TOKEN if text.isascii() else TOKEN).finditer(text)
+    matches: Iterator[Any] = (_ASCII_TOKEN if text.isascii() else TOKEN).finditer(text)
     return [match.span() for match in islice(matches, start, stop)]
 
 

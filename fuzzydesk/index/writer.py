@@ -35,6 +35,7 @@ class IndexWriter:
         self._storage = SealedStorage(folder)
         self._reader = IndexReader(folder)
         self.damage = ""
+        self._leftovers: list[str] = []
         folder.mkdir(mode=0o700, exist_ok=True)
         try:
             self._index = FileIndex(self._storage, schema(), INDEX_NAME)
@@ -50,6 +51,7 @@ class IndexWriter:
 
     def clear(self) -> None:
         self._storage.notes = {"language": self._analyser.language, "matrix": "", "serial": 0}
+        self._leftovers = []  # the new index uses the names of old tables of contents again
         self._index = FileIndex.create(self._storage, schema(), INDEX_NAME)
         self.snapshot = self._reader.snapshot()
         self._remove_unused_files()
@@ -147,11 +149,16 @@ class IndexWriter:
         used = {self._storage.notes["matrix"], f"_{INDEX_NAME}_{contents.generation}.toc"}
         for listed in contents.segments:
             used |= {listed.weights_file, listed.file(self._folder).name}
-        for name in set(os.listdir(self._folder)) - used:
-            if name.endswith(".arrays") or ".toc" in name:
-                # Windows refuses while a reader has it mapped; the next commit tries again.
-                with suppress(OSError):
-                    (self._folder / name).unlink()
+        unused = set(os.listdir(self._folder)) - used
+        self._leftovers = [name for name in unused if name.endswith(".arrays") or ".toc" in name]
+        self.remove_leftovers()
+
+    def remove_leftovers(self) -> None:
+        """Call it now and then: Windows keeps a file for as long as any process has it mapped."""
+        for name in list(self._leftovers):
+            with suppress(OSError):
+                (self._folder / name).unlink(missing_ok=True)
+                self._leftovers.remove(name)
 
 
 def _with_deletions(part: Part, listed: PackedSegment) -> Part:

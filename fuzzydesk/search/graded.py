@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 from functools import reduce
-from itertools import pairwise
 
 import numpy as np
 
-from fuzzydesk.fuzzy import context, nearness, weights
+from fuzzydesk.fuzzy import nearness, weights
 from fuzzydesk.fuzzy.algebra import Product, algebraic_sum, log_scores
-from fuzzydesk.fuzzy.arrays import Bools, Floats, Ints, Sparse, largest, locate, sums
+from fuzzydesk.fuzzy.arrays import Bools, Floats, Ints, Sparse, largest, locate
 from fuzzydesk.fuzzy.correlation import Links
 from fuzzydesk.fuzzy.cutoff import grades, worth_listing
 from fuzzydesk.fuzzy.membership import (
@@ -18,17 +17,18 @@ from fuzzydesk.fuzzy.membership import (
     Role,
     related_part,
 )
-from fuzzydesk.index.segment import TEXT
 from fuzzydesk.index.snapshot import Snapshot
 from fuzzydesk.index.thesaurus import Thesaurus
+from fuzzydesk.search.context import find_context
 from fuzzydesk.search.matches import Matches
 from fuzzydesk.search.names import name_presence
+from fuzzydesk.search.nearness import nearness_bonuses
 from fuzzydesk.search.plan import Plan
 from fuzzydesk.search.presences import Presences
 from fuzzydesk.search.results import Grading
 from fuzzydesk.search.taught import Taught
 
-_MAX_NEAR_PAIRS = 100
+_ABOVE_ZERO = 1e4  # added to a log score
 
 
 class GradedScoring:
@@ -112,91 +112,37 @@ class GradedScoring:
 
     def _add_context(self) -> None:
         evidence = self.memberships.evidence
-        terms = [
-            number
+        terms = {
+            number: evidence[number]
             for number in self._plan.wanted
             if evidence[number].role is Role.WORD and len(self._matches[number].counts.docs)
-        ]
+        }
         if not terms:
             return
         logs, grade = self._score()
-        if not grade.any():
-            return
-        if sum(evidence[n].role in (Role.WORD, Role.REQUIRED) for n in self._plan.wanted) == 1:
-            standing = np.exp(logs)
-        else:
-            finite = np.sort(logs[np.isfinite(logs)])  # with so many ties, faster than `median`
-            standing = logs - (finite[len(finite) // 2] + finite[(len(finite) - 1) // 2]) / 2
-        best = np.sort(largest(np.where(grade > 0, standing, 0), context.BEST_DOCUMENTS))
-        if len(best) < 2:
-            return
-        keys = self._thesaurus.key_words(best)
-        shared, has = context.shared_words(
-            keys.owners, keys.stems, keys.shares * keys.rarities, context.votes(standing[best])
-        )
-        holds = {number: evidence[number].presence.at(best) > 0 for number in terms}
-        # In `hadoop OR flour`, what the Hadoop notes share says nothing about flour.
-        speaks_for = {number: np.zeros(len(best), bool) for number in terms}
-        for product in self._plan.products:
-            own = [f.term for f in product if not f.negated and f.term in holds]
-            holds_any = np.any([holds[number] for number in own], axis=0)
-            for number in own:
-                speaks_for[number] |= holds_any
-        for number in terms:
-            pattern = self._plan.terms[number].pattern
-            assert pattern
-            usable = has[speaks_for[number]].any(axis=0)
-            usable &= ~np.isin(shared.words, self._thesaurus.own_stems(pattern))
-            links = Links(shared.words[usable], shared.strengths[usable])
+        for number, links in find_context(
+            self._thesaurus, self._plan, terms, logs, grade > 0
+        ).items():
             self._context[number] = self._lessons[number].context(links)
         # The terms have nearly the same context, so its common part is worked out once.
         contexts = [self._context[number].as_dict() for number in terms]
         common = {w: v for w, v in contexts[0].items() if all(it.get(w) == v for it in contexts)}
         by_all = self._presences.unrelated(Links.of(common))
-        for number, own in zip(terms, contexts, strict=True):
-            term, rest = evidence[number], {w: v for w, v in own.items() if w not in common}
+        for (number, term), own in zip(terms.items(), contexts, strict=True):
+            rest = Links.of({word: value for word, value in own.items() if word not in common})
             known = [it for it in (term.unlinked, by_all) if it is not None]
             so_far = reduce(np.multiply, known) if known else None
-            evidence[number] = replace(
-                term, unrelated=self._presences.unrelated(Links.of(rest), so_far)
-            )
+            evidence[number] = replace(term, unrelated=self._presences.unrelated(rest, so_far))
         self.memberships = Graded(evidence, self._snapshot.size)
 
     def _add_nearness(self) -> None:
         evidence = self.memberships.evidence
-        pairs = self._neighbouring_terms()
-        best = np.sort(largest(self.log_scores + 1e4, nearness.BEST_DOCUMENTS))
-        if not pairs or not len(best):
-            return
-        # One line of positions for all documents, far enough apart never to be near.
-        places: dict[int, Ints] = {}
-        for number in {number for pair in pairs for number in pair}:
-            pattern = self._plan.terms[number].pattern
-            assert pattern
-            found = self._snapshot.spans(pattern, TEXT, best)
-            places[number] = (best.searchsorted(found.docs) << 32) + found.first
-        bonuses = {number: np.zeros(len(best)) for number in places}
-        for pair in pairs:
-            one, other = (places[number] for number in pair)
-            total = sums(one >> 32, nearness.closeness(one, other), len(best))
-            bonus = nearness.bonus(total, self._snapshot.half_counts[best])
-            for number in pair:
-                bonuses[number] = algebraic_sum(bonuses[number], bonus)
+        best = np.sort(largest(self.log_scores + _ABOVE_ZERO, nearness.BEST_DOCUMENTS))
+        bonuses = nearness_bonuses(self._snapshot, self._plan, best)
         for number, bonus in bonuses.items():
             docs, values = evidence[number].presence.docs, evidence[number].presence.values
-            at, found = locate(docs, best)
-            values[at[found]] = algebraic_sum(values[at[found]], bonus[found])
+            places, found = locate(docs, best)
+            values[places[found]] = algebraic_sum(values[places[found]], bonus[found])
         self.memberships = Graded(evidence, self._snapshot.size)
-        self.log_scores[best] = log_scores(self._plan.products, self.memberships, 0, best)
-
-    def _neighbouring_terms(self) -> list[tuple[int, int]]:
-        pairs: dict[tuple[int, int], None] = {}
-        for product in self._plan.products:
-            words = (
-                factor.term
-                for factor in product
-                if not factor.negated
-                and self._plan.terms[factor.term].role in (Role.WORD, Role.REQUIRED)
-            )
-            pairs.update(dict.fromkeys(pairwise(words)))
-        return list(pairs)[:_MAX_NEAR_PAIRS]
+        if bonuses:
+            self.log_scores[best] = log_scores(self._plan.products, self.memberships, 0, best)

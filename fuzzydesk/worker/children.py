@@ -12,7 +12,7 @@ from multiprocessing.process import BaseProcess
 
 import psutil
 
-from fuzzydesk.lifetime import end_with_parent
+from fuzzydesk.processes import end_with_parent
 
 # A fork would copy threads, locks and Qt into the child.
 CONTEXT = multiprocessing.get_context("spawn")

@@ -14,7 +14,7 @@ from xxhash import xxh3_64_intdigest
 from fuzzydesk.extract.files import read_file
 from fuzzydesk.extract.source import Options
 from fuzzydesk.index.entry import Entry, Stamp, make_entry
-from fuzzydesk.userfiles import is_placeholder, open_shared
+from fuzzydesk.userfiles import is_placeholder, open_shared, system_path
 from fuzzydesk.worker.children import lower_priority
 
 _ENDS = 32_768
@@ -35,7 +35,7 @@ Result = tuple[int, Entry]
 def fingerprint(path: str) -> int:
     """A hash of a file's two ends, to be sure of a rename without reading it all; 0 on failure."""
     try:
-        if is_placeholder(path, os.lstat(path)):
+        if is_placeholder(path, os.lstat(system_path(path))):
             return 0
         with open_shared(path) as file:
             data = file.read(_ENDS)

@@ -2,11 +2,16 @@
 
 import os
 import stat
+import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import takewhile
+from pathlib import Path
 
 from fuzzydesk.files import is_within
 from fuzzydesk.index.entry import Stamp
+from fuzzydesk.userfiles import is_hidden_or_link, system_path
 from fuzzydesk.worker.scope import Scope
 
 
@@ -15,6 +20,12 @@ class Scan:
     files: dict[str, Stamp] = field(default_factory=dict)
     # Paths that could not be looked into, with the reason. What they held is kept.
     unreadable: dict[str, str] = field(default_factory=dict)
+    _listings: dict[str, set[str]] = field(default_factory=dict)
+
+    def names_in(self, folder: str) -> set[str]:
+        if folder not in self._listings:
+            self._listings[folder] = set(os.listdir(system_path(folder)))
+        return self._listings[folder]
 
 
 def scan(paths: Iterable[str], scope: Scope, offline: set[str]) -> Scan:
@@ -31,7 +42,7 @@ def scan(paths: Iterable[str], scope: Scope, offline: set[str]) -> Scan:
 
 def _look_at(path: str, scope: Scope, offline: set[str], found: Scan) -> None:
     try:
-        status = os.lstat(path)
+        status = os.lstat(system_path(path))
     except (FileNotFoundError, NotADirectoryError):
         return
     except OSError as error:
@@ -40,10 +51,26 @@ def _look_at(path: str, scope: Scope, offline: set[str], found: Scan) -> None:
     root, is_folder = scope.root_of(path), stat.S_ISDIR(status.st_mode)
     if root is None or not scope.includes(path, is_folder):
         return
+    if sys.platform != "linux" and not _is_listed(path, root, found):
+        return
     if is_folder:
         _walk(root, path, scope, offline, found)
     elif stat.S_ISREG(status.st_mode):
         found.files[path] = Stamp.of(status)
+
+
+def _is_listed(path: str, root: str, found: Scan) -> bool:
+    """Whether a walk would come to it. After a rename to `A.txt`, `a.txt` still opens."""
+    with suppress(OSError):
+        for place in takewhile(
+            lambda it: len(str(it)) > len(root), [Path(path), *Path(path).parents]
+        ):
+            if place.name not in found.names_in(str(place.parent)):
+                return False
+            status = os.lstat(system_path(str(place)))
+            if stat.S_ISDIR(status.st_mode) and is_hidden_or_link(status):
+                return False
+    return True
 
 
 def _walk(root: str, start: str, scope: Scope, offline: set[str], found: Scan) -> None:
@@ -51,22 +78,24 @@ def _walk(root: str, start: str, scope: Scope, offline: set[str], found: Scan) -
     while folders:
         folder = folders.pop()
         try:
-            with os.scandir(folder) as listing:
+            with os.scandir(system_path(folder)) as listing:
                 entries = list(listing)
         except FileNotFoundError:
             continue
         except OSError as error:
             found.unreadable[folder] = error.strerror or str(error)
             continue
+        prefix = os.path.join(folder, "")
         for entry in entries:
+            path = prefix + entry.name
             try:
                 if entry.is_dir(follow_symlinks=False):
-                    if entry.path not in offline and not scope.skips(root, entry.path, True):
-                        folders.append(entry.path)
-                elif entry.is_file(follow_symlinks=False):  # noqa: SIM102
-                    if not scope.skips(root, entry.path, False):
-                        found.files[entry.path] = Stamp.of(entry.stat(follow_symlinks=False))
+                    skipped = path in offline or scope.skips(root, path, True)
+                    if not skipped and not is_hidden_or_link(entry.stat(follow_symlinks=False)):
+                        folders.append(path)
+                elif entry.is_file(follow_symlinks=False) and not scope.skips(root, path, False):
+                    found.files[path] = Stamp.of(entry.stat(follow_symlinks=False))
             except FileNotFoundError:
                 continue
             except OSError as error:
-                found.unreadable[entry.path] = error.strerror or str(error)
+                found.unreadable[path] = error.strerror or str(error)

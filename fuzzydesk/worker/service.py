@@ -59,6 +59,7 @@ class Service:
         """Does a short stretch of work. Returns True if nothing that was asked for is left."""
         self._read_settings()
         self._read_requests()
+        self._indexer.writer.remove_leftovers()
         held = self._hold()
         if self._follower and held is not State.PAUSED:
             paths, urgent = self._follower.changes(self._scope)

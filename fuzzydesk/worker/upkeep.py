@@ -2,6 +2,8 @@
 
 import threading
 import time
+import weakref
+from collections.abc import Callable
 from concurrent.futures import Future
 
 import numpy as np
@@ -33,7 +35,7 @@ class Upkeep:
     def __init__(self, writer: IndexWriter) -> None:
         self._writer = writer
         self._learning: Future[Learned] | None = None
-        self._settled: Snapshot | None = None  # needs nothing more
+        self._settled: Callable[[], Snapshot | None] = lambda: None  # needs nothing more
         self._started = 0.0
         self._rest_until = 0.0
 
@@ -59,7 +61,7 @@ class Upkeep:
         Returns True once nothing is left to do.
         """
         snapshot = self._writer.snapshot
-        if self._learning or snapshot is self._settled:
+        if self._learning or snapshot is self._settled():
             return not self._learning
         clean_up = now or (quiet > QUIET_BEFORE_CLEAN_UP and time.monotonic() > self._rest_until)
         if clean_up and (parts := next_merge(snapshot.parts, purge=True)):
@@ -71,9 +73,9 @@ class Upkeep:
         if (clean_up or quiet > _QUIET_BEFORE_LEARNING) and drift(snapshot) > tolerated:
             self._start_learning(snapshot)
         elif clean_up:
-            self._settled = snapshot
+            self._settled = weakref.ref(snapshot)
             self._rest()
-        return snapshot is self._settled
+        return snapshot is self._settled()
 
     def _start_learning(self, snapshot: Snapshot) -> None:
         """In a thread, so that files saved meanwhile do not wait for it."""

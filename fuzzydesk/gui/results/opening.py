@@ -12,6 +12,7 @@ from PySide6.QtGui import QDesktopServices
 
 from fuzzydesk.gui.session import Session
 from fuzzydesk.index.labels import extension
+from fuzzydesk.processes import outside_environment
 
 # To "open" one of these can be to run it, which nobody means by pressing Enter on a result.
 _PROGRAMS = re.compile(
@@ -42,7 +43,7 @@ def open_result(session: Session, path: str, member: str = "") -> None:
         if _is_program(target):
             session.message.emit("This file could run as a program, so it is shown and not opened.")
             show_in_folder(target)
-        elif not QDesktopServices.openUrl(file_url(target)):
+        elif not _hand_over(target):
             session.message.emit(f"No program is set up to open {os.path.basename(target)}.")
 
     session.file_lane.run(None, work, done)
@@ -54,7 +55,20 @@ def show_in_folder(path: str) -> None:
     elif sys.platform == "darwin":
         QProcess.startDetached("open", ["-R", path])
     else:
-        QDesktopServices.openUrl(file_url(os.path.dirname(path)))
+        _hand_over(os.path.dirname(path))
+
+
+def _hand_over(path: str) -> bool:
+    # Qt starts the other program with this process's environment, and takes no other.
+    outside = outside_environment()
+    own = {name: value for name, value in os.environ.items() if outside.get(name) != value}
+    for name in own:
+        del os.environ[name]
+    os.environ.update(outside)
+    try:
+        return QDesktopServices.openUrl(file_url(path))
+    finally:
+        os.environ.update(own)
 
 
 def _is_program(path: str) -> bool:

@@ -1,0 +1,34 @@
+"""Builds an installer into dist/: python packaging/build.py deb | tar | windows | macos"""
+
+import argparse
+import sys
+
+import for_linux
+import for_macos
+import for_windows
+from freezing import DIST, freeze
+
+TARGETS = {
+    "deb": ("linux", for_linux.build_deb),
+    "tar": ("linux", for_linux.build_tar),
+    "windows": ("win32", for_windows.build_installer),
+    "macos": ("darwin", for_macos.build_image),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("targets", nargs="+", choices=TARGETS)
+    targets = parser.parse_args().targets
+    for target in targets:
+        if TARGETS[target][0] != sys.platform:
+            parser.error(f"{target} can only be built on its own system")
+    DIST.mkdir(exist_ok=True)
+    freeze()
+    for target in targets:
+        built = TARGETS[target][1]()
+        print(f"Built {built} ({built.stat().st_size / 1e6:.0f} MB)")
+
+
+if __name__ == "__main__":
+    main()

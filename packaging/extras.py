@@ -1,0 +1,87 @@
+"""Writes icons, licences, the man page and shell completions. It runs in the build environment."""
+
+import re
+import sys
+import sysconfig
+from importlib import metadata
+from pathlib import Path
+
+import shtab
+from argparse_manpage.manpage import Manpage
+from packaging.requirements import Requirement
+from PIL import Image
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+from fuzzydesk import __version__
+from fuzzydesk.bundled import resource
+from fuzzydesk.cli.arguments import build_parser
+
+_LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
+_PATHS = ("folders", "folder", "file")
+
+
+def write_icons(target: Path) -> None:
+    renderer = QSvgRenderer(str(resource("icons", "fuzzydesk.svg")))
+    for size in (48, 128, 256, 1024):
+        image = QImage(size, size, QImage.Format.Format_ARGB32)
+        image.fill(0)
+        with QPainter(image) as painter:
+            renderer.render(painter)
+        image.save(str(target / f"{size}.png"))
+    for kind in ("ico", "icns"):
+        Image.open(target / "1024.png").save(target / f"fuzzydesk.{kind}")
+
+
+def _dependencies(name: str, found: dict[str, metadata.Distribution]) -> None:
+    distribution = metadata.distribution(name)
+    if distribution.name not in found:
+        found[distribution.name] = distribution
+        for required in map(Requirement, distribution.requires or ()):
+            if not required.marker or required.marker.evaluate({"extra": ""}):
+                _dependencies(required.name, found)
+
+
+def write_licences(target: Path) -> None:
+    found: dict[str, metadata.Distribution] = {}
+    _dependencies("fuzzydesk", found)
+    python = (Path(it, "LICENSE.txt") for it in (sysconfig.get_path("stdlib"), sys.base_prefix))
+    texts = {
+        "Qt and PySide6": [Path(__file__).with_name("qt-notice.txt")],
+        "Python": list(filter(Path.exists, python)),
+    }
+    texts["Qt and PySide6"] += sorted(Path(__file__).with_name("licences").iterdir())
+    for distribution in [*found.values(), metadata.distribution("pyinstaller")]:
+        about = distribution.metadata
+        named = about.get("License-Expression") or (about.get("License") or "").partition("\n")[0]
+        files = (it for it in distribution.files or () if _LICENCE_FILE.search(str(it)))
+        paths = (Path(str(it.locate())) for it in files if ".dist-info" in str(it))
+        texts[f"{distribution.name} {distribution.version}  {named}"] = list(paths)
+    with (target / "THIRD-PARTY-LICENSES.txt").open("w", encoding="utf-8") as notices:
+        for title, paths_of_one in texts.items():
+            print("=" * 80, title, "=" * 80, sep="\n", file=notices)
+            for path in paths_of_one:
+                print(path.read_text("utf-8", "replace"), file=notices)
+
+
+def write_manuals(target: Path) -> None:
+    parser = build_parser()
+    about = {
+        "project_name": "fuzzydesk",
+        "version": __version__,
+        "description": "search your own files",
+    }
+    (target / "fuzzydesk.1").write_text(
+        str(Manpage(parser, _data=about, format="single-commands-section")), "utf-8"
+    )
+    for commands in (it.choices for it in parser._actions if isinstance(it.choices, dict)):
+        for argument in (it for command in commands.values() for it in command._actions):
+            if argument.dest in _PATHS:
+                argument.complete = shtab.FILE if argument.dest == "file" else shtab.DIRECTORY
+    for shell in ("bash", "zsh"):
+        (target / f"completion.{shell}").write_text(shtab.complete(parser, shell), "utf-8")
+
+
+if __name__ == "__main__":
+    for write in (write_icons, write_licences, write_manuals):
+        write(Path(sys.argv[1]))

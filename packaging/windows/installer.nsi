@@ -1,0 +1,66 @@
+; A per-user installer. `for_windows.py` defines VERSION, SOURCE, TARGET and ICON.
+Unicode true
+!include MUI2.nsh
+
+!define UNINSTALL_KEY "Software\Microsoft\Windows\CurrentVersion\Uninstall\fuzzydesk"
+!define DATA "$LOCALAPPDATA\fuzzydesk"
+
+Name "fuzzydesk"
+OutFile "${TARGET}"
+InstallDir "$LOCALAPPDATA\Programs\fuzzydesk"
+RequestExecutionLevel user
+ManifestDPIAware true
+SetCompressor /SOLID lzma
+
+!define MUI_ICON "${ICON}"
+!define MUI_UNICON "${ICON}"
+!define MUI_FINISHPAGE_RUN "$INSTDIR\fuzzydeskw.exe"
+!insertmacro MUI_PAGE_WELCOME
+!insertmacro MUI_PAGE_INSTFILES
+!insertmacro MUI_PAGE_FINISH
+!insertmacro MUI_UNPAGE_CONFIRM
+!insertmacro MUI_UNPAGE_INSTFILES
+!insertmacro MUI_LANGUAGE English
+
+; Only what the installer put there. A running program cannot be deleted, which is how one shows.
+!macro RemoveProgram
+  retry:
+  ClearErrors
+  Delete "$INSTDIR\fuzzydeskw.exe"
+  Delete "$INSTDIR\fuzzydesk.exe"
+  IfErrors 0 removed
+    MessageBox MB_RETRYCANCEL "fuzzydesk is running. Quit it, also in the tray, and try again." \
+      /SD IDCANCEL IDRETRY retry
+    Abort
+  removed:
+  RMDir /r "$INSTDIR\_internal"
+!macroend
+
+Section
+  !insertmacro RemoveProgram
+  SetOutPath "$INSTDIR"
+  File /r "${SOURCE}\*"
+  WriteUninstaller "$INSTDIR\uninstall.exe"
+  CreateShortcut "$SMPROGRAMS\fuzzydesk.lnk" "$INSTDIR\fuzzydeskw.exe"
+  WriteRegStr HKCU "${UNINSTALL_KEY}" DisplayName "fuzzydesk"
+  WriteRegStr HKCU "${UNINSTALL_KEY}" DisplayVersion "${VERSION}"
+  WriteRegStr HKCU "${UNINSTALL_KEY}" DisplayIcon "$INSTDIR\fuzzydeskw.exe"
+  WriteRegStr HKCU "${UNINSTALL_KEY}" UninstallString '"$INSTDIR\uninstall.exe"'
+  WriteRegDWORD HKCU "${UNINSTALL_KEY}" NoModify 1
+  WriteRegDWORD HKCU "${UNINSTALL_KEY}" NoRepair 1
+SectionEnd
+
+Section Uninstall
+  !insertmacro RemoveProgram
+  Delete "$INSTDIR\LICENSE.txt"
+  Delete "$INSTDIR\uninstall.exe"
+  RMDir "$INSTDIR"
+  Delete "$SMPROGRAMS\fuzzydesk.lnk"
+  DeleteRegKey HKCU "${UNINSTALL_KEY}"
+  DeleteRegValue HKCU "Software\Microsoft\Windows\CurrentVersion\Run" "fuzzydesk"
+  RMDir /r "${DATA}\Cache"
+  MessageBox MB_YESNO|MB_DEFBUTTON2 \
+    "Also delete your settings, saved searches and thesaurus corrections?" /SD IDNO IDNO keep
+    RMDir /r "${DATA}"
+  keep:
+SectionEnd
