@@ -1,5 +1,6 @@
 """The `fuzzydesk` command: the window, or one of the commands."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -11,11 +12,14 @@ def main() -> None:
     multiprocessing.freeze_support()
     # Nothing here multiplies dense matrices, and a BLAS thread for each core slows the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)  # indexing makes millions of objects, and hardly a cycle
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         sys.exit(_run(sys.argv[1:]))
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
+    finally:
+        gc.freeze()  # spares the last collection
 
 
 def _run(words: list[str]) -> int:

@@ -1,4 +1,4 @@
-"""What a process hands on to those that it starts."""
+"""What the standard library lacks for being a well-behaved process."""
 
 import ctypes
 import os
@@ -6,13 +6,20 @@ import signal
 import sys
 
 _PR_SET_PDEATHSIG = 1
-_prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
+_libc = ctypes.CDLL(None) if sys.platform == "linux" else None
+_prctl, _malloc_trim = (getattr(_libc, name, None) for name in ("prctl", "malloc_trim"))
 
 
 def end_with_parent() -> None:
     """Works on Linux even while a parser is stuck holding the interpreter's lock."""
     if _prctl and sys.platform == "linux":
         _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def give_back_memory() -> None:
+    """glibc keeps what was freed, for each thread apart."""
+    if _malloc_trim:
+        _malloc_trim(0)
 
 
 def outside_environment() -> dict[str, str]:

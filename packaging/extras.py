@@ -53,7 +53,9 @@ def write_licences(target: Path) -> None:
     texts["Qt and PySide6"] += sorted(Path(__file__).with_name("licences").iterdir())
     for distribution in [*found.values(), metadata.distribution("pyinstaller")]:
         about = distribution.metadata
-        named = about.get("License-Expression") or (about.get("License") or "").partition("\n")[0]
+        named = about.get_all("License-Expression", about.get_all("License", [""]))[0].partition(
+            "\n"
+        )[0]
         files = (it for it in distribution.files or () if _LICENCE_FILE.search(str(it)))
         paths = (Path(str(it.locate())) for it in files if ".dist-info" in str(it))
         texts[f"{distribution.name} {distribution.version}  {named}"] = list(paths)

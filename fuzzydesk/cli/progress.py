@@ -1,12 +1,16 @@
 """Shows what the writer is doing, on standard error."""
 
 import os
-from typing import Never
-
-from tqdm import tqdm
+import sys
+from typing import TYPE_CHECKING, Never
 
 from fuzzydesk.cli import terminal
 from fuzzydesk.worker.control import State, Status
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+_BUSY = (State.SCANNING, State.READING, State.LEARNING, State.RECOGNISING)
 
 
 class Progress:
@@ -30,7 +34,7 @@ class Progress:
             self._state = status.state
             if self._following and status.state in (State.FAILED, State.PAUSED, State.ON_BATTERY):
                 terminal.note(status.error or status.state.label)
-        if status.state in (State.SCANNING, State.READING, State.LEARNING, State.RECOGNISING):
+        if status.state in _BUSY and sys.stderr.isatty():
             self._draw(status)
 
     def close(self) -> None:
@@ -39,11 +43,11 @@ class Progress:
         self._bar = None
 
     def _draw(self, status: Status) -> None:
+        from tqdm import tqdm
+
         if self._bar is None:
             layout = None if status.state is State.READING else "{desc}…"
-            self._bar = tqdm(
-                desc=status.state.label, unit=" files", leave=False, disable=None, bar_format=layout
-            )
+            self._bar = tqdm(desc=status.state.label, unit=" files", leave=False, bar_format=layout)
         self._bar.total = status.total
         self._bar.update(status.done - self._bar.n)
 

@@ -4,6 +4,7 @@ Versions of a letter, quoted replies and signatures say nothing new about which 
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,16 +15,20 @@ _MAX_PASSAGES = 4_000_000  # past this, a sample of them is compared, which boun
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
+class Passages(NamedTuple):
+    hashes: Ints
+    ranks: Ints
+    positions: Ints
+
+
 class Copies:
     def __init__(self, words: int) -> None:
         self._step = math.ceil(max(words, 1) / _MAX_PASSAGES)
-        self._hashes: list[Ints] = []
-        self._ranks: list[Ints] = []
         self._positions: list[Ints] = []
         self._copied: list[Bools] = []
 
-    def add(self, words: Ints, starts: Ints, ranks: Ints) -> None:
-        """The word hashes of some documents, one after another.
+    def passages(self, words: Ints, starts: Ints, ranks: Ints) -> Passages:
+        """From the word hashes of some documents, one after another.
 
         A shared passage belongs to the document of lowest rank. A negative rank leaves one out.
         """
@@ -37,13 +42,14 @@ class Copies:
         if self._step > 1:
             usable &= (hashes >> 16).astype(np.uint16) < 0x10000 // self._step
         positions = np.flatnonzero(usable).astype(np.uint32)
-        self._hashes.append(hashes[positions])
-        self._ranks.append(ranks.astype(np.int32)[docs[positions]])
-        self._positions.append(positions)
+        return Passages(hashes[positions], ranks.astype(np.int32)[docs[positions]], positions)
 
-    def compare(self) -> None:
-        keys, ranks = np.concatenate(self._hashes), np.concatenate(self._ranks)
-        self._hashes, self._ranks = [], []
+    def compare(self, batches: list[Passages]) -> None:
+        """Empties the list, which is large."""
+        self._positions = [batch.positions for batch in batches]
+        keys = np.concatenate([batch.hashes for batch in batches])
+        ranks = np.concatenate([batch.ranks for batch in batches])
+        batches.clear()
         index_bits = np.uint64(len(keys).bit_length())
         keys >>= index_bits
         keys <<= index_bits
@@ -61,7 +67,7 @@ class Copies:
         self._copied = np.split(copied, np.cumsum(list(map(len, self._positions)))[:-1])
 
     def original(self, batch: int, words: int) -> Bools:
-        """For each word of what was added, by its turn: whether it is no copy."""
+        """For each word of a batch that was compared: whether it is no copy."""
         positions = self._positions[batch][self._copied[batch]].astype(np.int64)
         slack = 2 * self._step  # edits, and a sample, leave gaps between the passages found
         starts = np.maximum(positions - slack, 0)

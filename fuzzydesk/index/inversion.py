@@ -4,7 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import count
 
 import numpy as np
 
@@ -17,13 +17,13 @@ from fuzzydesk.fuzzy.arrays import (
     locate,
     owners_of,
     run_lengths,
-    runs,
     sort_pairs,
 )
 from fuzzydesk.fuzzy.weights import OPENING_WORDS
 from fuzzydesk.index.analysis import Analyser, is_topical, stem_ids
 from fuzzydesk.index.arrayfile import Arrays, Strings, narrow, nested
-from fuzzydesk.index.tokens import CHUNKS, chunk_words, fold
+from fuzzydesk.index.chunks import number_chunks, words_of
+from fuzzydesk.index.tokens import fold
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,25 +44,19 @@ def numbering() -> defaultdict[str, int]:
 
 def tokenize(pieces: Iterable[bytes], doc_bounds: Ints) -> tuple[Occurrences, Ints]:
     """Also returns each piece's first position. `doc_bounds` groups the pieces into documents."""
-    chunk_numbers: defaultdict[bytes, int] = defaultdict(count().__next__)
-    stream, piece_ends = array("I"), [0]
-    for piece in pieces:
-        stream.extend(map(chunk_numbers.__getitem__, piece.translate(CHUNKS).split()))
-        piece_ends.append(len(stream))
-
+    distinct, stream, piece_turns = number_chunks(list(pieces))
     numbers = numbering()
-    chunks = list(map(chunk_words, chunk_numbers))
-    del chunk_numbers
-    spelled = chain.from_iterable(words for words, _ in chunks)
-    flat = np.fromiter(map(numbers.__getitem__, spelled), np.uint32)
-    chunk_sizes = np.array([len(words) for words, _ in chunks], np.int64)
-    fragments = np.repeat(np.array([joined for _, joined in chunks], bool), chunk_sizes)
-    del chunks
-    places, sizes = runs(bounds_of(chunk_sizes), np.frombuffer(stream, np.uint32))
-    piece_starts = bounds_of(sizes)[piece_ends]
+    chunks = words_of(distinct)
+    del distinct
+    flat = np.fromiter(map(numbers.__getitem__, chunks.spellings), np.uint32)
+    sizes = chunks.sizes[stream]
+    firsts = np.append(np.int32(0), np.cumsum(sizes, dtype=np.int32))
+    places = np.repeat(chunks.starts[stream] - firsts[:-1], sizes)
+    places += np.arange(len(places), dtype=np.int32)
+    piece_starts = firsts[piece_turns].astype(np.int64)
     words, positions, breaks = _add_broken_parts(numbers, flat[places])
     starts = piece_starts[doc_bounds]
-    found = Occurrences(list(numbers), words, positions, starts, breaks, fragments[places])
+    found = Occurrences(list(numbers), words, positions, starts, breaks, chunks.fragments[places])
     return found, piece_starts[:-1]
 
 

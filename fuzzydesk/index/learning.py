@@ -1,5 +1,6 @@
 """Learns the membership weights and the correlation matrix from a snapshot."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib import import_module
 
@@ -7,12 +8,14 @@ import numpy as np
 
 from fuzzydesk.fuzzy import weights
 from fuzzydesk.fuzzy.arrays import Bools, Floats, Ints, bounds_of, locate, owners_of, runs
-from fuzzydesk.fuzzy.copies import Copies
+from fuzzydesk.fuzzy.copies import Copies, Passages
 from fuzzydesk.fuzzy.correlation import MIN_SUPPORT, Moments, sampled
 from fuzzydesk.index.arrayfile import Arrays, narrow
 from fuzzydesk.index.field import Field
 from fuzzydesk.index.snapshot import Part, Snapshot
 from fuzzydesk.index.thesaurus import Thesaurus
+
+_THREADS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,20 +51,25 @@ def segment_weights(snapshot: Snapshot, parts: list[tuple[int, Part]]) -> list[A
     ranks = np.argsort(np.lexsort([snapshot.column("entry_id"), snapshot.column("digest")]))
     ranks[~snapshot.live] = -1
     copies = Copies(sum(int(part.segment.text.starts[-1]) for _, part in parts))
-    for base, part in parts:
+
+    def passages(base: int, part: Part) -> Passages:
         text = part.segment.text
-        copies.add(
-            text.stems[text.stems_in_order()], text.starts, ranks[base : base + part.segment.size]
-        )
+        own_ranks = ranks[base : base + part.segment.size]
+        found = copies.passages(text.stems[text.stems_in_order()], text.starts, own_ranks)
         part.segment.release()
-    copies.compare()
-    found = []
-    for number, (base, part) in enumerate(parts):
+        return found
+
+    def weigh(number: int) -> Arrays:
+        base, part = parts[number]
         whole = ~part.segment.text.fragments()
         eligible = _has_any(part.segment.text, whole & copies.original(number, len(whole)))
-        found.append(rough_weights(snapshot, base, part, eligible))
+        found = rough_weights(snapshot, base, part, eligible)
         part.segment.release()
-    return found
+        return found
+
+    with ThreadPoolExecutor(_THREADS) as pool:
+        copies.compare(list(pool.map(passages, *zip(*parts, strict=True))))
+        return list(pool.map(weigh, range(len(parts))))
 
 
 def rough_weights(

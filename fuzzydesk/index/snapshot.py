@@ -1,6 +1,5 @@
 """An immutable view of the whole index, with documents numbered through all its segments."""
 
-import time
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -17,8 +16,6 @@ from fuzzydesk.index.arrayfile import Arrays, release
 from fuzzydesk.index.entry import Entry
 from fuzzydesk.index.patterns import Pattern, Sequence, find
 from fuzzydesk.index.segment import TEXT, TITLE, Segment, path_ids
-
-_TRIM_INTERVAL = 0.3
 
 
 @dataclass(frozen=True)
@@ -52,7 +49,6 @@ class Snapshot:
         self.size = self.bases[-1]  # deleted documents included
         self.live: Bools = _join([part.live for part in parts], bool)
         self.count = int(self.live.sum())
-        self._next_trim = time.monotonic() + _TRIM_INTERVAL
         self._columns: dict[str, NDArray[Any]] = {}
 
     def column(self, name: str) -> NDArray[Any]:
@@ -96,12 +92,10 @@ class Snapshot:
             part.segment.release()
 
     def trim(self) -> None:
-        """Now and then lets go of text and positions, which searches read here and there."""
-        if time.monotonic() > self._next_trim:
-            self._next_trim = time.monotonic() + _TRIM_INTERVAL
-            for part in self.parts:
-                release(part.segment.passages["data"])
-                release(part.segment.text.all_positions)
+        """Lets go of text and positions, of which no two searches read the same."""
+        for part in self.parts:
+            release(part.segment.passages["data"])
+            release(part.segment.text.all_positions)
 
     def numbered_parts(self) -> Iterator[tuple[int, Part]]:
         return zip(self.bases, self.parts, strict=False)

@@ -29,13 +29,6 @@ _ASCII_TOKEN = re.compile(
 _IS_UNSPACED = regex.compile(_UNSPACED, regex.V1)
 _BOUNDARY = regex.compile(rf"{_UNSPACED}(?<!\p{{Hangul}})|[^{_INSIDE}{_UNSPACED}+\#]", regex.V1)
 
-# No token spans an ASCII character that this turns into a space, so `translate` and `split` cut
-# UTF-8 into chunks that are nearly always one word, several times faster than `TOKEN` could.
-_JOINERS = rb"_/\=@%"  # words joined by these are parts of an identifier, path or address
-_KEPT = b"+#" + _JOINERS
-CHUNKS = bytes(b if b > 127 or chr(b).isalnum() or b in _KEPT else 32 for b in range(256)).lower()
-_WITHOUT_JOINERS = bytes.maketrans(_JOINERS, b" " * len(_JOINERS))
-
 _DROP_INVISIBLE = str.maketrans("", "", _INVISIBLE)
 _ACCENT = regex.compile(
     r"(?<=и)\u0306(*SKIP)(*FAIL)"  # й is a letter of its own
@@ -48,18 +41,6 @@ def spans(text: str, start: int = 0, stop: int | None = None) -> list[tuple[int,
     """Of the tokens with these numbers."""
     matches: Iterator[Any] = (_ASCII_TOKEN if text.isascii() else TOKEN).finditer(text)
     return [match.span() for match in islice(matches, start, stop)]
-
-
-def chunk_words(chunk: bytes) -> tuple[list[str], bool]:
-    """Its spellings, and whether they are only fragments of something longer."""
-    if chunk.isalnum():
-        return [chunk.decode()], False
-    parts = chunk.translate(_WITHOUT_JOINERS)
-    if parts.replace(b" ", b"").isalnum():
-        words = parts.decode().split()
-        return words, len(words) > 1
-    words = list(map(spelling, TOKEN.findall(chunk.decode())))
-    return words, len(words) > 1 and parts != chunk and chunk.isascii()
 
 
 def next_boundary(text: str, start: int) -> int:

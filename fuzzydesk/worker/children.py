@@ -1,5 +1,6 @@
 """Child processes that never outlive their parent."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -58,6 +59,7 @@ def lower_priority(niceness: int = 10) -> None:
 
 def _run(target: Callable[..., None], arguments: tuple[object, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(50_000)
     end_with_parent()
     threading.Thread(target=_wait_for_parent, daemon=True).start()
     target(*arguments)

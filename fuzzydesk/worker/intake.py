@@ -11,8 +11,8 @@ from fuzzydesk.worker.readers import Reader
 from fuzzydesk.worker.reading import Job
 
 # A reader's backlog must keep it busy while the indexer commits.
-_BACKLOG_BYTES = 6_000_000
-_BACKLOG_FILES = 2000
+_BACKLOG_BYTES = 12_000_000
+_BACKLOG_FILES = 4000
 _FEW_FILES = 20
 
 
@@ -44,6 +44,11 @@ class Intake:
         for reader in self._readers:
             reader.stop()
         self._waiting = dict(self.wanted)
+
+    def start(self) -> None:
+        """All at once: handing a reader its first jobs waits until it has started."""
+        for reader in self._bulk:
+            reader.start()
 
     def dispatch(self) -> None:
         if not self._waiting:

@@ -40,8 +40,7 @@ class Reader:
     def submit(self, jobs: list[Job]) -> None:
         if not jobs:
             return
-        if not self._process:
-            self._start()
+        self.start()
         self.backlog.update((job.number, job) for job in jobs)
         self.backlog_bytes += sum(job.stamp.size for job in jobs)
         with suppress(OSError):  # it has died, which `collect` deals with
@@ -75,7 +74,10 @@ class Reader:
         self._process = None
         self.backlog, self.backlog_bytes = {}, 0
 
-    def _start(self) -> None:
+    def start(self) -> None:
+        if self._process:
+            return
+        self._last_used = time.monotonic()
         their_jobs, self._jobs = CONTEXT.Pipe(duplex=False)
         self._results, their_results = CONTEXT.Pipe(duplex=False)
         self._activity = CONTEXT.RawArray("d", 2)

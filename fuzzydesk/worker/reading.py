@@ -18,7 +18,7 @@ from fuzzydesk.userfiles import is_placeholder, open_shared, system_path
 from fuzzydesk.worker.children import lower_priority
 
 _ENDS = 32_768
-_MAX_UNSENT = 6_000_000
+_MAX_UNSENT = 10_000_000
 
 
 class Job(NamedTuple):

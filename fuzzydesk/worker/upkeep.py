@@ -12,6 +12,7 @@ from fuzzydesk.index.learning import Learned, learn
 from fuzzydesk.index.merging import next_merge
 from fuzzydesk.index.snapshot import Snapshot
 from fuzzydesk.index.writer import IndexWriter
+from fuzzydesk.processes import give_back_memory
 
 QUIET_BEFORE_CLEAN_UP = 30.0
 _QUIET_BEFORE_LEARNING = 2.0
@@ -53,6 +54,7 @@ class Upkeep:
             return
         self._learning = None
         self._writer.install(learned)
+        give_back_memory()
         self._rest()
 
     def step(self, quiet: float, now: bool) -> bool:
@@ -81,6 +83,7 @@ class Upkeep:
         """In a thread, so that files saved meanwhile do not wait for it."""
         self._started = self._started or time.monotonic()
         future = self._learning = Future()
+        give_back_memory()
 
         def run() -> None:
             try:

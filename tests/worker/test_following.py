@@ -64,7 +64,7 @@ def test_move_out_recreate_and_delete_both(desk):
 def test_a_renamed_file_is_not_read_again(desk):
     desk.index({"old/a.txt": "alpha", "old/b.zip": zipped({"in.txt": "alpha"})})
     (desk.folder / "old").rename(desk.folder / "new")
-    no_readers = "from fuzzydesk.worker.readers import Reader\nReader._start = None"
+    no_readers = "from fuzzydesk.worker.readers import Reader\nReader.start = None"
     assert desk.start("index", prelude=no_readers).wait() == 0
     assert desk.found("alpha") == ["new/a.txt", "new/b.zip:in.txt"]
 
