@@ -12,7 +12,14 @@ from fuzzydesk.fuzzy.arrays import Bools, Ints, owners_of
 
 PASSAGE = 7  # words
 _MAX_PASSAGES = 4_000_000  # past this, a sample of them is compared, which bounds the memory
+_OWN_SHARE = 0.1
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def mostly_copied(original: Bools, starts: Ints) -> Bools:
+    """By document: whether it has next to nothing of its own."""
+    own = np.diff(np.flatnonzero(original).searchsorted(starts))
+    return own < _OWN_SHARE * np.diff(starts)
 
 
 class Passages(NamedTuple):

@@ -9,6 +9,7 @@ from fuzzydesk.fuzzy.arrays import NO_FLOATS, Bools, Floats, Ints, largest, sums
 
 LINKS_PER_WORD = 30
 MIN_SUPPORT = 2
+MIN_STRENGTH = 0.02  # weaker links are mostly chance
 DOUBT = 3
 SAMPLE = 200
 
@@ -79,5 +80,5 @@ def row(
     own = Moments(shares.sum(keepdims=True), np.square(shares).sum(keepdims=True))
     strengths = strength(dot, support[supported], own, moments(words), documents)
     strengths = strengths.astype(np.float32)
-    best = largest(strengths, LINKS_PER_WORD)
+    best = largest(strengths * (strengths > MIN_STRENGTH), LINKS_PER_WORD)
     return Links(words[best], strengths[best])

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from fuzzydesk.fuzzy.arrays import Floats, Ints, bounds_of, largest_in_groups
-from fuzzydesk.fuzzy.correlation import LINKS_PER_WORD, MIN_SUPPORT, Moments, strength
+from fuzzydesk.fuzzy.correlation import LINKS_PER_WORD, MIN_STRENGTH, MIN_SUPPORT, Moments, strength
 from fuzzydesk.fuzzy.weights import KeyWords
 
 _BLOCK = 15_000  # postings; times the key words of a document, this bounds a block's memory
@@ -49,7 +49,7 @@ def correlation_matrix(
             moments.take(columns),
             documents,
         ).astype(np.float32)
-        kept = np.flatnonzero((values > 0) & (rows != columns))
+        kept = np.flatnonzero((values > MIN_STRENGTH) & (rows != columns))
         rows, columns, values = rows[kept] - span[0], columns[kept], values[kept]
         best = largest_in_groups(rows, values, columns, LINKS_PER_WORD)
         return np.bincount(rows[best], minlength=len(sizes)), columns[best], values[best]

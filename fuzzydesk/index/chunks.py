@@ -13,10 +13,11 @@ from fuzzydesk.index.tokens import TOKEN, spelling
 
 _JOINERS = rb"_/\=@%"  # words joined by these are parts of an identifier, path or address
 _KEPT = b"+#" + _JOINERS
-_CHUNKS = bytes(b if b > 127 or chr(b).isalnum() or b in _KEPT else 32 for b in range(256)).lower()
+_CHUNKS = bytes(b if b > 127 or chr(b).isalnum() or b in _KEPT else 32 for b in range(256))
 _SPECIAL = b"+#" + bytes(range(128, 256))  # only `TOKEN` knows what these mean
 _PLAIN = bytes.maketrans(_JOINERS + _SPECIAL, b" " * len(_JOINERS) + b"?" * len(_SPECIAL))
 _SPACE = ord(" ")
+_NAME = 10  # letters, as in JavaScript
 _SHORT = 15  # bytes; such a chunk is two 64-bit numbers
 _MASKS = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
 _MIXERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
@@ -34,20 +35,28 @@ def words_of(chunks: list[bytes]) -> ChunkWords:
     plain = b"\n".join([b"", *chunks, b""]).translate(_PLAIN)
     characters = np.frombuffer(plain, np.uint8)
     in_word, line_ends = characters > _SPACE, np.flatnonzero(characters == ord("\n"))
-    bounds = np.flatnonzero(in_word[1:] & ~in_word[:-1]).searchsorted(line_ends)
-    spellings, starts, sizes = plain.decode().split(), bounds[:-1].copy(), np.diff(bounds)
-    fragments = np.repeat(sizes > 1, sizes).tolist()
+    edges = np.flatnonzero(in_word[1:] != in_word[:-1]) + 1
+    bounds = edges[::2].searchsorted(line_ends)
+    spellings, starts, sizes = plain.decode().lower().split(), bounds[:-1].copy(), np.diff(bounds)
+    fragments = (np.repeat(sizes > 1, sizes) | _is_camel_case(characters, edges)).tolist()
     special = np.unique(line_ends.searchsorted(np.flatnonzero(characters == ord("?"))) - 1)
     for number in special.tolist():
-        chunk = chunks[number]
-        words = TOKEN.findall(chunk.decode())
-        joined = len(words) > 1 and chunk.isascii() and sizes[number] > 1
+        words = TOKEN.findall(chunks[number].decode())
+        joined = fragments[starts[number]]
         starts[number], sizes[number] = len(spellings), len(words)
         spellings += map(spelling, words)
-        fragments += [joined] * len(words)
+        fragments += (joined and word.isascii() for word in words)
     return ChunkWords(
         spellings, starts.astype(np.int32), sizes.astype(np.int32), np.array(fragments, bool)
     )
+
+
+def _is_camel_case(characters: Ints, edges: Ints) -> Bools:
+    """`getValue` and `HashMapEntry` are identifiers. `MapReduce` and `iPhone` are names."""
+    starts, sizes = edges[::2], edges[1::2] - edges[::2]
+    lower, upper = characters >= ord("a"), (characters >= ord("A")) & (characters <= ord("Z"))
+    humps = np.diff(np.flatnonzero(lower[:-1] & upper[1:]).searchsorted(edges))[::2]
+    return (humps > 1) | ((humps == 1) & ((sizes > _NAME) | (lower[starts] & lower[starts + 1])))
 
 
 def number_chunks(pieces: list[bytes]) -> tuple[list[bytes], Ints, Ints]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from fuzzydesk.fuzzy import weights
 from fuzzydesk.fuzzy.arrays import Bools, Floats, Ints, bounds_of, locate, owners_of, runs
-from fuzzydesk.fuzzy.copies import Copies, Passages
+from fuzzydesk.fuzzy.copies import Copies, Passages, mostly_copied
 from fuzzydesk.fuzzy.correlation import MIN_SUPPORT, Moments, sampled
 from fuzzydesk.index.arrayfile import Arrays, narrow
 from fuzzydesk.index.field import Field
@@ -61,9 +61,10 @@ def segment_weights(snapshot: Snapshot, parts: list[tuple[int, Part]]) -> list[A
 
     def weigh(number: int) -> Arrays:
         base, part = parts[number]
-        whole = ~part.segment.text.fragments()
-        eligible = _has_any(part.segment.text, whole & copies.original(number, len(whole)))
-        found = rough_weights(snapshot, base, part, eligible)
+        text = part.segment.text
+        original = copies.original(number, int(text.starts[-1]))
+        eligible = _has_any(text, original & ~text.fragments())
+        found = _weights(snapshot, base, part, eligible, mostly_copied(original, text.starts))
         part.segment.release()
         return found
 
@@ -72,15 +73,20 @@ def segment_weights(snapshot: Snapshot, parts: list[tuple[int, Part]]) -> list[A
         return list(pool.map(weigh, range(len(parts))))
 
 
-def rough_weights(
-    snapshot: Snapshot, base: int, part: Part, eligible: Bools | None = None
+def rough_weights(snapshot: Snapshot, base: int, part: Part) -> Arrays:
+    """Quicker, as it takes copies and fragments of identifiers for words like any other."""
+    return _weights(snapshot, base, part, None, np.zeros(part.segment.size, bool))
+
+
+def _weights(
+    snapshot: Snapshot, base: int, part: Part, eligible: Bools | None, is_copy: Bools
 ) -> Arrays:
-    """Unless told which postings can be key words, it takes copies and fragments too."""
+    """`eligible` says which postings can be key words."""
     text = part.segment.text
     holders = snapshot.holders(text.stems)
     rarities = weights.rarity(holders, snapshot.with_text).astype(np.float32)
     stems, docs = owners_of(text.stem_postings), text.docs.astype(np.int32)
-    kept = text.topical[stems] & part.live[docs]
+    kept = text.topical[stems] & (part.live & ~is_copy)[docs]
     stems, docs = stems[kept], docs[kept]
     shares = _shares(snapshot, docs + base, text.counts[kept])
     total = np.bincount(stems, shares, len(text.stems))
@@ -92,6 +98,7 @@ def rough_weights(
         docs, stems, shares.astype(np.float32), rarities, holders >= MIN_SUPPORT, part.segment.size
     )
     return {
+        "is_copy": is_copy,
         "total": total,
         "squares": squares,
         "rarities": rarities,
@@ -133,7 +140,7 @@ def matrix_arrays(snapshot: Snapshot) -> Arrays:
         places, sizes = runs(text.stem_postings, np.flatnonzero(known))
         words, docs = np.repeat(rows[known].astype(np.int32), sizes), text.docs[places]
         docs = docs.astype(np.int32) + base
-        kept = sampled(snapshot.lots[docs], holders[words]) & snapshot.live[docs]
+        kept = sampled(snapshot.lots[docs], holders[words]) & snapshot.teaches[docs]
         shares = _shares(snapshot, docs[kept], text.counts[places[kept]])
         postings.append((words[kept], docs[kept], shares))
         part.segment.release()
@@ -150,6 +157,6 @@ def matrix_arrays(snapshot: Snapshot) -> Arrays:
     del postings, key_words
     keys = weights.KeyWords(bounds_of(sizes), key_rows, key_shares)
     moments: Moments = Thesaurus(snapshot).moments(vocabulary)
-    matrix = correlation_matrix(words, docs, shares, keys, moments, snapshot.with_text)
+    matrix = correlation_matrix(words, docs, shares, keys, moments, snapshot.teachers)
     links = {"bounds": narrow(matrix.bounds), "words": narrow(matrix.words)}
     return {**arrays, **links, "strengths": matrix.strengths}

@@ -74,6 +74,16 @@ class Snapshot:
         return max(1, int(np.count_nonzero(self.column("text_size")[self.live])))
 
     @cached_property
+    def teaches(self) -> Bools:
+        """The documents that links are learned from: those with text that is no copy."""
+        is_copy = _join([part.weights["is_copy"] for part in self.parts], bool)
+        return self.live & ~is_copy & (self.column("text_size") > 0)
+
+    @cached_property
+    def teachers(self) -> int:
+        return max(1, int(np.count_nonzero(self.teaches)))
+
+    @cached_property
     def half_counts(self) -> Floats:
         lengths = _join([part.segment.text.lengths for part in self.parts])
         return weights.half_counts(lengths, weights.usual_length(lengths[self.live]))

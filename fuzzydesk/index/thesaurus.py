@@ -55,10 +55,11 @@ class Thesaurus:
         return Links(matrix["stems"][matrix["words"][links]], matrix["strengths"][links])
 
     def fresh_row(self, counts: Sparse, own: Ints) -> Links:
-        snapshot, docs = self._snapshot, counts.docs
-        present = weights.presence(counts.values, snapshot.half_counts[docs])
+        snapshot = self._snapshot
+        docs = counts.docs[snapshot.teaches[counts.docs]]
+        present = weights.presence(counts.at(docs), snapshot.half_counts[docs])
         shares = weights.share(present, snapshot.distinct_words[docs])
-        sample = correlation.sampled(snapshot.lots[docs], len(docs))
+        sample = correlation.sampled(snapshot.lots[docs], len(counts.docs))
         keys = self.key_words(docs[sample])
         other = ~locate(np.sort(own), keys.stems)[1]
         return correlation.row(
@@ -68,7 +69,7 @@ class Thesaurus:
             keys.stems[other],
             keys.shares[other],
             self.moments,
-            snapshot.with_text,
+            snapshot.teachers,
         )
 
     def key_words(self, docs: Ints) -> KeyWordsOf:

@@ -60,7 +60,7 @@ class Default:
         if one == other or n < 2:
             return 0
         jaccard = (dot - sum(u) * sum(v) / len(u)) / (sum(a * a for a in u + v) - dot)
-        return max(0, jaccard * n / (n + 3))
+        return strength if (strength := jaccard * n / (n + 3)) > 0.02 else 0
 
     def scores(self, components):
         terms = {word for part in components for word, _, _ in part}

@@ -27,18 +27,19 @@ def test_a_linked_word_brings_its_files_however_weakly(desk):
     assert desk.hits('"big data"')["packing.txt"].related_through == ["passport"]
 
 
-def test_a_judgement_moves_the_files_like_it(desk):
-    def score():
-        return desk.searcher.search("dough").scoring.log_scores[cake]
+def test_a_judgement_moves_the_links_behind_a_result(desk):
+    def strength(word):
+        return {it.word: it.strength for it in desk.searcher.related("dough")}.get(word, 0)
 
     ranking = desk.index(NOTES).searcher.search("dough")
-    pizza, cake = (ranking.best_in(str(desk.folder / it)) for it in ("pizza.txt", "cake.txt"))
-    before = score()
+    pizza, before = ranking.best_in(str(desk.folder / "pizza.txt")), strength("oven")
+    assert "tomato" not in via(desk, "dough", "soup.txt")
     desk.searcher.judge("dough", ranking, pizza, True)
-    assert score() > before
+    assert strength("oven") > before
+    assert "tomato" in via(desk, "dough", "soup.txt")
     desk.searcher.judge("dough", ranking, pizza, False)
     assert len(load_corrections(desk.home)) == 1
-    assert score() < before
+    assert strength("oven") < before
 
 
 @pytest.mark.parametrize(
