@@ -6,7 +6,7 @@ import sys
 import for_linux
 import for_macos
 import for_windows
-from freezing import DIST, freeze
+from freezing import DIST, freeze, run
 
 TARGETS = {
     "deb": ("linux", for_linux.build_deb),
@@ -19,13 +19,20 @@ TARGETS = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("targets", nargs="+", choices=TARGETS)
-    targets = parser.parse_args().targets
-    for target in targets:
-        if TARGETS[target][0] != sys.platform:
+    parser.add_argument(
+        "--wine", metavar="PYTHON.EXE", help="build for Windows on Linux, with this Python"
+    )
+    arguments = parser.parse_args()
+    system = "win32" if arguments.wine else sys.platform
+    for target in arguments.targets:
+        if TARGETS[target][0] != system:
             parser.error(f"{target} can only be built on its own system")
     DIST.mkdir(exist_ok=True)
-    freeze()
-    for target in targets:
+    if arguments.wine:
+        run("wine", arguments.wine, "packaging/freezing.py")
+    else:
+        freeze()
+    for target in arguments.targets:
         built = TARGETS[target][1]()
         print(f"Built {built} ({built.stat().st_size / 1e6:.0f} MB)")
 

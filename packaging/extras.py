@@ -6,8 +6,6 @@ import sysconfig
 from importlib import metadata
 from pathlib import Path
 
-import shtab
-from argparse_manpage.manpage import Manpage
 from packaging.requirements import Requirement
 from PIL import Image
 from PySide6.QtGui import QImage, QPainter
@@ -67,6 +65,9 @@ def write_licences(target: Path) -> None:
 
 
 def write_manuals(target: Path) -> None:
+    import shtab
+    from argparse_manpage.manpage import Manpage
+
     parser = build_parser()
     about = {
         "project_name": "fuzzydesk",
@@ -85,5 +86,7 @@ def write_manuals(target: Path) -> None:
 
 
 if __name__ == "__main__":
-    for write in (write_icons, write_licences, write_manuals):
-        write(Path(sys.argv[1]))
+    write_icons(Path(sys.argv[1]))
+    write_licences(Path(sys.argv[1]))
+    if sys.platform == "linux":
+        write_manuals(Path(sys.argv[1]))

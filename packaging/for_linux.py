@@ -3,7 +3,6 @@
 import gzip
 import os
 import platform
-import re
 import shutil
 import tarfile
 import time
@@ -11,7 +10,7 @@ from email.utils import formatdate
 from pathlib import Path
 from string import Template
 
-from freezing import DIST, EXTRAS, FROZEN, HERE, PROJECT, VERSION, WORK, fresh, output, run, try_out
+from freezing import DIST, EXTRAS, FROZEN, HERE, PROJECT, VERSION, WORK, fresh, output, run
 
 APP_ID = "app.fuzzydesk.fuzzydesk"
 MAX_DEB_SIZE = 90_000_000
@@ -19,13 +18,14 @@ _DATA = HERE / "linux"
 
 
 def build_tar() -> Path:
-    try_out(FROZEN / "fuzzydesk")
     name = f"fuzzydesk-{VERSION}"
     target = DIST / f"{name}-linux-{platform.machine()}.tar.xz"
     with tarfile.open(target, "w:xz", preset=4) as archive:
         for source, place in ((FROZEN, name), (PROJECT / "LICENSE", f"{name}/LICENSE")):
             archive.add(
-                source, place, filter=lambda it: it.replace(uid=0, gid=0, uname="", gname="")
+                source,
+                place,
+                filter=lambda it: it.replace(uid=0, gid=0, uname="", gname="", deep=False),
             )
     return target
 
@@ -37,18 +37,11 @@ def build_deb() -> Path:
     (root / "usr/bin/fuzzydesk").symlink_to("../lib/fuzzydesk/fuzzydesk")
     _add_shared_files(root / "usr/share")
     programs = [path for path in _files(root) if _is_program(path)]
-    # The interpreter comes with its debugging symbols. Wheels' libraries do not bear stripping.
-    run(
-        "strip",
-        "--strip-unneeded",
-        *(it for it in programs if re.search(r"lib-dynload|libpython", str(it))),
-    )
     for path in [root, *root.rglob("*")]:
         if not path.is_symlink():
             path.chmod(
                 0o755 if path.is_dir() or path == root / "usr/lib/fuzzydesk/fuzzydesk" else 0o644
             )
-    try_out(root / "usr/bin/fuzzydesk")
     architecture = output("dpkg", "--print-architecture").strip()
     size = sum(path.stat().st_size for path in _files(root)) // 1024
     sums = output("md5sum", *(path.relative_to(root) for path in _files(root)), folder=root)

@@ -3,13 +3,12 @@
 import platform
 from pathlib import Path
 
-from freezing import DIST, FROZEN, VERSION, WORK, fresh, run, try_out
+from freezing import DIST, FROZEN, VERSION, WORK, fresh, run
 
 
 def build_image() -> Path:
     contents = fresh(WORK / "image")
-    app = FROZEN.with_suffix(".app").rename(contents / "fuzzydesk.app")
-    try_out(app / "Contents/MacOS/fuzzydesk")
+    FROZEN.with_suffix(".app").rename(contents / "fuzzydesk.app")
     (contents / "Applications").symlink_to("/Applications")
     target = DIST / f"fuzzydesk-{VERSION}-macos-{platform.machine()}.dmg"
     run(

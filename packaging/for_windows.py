@@ -1,29 +1,26 @@
-"""The per-user installer."""
+"""The per-user installer. NSIS packs it on Windows and Linux alike."""
 
 import os
 import shutil
 from pathlib import Path
 
-from freezing import DIST, EXTRAS, FROZEN, HERE, PROJECT, VERSION, run, try_out
+from freezing import DIST, HERE, PROJECT, VERSION, run
+
+_WORK = PROJECT / "build" / "win32"
 
 
 def build_installer() -> Path:
-    try_out(FROZEN / "fuzzydesk.exe")
-    shutil.copy(PROJECT / "LICENSE", FROZEN / "LICENSE.txt")
-    target = DIST / f"fuzzydesk-{VERSION}-setup.exe"
+    source, target = _WORK / "frozen" / "fuzzydesk", DIST / f"fuzzydesk-{VERSION}-setup.exe"
+    shutil.copy(PROJECT / "LICENSE", source / "LICENSE.txt")
     makensis = shutil.which("makensis") or os.path.expandvars(
         r"%ProgramFiles(x86)%\NSIS\makensis.exe"
     )
     values = {
         "VERSION": VERSION,
-        "SOURCE": FROZEN,
+        "SOURCE": source,
         "TARGET": target,
-        "ICON": EXTRAS / "fuzzydesk.ico",
+        "ICON": _WORK / "extras" / "fuzzydesk.ico",
     }
-    run(
-        makensis,
-        "-V2",
-        *(f"-D{name}={value}" for name, value in values.items()),
-        HERE / "windows" / "installer.nsi",
-    )
+    defined = (f"-D{name}={value}" for name, value in values.items())
+    run(makensis, "-V2", *defined, HERE / "windows" / "installer.nsi")
     return target

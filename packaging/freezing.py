@@ -51,6 +51,18 @@ def freeze() -> None:
         HERE / "fuzzydesk.spec",
         folder=WORK,
     )
+    if sys.platform == "linux":
+        _tidy_interpreter()
+    mac_app = FROZEN.with_suffix(".app") / "Contents/MacOS"
+    try_out((mac_app if sys.platform == "darwin" else FROZEN) / "fuzzydesk")
+
+
+def _tidy_interpreter() -> None:
+    """It may carry debugging symbols, and look for libraries in the builder's own folders."""
+    libraries = [*FROZEN.rglob("libpython*"), *FROZEN.rglob("lib-dynload/*.so")]
+    if libraries:
+        run("strip", "--strip-unneeded", *libraries)
+        run("patchelf", "--remove-rpath", *libraries)
 
 
 def try_out(program: Path) -> None:
@@ -83,3 +95,7 @@ def _try_window(program: Path, home: Path) -> None:
                 time.sleep(0.2)
         finally:
             window.terminate()
+
+
+if __name__ == "__main__":
+    freeze()

@@ -10,7 +10,7 @@ from fuzzydesk import __version__
 HERE, EXTRAS = Path(SPECPATH), Path("extras").resolve()
 
 # Of SciPy, only sparse matrices and their product are used.
-UNUSED_MODULES = ["PIL", "setuptools", "tkinter", "readline", "sqlite3", "numpy.f2py"] + [
+UNUSED_MODULES = ["PIL", "setuptools", "tkinter", "readline", "sqlite3", "zstandard._cffi"] + [
     f"scipy.{name}"
     for name in "cluster constants datasets differentiate fft fftpack integrate interpolate io "
     "linalg ndimage odr optimize signal sparse.csgraph sparse.linalg spatial special stats".split()

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import traceback
 from argparse import Namespace
 from collections.abc import Callable
 
@@ -24,6 +25,9 @@ def run_command(home: Home, arguments: Namespace) -> int:
         return 0
     except (CommandError, StoreError, IndexingError, QueryError, OSError) as error:
         terminal.complain(str(error))
+        return FAILURE
+    except Exception:  # Python would exit with 1, which says that nothing was found
+        traceback.print_exc()
         return FAILURE
     return status
 

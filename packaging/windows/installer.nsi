@@ -1,5 +1,8 @@
 ; A per-user installer. `for_windows.py` defines VERSION, SOURCE, TARGET and ICON.
 Unicode true
+!if /FileExists "${NSISDIR}/Stubs/lzma_solid-amd64-unicode"
+  Target amd64-unicode  ; where NSIS has it, as a 64-bit Wine runs nothing else
+!endif
 !include MUI2.nsh
 
 !define UNINSTALL_KEY "Software\Microsoft\Windows\CurrentVersion\Uninstall\fuzzydesk"
