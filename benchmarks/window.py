@@ -35,15 +35,15 @@ def report(home: Path, queries: list[str]) -> None:
     subprocess.run(command, env=environment, check=True)
 
 
-def _pause(milliseconds: int) -> None:
+def pause(milliseconds: int) -> None:
     loop = QEventLoop()
     QTimer.singleShot(milliseconds, loop.quit)
     loop.exec()
 
 
-def _wait(condition: Callable[[], object]) -> None:
+def wait(condition: Callable[[], object]) -> None:
     while not condition():
-        _pause(10)
+        pause(10)
 
 
 def _stalls(window: Window, queries: list[str]) -> tuple[list[float], float]:
@@ -58,11 +58,11 @@ def _stalls(window: Window, queries: list[str]) -> tuple[list[float], float]:
         window.search_for("")
         for key in query:
             QTest.keyClicks(edit, key)
-            _pause(_KEY_MS)
+            pause(_KEY_MS)
         window.search_for(_BROAD_QUERY)
         for frame in range(60):
             scrollbar.setValue(frame * 40 if frame < 40 else scrollbar.maximum() * frame // 60)
-            _pause(_FRAME_MS)
+            pause(_FRAME_MS)
         peak = max(peak, psutil.Process().memory_info().rss)
         if time.monotonic() > deadline:
             break
@@ -75,10 +75,10 @@ def _rows(window: Window, queries: list[str]) -> Iterator[Sequence[object]]:
     for name, state in (("idle", State.IDLE), ("indexing", State.READING)):
         if state is State.READING:
             session.request(Request.CLEAR)
-        _wait(lambda state=state: session.overview.status.state is state)  # type: ignore[misc]
+        wait(lambda state=state: session.overview.status.state is state)  # type: ignore[misc]
         gaps, peak = _stalls(window, queries)
         yield name, f"{percentile(gaps, 99):.0f} ms", f"{max(gaps):.0f} ms", f"{peak:.0f} MB"
-    _wait(lambda: session.overview.status.state is State.IDLE)
+    wait(lambda: session.overview.status.state is State.IDLE)
 
 
 def main(home: str, *queries: str) -> None:
@@ -90,7 +90,7 @@ def main(home: str, *queries: str) -> None:
     favour_painting()
     QTest.qWaitForWindowExposed(window)
     shown, loaded_by_then = time.monotonic(), session.overview.documents
-    _wait(lambda: session.overview.documents)
+    wait(lambda: session.overview.documents)
     loaded = time.monotonic()
     try:
         columns = ["worker", "event loop stall, p99", "worst", "the window's memory"]

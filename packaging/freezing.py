@@ -1,14 +1,13 @@
 """Freezes the program from pinned dependencies, in an environment of its own."""
 
-import os
 import runpy
 import shutil
 import subprocess
 import sys
-import tempfile
-import time
 import venv
 from pathlib import Path
+
+from trial import try_out
 
 HERE = Path(__file__).resolve().parent
 PROJECT = HERE.parent
@@ -63,38 +62,6 @@ def _tidy_interpreter() -> None:
     if libraries:
         run("strip", "--strip-unneeded", *libraries)
         run("patchelf", "--remove-rpath", *libraries)
-
-
-def try_out(program: Path) -> None:
-    """Searches the sample, which has files of six formats, and opens the window."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        folder = Path(scratch)
-        found = output(program, "--sample", "search", '"big data" AND hadoop', folder=folder)
-        status = output(program, "--sample", "status", folder=folder)
-        if "related through" not in found or "Could not be read" in status:
-            raise SystemExit(f"The frozen program fails on the sample:\n{found}\n{status}")
-        _try_window(program, folder)
-
-
-def _try_window(program: Path, home: Path) -> None:
-    """It has started once its worker has learned the thesaurus of a folder."""
-    (home / "files").mkdir()
-    (home / "files" / "note.txt").write_text("A note")
-    (fresh(home / "home") / "settings.json").write_text('{"folders": ["files"]}')
-    environment = {
-        **os.environ,
-        "QT_QPA_PLATFORM": "offscreen",
-        "FUZZYDESK_HOME": str(home / "home"),
-    }
-    with subprocess.Popen([program], cwd=home, env=environment) as window:
-        try:
-            deadline = time.monotonic() + 120
-            while not any(home.glob("home/cache/index/matrix*")):
-                if window.poll() is not None or time.monotonic() > deadline:
-                    raise SystemExit("The frozen program's window or worker does not start.")
-                time.sleep(0.2)
-        finally:
-            window.terminate()
 
 
 if __name__ == "__main__":

@@ -102,7 +102,10 @@ class Desk:
 
     def index(self, files=()):
         self.write(dict(files)).settle()
-        carry_out(self.home, [Request.SCAN], "a test", lambda _: None)
+        if program := os.environ.get("FUZZYDESK_PROGRAM"):  # to test a frozen one
+            subprocess.run([program, "index"], env=self.environment, check=True)
+        else:
+            carry_out(self.home, [Request.SCAN], "a test", lambda _: None)
         return self
 
     def load(self, texts):

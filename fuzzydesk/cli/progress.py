@@ -22,7 +22,7 @@ class Progress:
         self.unreadable: dict[str, str] = {}
 
     def __call__(self, status: Status) -> None:
-        if status.pid != os.getpid():
+        if status.pid not in (0, os.getpid()):
             plan = "This takes over when it stops." if self._following else "It does the work."
             self._once(f"{status.writer.capitalize()} (process {status.pid}) is indexing. {plan}")
         elif self._following and status.state is State.IDLE:

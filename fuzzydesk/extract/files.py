@@ -101,6 +101,8 @@ def _problem(error: Exception, label: str) -> Problem:
         return Problem(Reason.UNREADABLE, "It was gone before it could be read.")
     if isinstance(error, OSError) and error.strerror and error.errno != errno.EINVAL:
         return Problem(Reason.UNREADABLE, f"{error.strerror}.")
+    if isinstance(error, ImportError):
+        return Problem(Reason.UNREADABLE, f"A library that reads it does not load: {error}")
     if isinstance(error, MemoryError):
         return Problem(Reason.TOO_LARGE, "There was not enough memory to read it.")
     return _invalid(label)

@@ -36,7 +36,7 @@ def follow(home: Home, who: str, report: Report = lambda _: None) -> None:
                 failed_soon = time.monotonic() - started < 60
                 retry_after = min(retry_after * 2, 300) if failed_soon else RETRY_AFTER
                 _wait_for_news(home, retry_after)
-        if status := control.read_status(home):
+        if status := control.running_status(home):
             report(status)
         time.sleep(5 * _POLL)
 
@@ -53,7 +53,7 @@ def carry_out(home: Home, requests: list[Request], who: str, report: Report) -> 
                     _serve(home, False, tell)
                     return
             time.sleep(_POLL)
-            status = control.read_status(home)
+            status = control.running_status(home)
             if not status or status.state is not State.FAILED:
                 failing_since = time.monotonic()
             elif time.monotonic() - failing_since > 2:  # it tries again on each request
@@ -125,6 +125,8 @@ def _writer(home: Home, who: str, report: Report) -> Iterator[Report | None]:
         tell(Status())
         yield tell
     finally:
+        with suppress(OSError):
+            control.write_status(home, last or Status())  # unsigned: there is no writer now
         logging.getLogger().removeHandler(handler)
         with suppress(OSError):
             handler.close()

@@ -35,7 +35,7 @@ class BuilderDialog(QDialog):
     def __init__(self, parent: QWidget, session: Session, query: tree.Node | None) -> None:
         super().__init__(parent)
         self.setWindowTitle("Build a Query")
-        self.resize(820, 580)
+        self.resize(820, 600)
         self._session = session
         self._area = QScrollArea(widgetResizable=True)
         self._area.setAccessibleName("Conditions")
