@@ -26,9 +26,11 @@ def _run(words: list[str]) -> int:
     # Imported late: every reader process starts by importing this module.
     from fuzzydesk.cli.arguments import parse_arguments
     from fuzzydesk.cli.commands import run_command
+    from fuzzydesk.cli.terminal import prepare_streams
     from fuzzydesk.home import Home
     from fuzzydesk.sample import sample_home
 
+    prepare_streams()
     arguments = parse_arguments(words)
     with sample_home() if arguments.sample else nullcontext(Home.default()) as home:
         if arguments.command:

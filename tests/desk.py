@@ -138,9 +138,10 @@ class Desk:
 
     def index_bytes(self):
         while True:
-            with suppress(FileNotFoundError):  # a commit came in between
-                paths = (path for path in self.home.cache.rglob("*") if not path.is_dir())
-                return b"".join(map(Path.read_bytes, paths))
+            self.searcher.snapshot()  # on Windows, an old one would keep its files on the disk
+            with suppress(FileNotFoundError, PermissionError):  # a commit came in between
+                files = (path for path in self.home.cache.rglob("*.*") if path.suffix != ".lock")
+                return b"".join(map(Path.read_bytes, files))
 
     def run(self, *arguments, stdin=None, **environment):
         return subprocess.run(

@@ -15,7 +15,6 @@ from fuzzydesk.worker.control import IndexingError
 
 
 def run_command(home: Home, arguments: Namespace) -> int:
-    terminal.prepare_streams()
     try:
         status = _command(arguments.command)(home, arguments)
         sys.stdout.flush()

@@ -27,7 +27,7 @@ def prepare_streams() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    if sys.platform == "win32" and sys.stdout.isatty():
+    if sys.platform == "win32" and sys.stdout and sys.stdout.isatty():
         import colorama
 
         colorama.just_fix_windows_console()

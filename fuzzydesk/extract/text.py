@@ -27,6 +27,7 @@ def is_text(data: bytes) -> bool:
 
 
 def decode(data: bytes) -> str:
+    data = _TERMINAL_COLOUR.sub(b"", data)
     encoding = encoding_of(data)
     if encoding is None:
         raise NotTextError
@@ -34,7 +35,7 @@ def decode(data: bytes) -> str:
 
 
 def read_text(source: Source) -> Document:
-    return Document([Section(decode(_TERMINAL_COLOUR.sub(b"", source.stream.read())))])
+    return Document([Section(decode(source.stream.read()))])
 
 
 def read_markdown(source: Source) -> Document:

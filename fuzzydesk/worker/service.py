@@ -60,11 +60,11 @@ class Service:
         self._read_settings()
         self._read_requests()
         self._indexer.writer.remove_leftovers()
-        held = self._hold()
-        if self._follower and held is not State.PAUSED:
+        if self._follower and self._hold() is not State.PAUSED:
             paths, urgent = self._follower.changes(self._scope)
             if paths:
                 self._scan(paths, urgent)
+        held = self._hold()
         if not self._indexer.idle:
             self._last_change = time.monotonic()
         if held:

@@ -1,6 +1,7 @@
 """Keeps a worker process running beside the window."""
 
 import time
+from contextlib import suppress
 from multiprocessing.process import BaseProcess
 
 from fuzzydesk.home import Home
@@ -25,7 +26,8 @@ class Supervisor:
         lasted = now - self._next_start > _LONGEST_PAUSE
         self._pause = 1.0 if lasted else min(2 * self._pause, _LONGEST_PAUSE)
         self._next_start = now + self._pause
-        self._process = start_child(_follow, self._home)
+        with suppress(OSError):  # as when the system is out of processes
+            self._process = start_child(_follow, self._home)
 
     def stop(self) -> None:
         if self._process:

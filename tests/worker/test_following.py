@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from fuzzydesk.settings import edit_settings
+from fuzzydesk.userfiles import open_shared, system_path
 from fuzzydesk.worker.control import State, running_status
 from tests.desk import NOTES, linux_only, posix_only, wait_until
 from tests.extract.making import zipped
@@ -264,3 +265,23 @@ psutil.sensors_battery = lambda: types.SimpleNamespace(percent=5, power_plugged=
     assert desk.found("heavy") == []
     flag.touch()
     wait_until(lambda: len(desk.found("heavy")) == 200)
+
+
+def test_long_paths_and_a_change_of_letter_case(desk):
+    deep = "/".join(["a rather long folder name"] * 12)
+    target = Path(system_path(str(desk.folder / deep / "deep.txt")))
+    target.parent.mkdir(parents=True)
+    target.write_text("abyss")
+    watch(desk.write({"note.txt": "alpha"}))
+    desk.wait_for("abyss", [f"{deep}/deep.txt"])
+    (desk.folder / "note.txt").rename(desk.folder / "NOTE.txt")
+    desk.wait_for("alpha", ["NOTE.txt"])
+
+
+def test_a_file_can_be_saved_and_deleted_while_we_read_it(desk):
+    path = desk.write({"a.txt": "old"}).folder / "a.txt"
+    with open_shared(str(path)) as reading:
+        path.write_text("new")
+        path.rename(desk.folder / "a.bak")
+        (desk.folder / "a.bak").unlink()
+        assert reading.read() == b"new"

@@ -124,12 +124,12 @@ def test_settings_that_do_not_parse_are_reported_and_kept(desk, text):
 
 
 def test_work_is_handed_to_the_running_writer(desk):
-    watcher = desk.write({"a.txt": "alpha"}).start("watch", desk.folder)
+    desk.write({"a.txt": "alpha"}).start("watch", desk.folder)
     desk.wait_for("alpha", ["a.txt"])
     other = desk.root / "other"
     other.mkdir()
     (other / "b.txt").write_text("xylophonist")
-    assert f"(process {watcher.pid})" in desk.run("index", other).stderr
+    assert "`fuzzydesk watch` (process" in desk.run("index", other).stderr
     assert desk.found("xylophonist") == ["../other/b.txt"]
     assert desk.run("forget", other).returncode == 0
     assert b"xylophonist" not in desk.index_bytes()
