@@ -13,7 +13,8 @@ _PRIVATE_KEY = re.compile(
 # What programs write when the author gives none.
 _DEFAULT_TITLE = re.compile(
     r"\(?(?:untitled|unspecified|anonymous|unknown|title|document|sheet|slide|book|presentation)"
-    r"(?: document)?[ -]?\d*\)?|powerpoint presentation|openpyxl|python-docx|microsoft (?:word|office) .*"
+    r"(?: document)?[ -]?\d*\)?|microsoft (?:word|office) .*"
+    r"|powerpoint presentation|openpyxl|python-docx"
     r"|.*\.(?:docx?|dvi|pdf|tex|indd|qxd|rtf|jpe?g|png|tiff?)",
     re.IGNORECASE,
 )

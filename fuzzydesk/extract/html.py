@@ -42,5 +42,7 @@ def parse_html(markup: str) -> Document:
         for node in page.css(selector):
             node.insert_after(f" {node.attributes[attribute] or ''} ")
     text = page.root.text() if page.root else ""
-    document.sections.append(Section(_BLANK_LINES.sub("\n\n", text).strip()))
+    text = _BLANK_LINES.sub("\n\n", text).strip()
+    first, _, rest = text.partition("\n\n")  # the title, which a heading often repeats
+    document.sections.append(Section(rest if first and rest.startswith(first) else text))
     return document

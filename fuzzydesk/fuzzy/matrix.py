@@ -37,7 +37,7 @@ def correlation_matrix(
 
     def block(span: tuple[int, int]) -> tuple[Ints, Ints, Floats]:
         part = holds[span[0] : span[1]]
-        # The two products have the same structure, entry for entry.
+        # All values are positive, so the two products have the same structure, entry for entry.
         dots, supports = part @ stands_for, _pattern(part) @ is_key
         kept = np.flatnonzero(supports.data >= MIN_SUPPORT)
         sizes = np.diff(kept.searchsorted(dots.indptr))

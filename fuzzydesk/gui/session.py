@@ -18,12 +18,13 @@ from fuzzydesk.searches import Searches, edit_searches, load_searches
 from fuzzydesk.settings import Settings, edit_settings, load_settings
 from fuzzydesk.store import StoreError
 from fuzzydesk.worker import control
-from fuzzydesk.worker.control import Request, Status
+from fuzzydesk.worker.control import Request, State, Status
 from fuzzydesk.worker.supervisor import Supervisor
 
 log = logging.getLogger(__name__)
 
-_POLL_MS = 400
+_POLL_MS = 350
+_POLL_WHEN_IDLE_MS = 800
 _POLL_IN_TRAY_MS = 3000
 
 
@@ -54,7 +55,7 @@ class Session(QObject):
         with suppress(StoreError):  # the first change reports it
             self.searches = load_searches(home)
         self._versions: tuple[object, ...] = ()
-        self._asked_for_repair = False
+        self._asked_for_repair = self._visible = False
         self._supervisor = Supervisor(home)
         for lane in (self.search_lane, self.file_lane):
             lane.failed.connect(self._report)
@@ -71,7 +72,15 @@ class Session(QObject):
         shutil.rmtree(self.home.opened, ignore_errors=True)
 
     def set_visible(self, visible: bool) -> None:
-        self._timer.setInterval(_POLL_MS if visible else _POLL_IN_TRAY_MS)
+        self._visible = visible
+        self._set_pace()
+
+    def _set_pace(self) -> None:
+        status = self.overview.status
+        busy = status.total or status.state in (State.SCANNING, State.LEARNING)
+        shown = _POLL_MS if busy and self.overview.settings.folders else _POLL_WHEN_IDLE_MS
+        if (interval := shown if self._visible else _POLL_IN_TRAY_MS) != self._timer.interval():
+            self._timer.setInterval(interval)
 
     def refresh(self) -> None:
         if not self._timer.isActive():
@@ -119,6 +128,7 @@ class Session(QObject):
         (overview, versions), before = news, self.overview
         if overview != before:
             self.overview = overview
+            self._set_pace()
             self.changed.emit()
         if overview.status.notice and overview.status.notice != before.status.notice:
             self.message.emit(overview.status.notice)

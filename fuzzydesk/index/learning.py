@@ -137,6 +137,7 @@ def matrix_arrays(snapshot: Snapshot) -> Arrays:
     for base, part in snapshot.numbered_parts():
         text = part.segment.text
         rows, known = locate(vocabulary, text.stems)
+        known &= text.topical  # as for the sums: a share with no sum would be scaled to 0
         places, sizes = runs(text.stem_postings, np.flatnonzero(known))
         words, docs = np.repeat(rows[known].astype(np.int32), sizes), text.docs[places]
         docs = docs.astype(np.int32) + base

@@ -91,4 +91,4 @@ def _worth(line: Ints, terms: list[Ints], rarities: list[float], related: Bools)
     for number in np.argsort(rarities)[::-1][:_WEIGHED_TERMS].tolist():
         inside = terms[number].searchsorted(line + _STRETCH) - terms[number].searchsorted(line)
         worth = worth + rarities[number] * ((inside > 0) + 0.01 * inside)
-    return worth
+    return worth * np.where(related, 0.4, 1)  # better to open with a word of the query

@@ -3,6 +3,7 @@
 import logging
 import logging.handlers
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 
@@ -21,6 +22,7 @@ log = logging.getLogger("fuzzydesk")
 Report = Callable[[Status], None]
 
 RETRY_AFTER = 5.0
+_LOG = "worker.log"
 _POLL = 0.1
 
 
@@ -73,10 +75,14 @@ def _serve(home: Home, following: bool, tell: Report) -> None:
                 while not service.step() or following:
                     pass
                 return
-    except (OSError, StoreError) as error:
-        message = str(error)
-        if isinstance(error, OSError):
+    except Exception as error:
+        if isinstance(error, StoreError):
+            message = str(error)
+        elif isinstance(error, OSError):
             message = f"Cannot update the index in {home.cache}: {error.strerror or error}"
+        else:  # its own message could quote a file, which the log must not
+            message = f"Indexing failed with {type(error).__name__}; see {home.cache / _LOG}"
+            log.error("%s", "".join(traceback.format_tb(error.__traceback__)))
         log.error("%s", message)
         tell(Status(State.FAILED, error=message))
         raise IndexingError(message) from error
@@ -114,7 +120,7 @@ def _writer(home: Home, who: str, report: Report) -> Iterator[Report | None]:
             report(status)
 
     handler = logging.handlers.RotatingFileHandler(
-        home.cache / "worker.log", "a", 200_000, 2, "utf-8", delay=True, errors="backslashreplace"
+        home.cache / _LOG, "a", 200_000, 2, "utf-8", delay=True, errors="backslashreplace"
     )
     handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     logging.raiseExceptions = False  # as on a full disk

@@ -68,3 +68,14 @@ def test_a_snapshot_outlives_the_files_it_was_made_from(desk):
     writer.purge()
     assert (before.count, writer.snapshot.size) == (2, 1)
     assert contents(before) == expected
+
+
+def test_a_word_that_only_a_deleted_file_had_whole(desk):
+    desk.load(
+        {f"{n}.txt": f"the cap\ufffetions kiln glaze {n}" for n in range(3)} | {"x.txt": "tea"}
+    )
+    writer, gone = IndexWriter(desk.home.index, "english"), str(desk.folder / "gone.txt")
+    writer.update([entry(gone, "cap tions"), entry(str(desk.folder / "y.txt"), "soup")], [])
+    writer.update([], [gone])
+    writer.install(learn(writer.snapshot))
+    assert [found.word for found in desk.searcher.related("kiln")] == ["glaze"]

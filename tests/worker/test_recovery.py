@@ -180,3 +180,11 @@ def test_a_file_that_stops_its_reader_costs_only_itself(desk, monkeypatch, fate,
         reader.stop()
     assert said in results.pop("stuck.txt").detail
     assert results == {"before.txt": None, "after.txt": None}
+
+
+def test_an_unforeseen_error_is_reported_and_logged_without_text(desk):
+    fault = "from fuzzydesk.worker import upkeep\nupkeep.learn = lambda _: int('xylo' + 'phonist')"
+    process = desk.write(NOTES).start("index", desk.folder, prelude=fault)
+    assert "Indexing failed with ValueError" in process.communicate()[0]
+    assert (process.returncode, len(desk.found("hadoop"))) == (2, 4)
+    assert "xylophonist" not in (desk.home.cache / "worker.log").read_text()
