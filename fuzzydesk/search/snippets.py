@@ -14,7 +14,7 @@ WORDS = 32
 _LEAD = 6
 _MAX_CHARACTERS = 400
 # Control characters, rules such as `=====`, and runs of white space.
-_CLUTTER = re.compile(r"(?:[\s\x00-\x1f\x7f-\x9f]|([-=_*~#+|.^])\1{3,})+")
+_CLUTTER = re.compile(r"(?:[\s\x00-\x1f\x7f-\x9f]|([-=_*~#+|.^])(?: ?\1){3,})+")
 _AFTER_HEADING = re.compile(r"(?<![\W_])\n\n(?=\w|$)")
 _HIDDEN = re.compile(f"[{LINE_END_HYPHEN}\u00ad\ufeff\u202a-\u202e\u2066-\u2069]")
 

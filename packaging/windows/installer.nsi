@@ -3,6 +3,7 @@ Unicode true
 !if /FileExists "${NSISDIR}/Stubs/lzma_solid-amd64-unicode"
   Target amd64-unicode  ; where NSIS has it, as a 64-bit Wine runs nothing else
 !endif
+!include LogicLib.nsh
 !include MUI2.nsh
 
 !define UNINSTALL_KEY "Software\Microsoft\Windows\CurrentVersion\Uninstall\fuzzydesk"
@@ -25,17 +26,29 @@ SetCompressor /SOLID lzma
 !insertmacro MUI_UNPAGE_INSTFILES
 !insertmacro MUI_LANGUAGE English
 
-; Only what the installer put there. A running program cannot be deleted, which is how one shows.
+; A running program cannot be opened for writing.
+!macro RequireStopped program
+  ${If} ${FileExists} "$INSTDIR\${program}"
+    ${Do}
+      ClearErrors
+      FileOpen $0 "$INSTDIR\${program}" a
+      ${IfNot} ${Errors}
+        FileClose $0
+        ${Break}
+      ${EndIf}
+      MessageBox MB_RETRYCANCEL "fuzzydesk is running. Quit it, also in the tray, and try again." \
+        /SD IDCANCEL IDRETRY +2
+      Abort
+    ${Loop}
+  ${EndIf}
+!macroend
+
+; Only what the installer put there.
 !macro RemoveProgram
-  retry:
-  ClearErrors
+  !insertmacro RequireStopped fuzzydeskw.exe
+  !insertmacro RequireStopped fuzzydesk.exe
   Delete "$INSTDIR\fuzzydeskw.exe"
   Delete "$INSTDIR\fuzzydesk.exe"
-  IfErrors 0 removed
-    MessageBox MB_RETRYCANCEL "fuzzydesk is running. Quit it, also in the tray, and try again." \
-      /SD IDCANCEL IDRETRY retry
-    Abort
-  removed:
   RMDir /r "$INSTDIR\_internal"
 !macroend
 
