@@ -31,6 +31,7 @@ def report(folders: list[tuple[Fuzzydesk, Path]]) -> None:
 @contextmanager
 def _watch(engine: Fuzzydesk) -> Iterator[int]:
     home = Home.at(engine.home)
+    subprocess.run(engine.command("index"), env=engine.environment, capture_output=True, check=True)
     with subprocess.Popen(
         engine.command("watch"), env=engine.environment, stderr=subprocess.DEVNULL
     ) as process:

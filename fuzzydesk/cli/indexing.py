@@ -11,28 +11,25 @@ from fuzzydesk.cli.terminal import SUCCESS, CommandError
 from fuzzydesk.extract.ocr import advice, tesseract
 from fuzzydesk.files import is_within
 from fuzzydesk.home import Home
-from fuzzydesk.index.reader import IndexReader
 from fuzzydesk.printable import printable
 from fuzzydesk.search.wording import counted
 from fuzzydesk.settings import Settings, edit_settings, load_settings, real_path
 from fuzzydesk.worker import control, running
-from fuzzydesk.worker.control import Request
+from fuzzydesk.worker.control import Request, Status
 from fuzzydesk.worker.scope import built_in_exclusions, check_exclusion
-from fuzzydesk.worker.volumes import offline_folders
 
 
 def index(home: Home, arguments: Namespace) -> int:
     started = time.monotonic()
     _remember(home, arguments)
-    unreadable = carry_out(home, [*_extra_requests(arguments), Request.SCAN], "index")
-    snapshot = IndexReader(home.index).snapshot()
+    status = carry_out(home, [*_extra_requests(arguments), Request.SCAN], "index")
     took = time.monotonic() - started
-    print(f"{counted(snapshot.count, 'document')} in the index, up to date after {took:.1f} s.")
-    if problems := snapshot.problem_count:
-        print(f"{problems:,} could not be read: `fuzzydesk status` says why.")
-    for folder, reason in unreadable.items():
+    print(f"{counted(status.documents, 'document')} in the index, up to date after {took:.1f} s.")
+    if status.problems:
+        print(f"{status.problems:,} could not be read: `fuzzydesk status` says why.")
+    for folder, reason in status.unreadable.items():
         print(printable(f"{folder} could not be read: {reason}."))
-    for folder in offline_folders(home, load_settings(home).folders):
+    for folder in status.offline:
         print(printable(f"{folder} is offline. Its files stay in the index."))
     return SUCCESS
 
@@ -84,11 +81,10 @@ def exclude(home: Home, arguments: Namespace) -> int:
     return SUCCESS
 
 
-def carry_out(home: Home, requests: list[Request], command: str) -> dict[str, str]:
-    """Returns the folders that could not be read, with the reason."""
+def carry_out(home: Home, requests: list[Request], command: str) -> Status:
     with closing(Progress()) as progress:
         running.carry_out(home, requests, f"`fuzzydesk {command}`", progress)
-    return progress.unreadable
+    return progress.last
 
 
 def _extra_requests(arguments: Namespace) -> list[Request]:

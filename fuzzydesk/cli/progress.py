@@ -19,7 +19,7 @@ class Progress:
         self._said: set[str] = set()
         self._state: State | None = None
         self._bar: tqdm[Never] | None = None
-        self.unreadable: dict[str, str] = {}
+        self.last = Status()
 
     def __call__(self, status: Status) -> None:
         if status.pid not in (0, os.getpid()):
@@ -28,7 +28,7 @@ class Progress:
         elif self._following and status.state is State.IDLE:
             self._once("Up to date, and watching for changes. Ctrl-C stops.")
         self._once(status.notice)
-        self.unreadable = status.unreadable
+        self.last = status
         if status.state is not self._state:
             self.close()
             self._state = status.state

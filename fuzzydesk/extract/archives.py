@@ -33,7 +33,12 @@ def zip_members(package: ZipFile, source: Source) -> Iterator[Member]:
     entries = [entry for entry in package.infolist() if not entry.is_dir()]
     source.budget.check(sum(entry.file_size for entry in entries if entry.file_size <= MAX_TEXT))
     # Names that do not say they are UTF-8 are in whatever the packing computer used.
-    unmarked = {e: e.filename.encode("cp437") for e in entries if not e.flag_bits & _UTF_8_NAME}
+    unmarked = {
+        entry: entry.filename.encode("cp437")
+        for entry in entries
+        if not (entry.flag_bits & _UTF_8_NAME or entry.filename.isascii())
+        and entry.filename == entry.orig_filename  # or an extra field has given it in Unicode
+    }
     encoding = encoding_of(b"\n".join(unmarked.values())) or "cp437"
     for entry in entries:
         name = unmarked[entry].decode(encoding, "replace") if entry in unmarked else entry.filename

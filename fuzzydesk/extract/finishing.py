@@ -7,8 +7,14 @@ from fuzzydesk.extract import formats
 from fuzzydesk.extract.limits import MAX_TEXT, too_large
 
 _MAX_TITLE = 300
+# Only the key itself: a manual that quotes its first line keeps the rest of its text.
 _PRIVATE_KEY = re.compile(
-    r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----.*?(?:-----END|\Z)", re.S
+    r"""-----BEGIN\ [A-Z ]{0,20}PRIVATE\ KEY(?:\ BLOCK)?-----
+        (?: (?:[\s"'>]|\\[rn])*+
+            (?: (?:Proc-Type|DEK-Info|Version|Comment):.*
+              | [\w+/=]{20,}+
+              | [\w+/=]++(?=[\s\\n"'=\w]{0,12}-----END) ) )*+""",
+    re.VERBOSE | re.ASCII,
 )
 # What programs write when the author gives none.
 _DEFAULT_TITLE = re.compile(

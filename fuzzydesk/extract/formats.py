@@ -67,7 +67,10 @@ _SIGNATURES = [
         (rb"\xd0\xcf\x11\xe0", COMPOUND),
         (rb"(?:\xef\xbb\xbf)?\s*\{\\rtf", RTF),
         (rb"\x1f\x8b\x08|BZh\d1AY|\xfd7zXZ|.{257}ustar(?:\0|  \0)", PACKED),
-        (rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*|GIF8[79]a|BM.{4}\0{4}|RIFF.{4}WEBP", IMAGE),
+        (
+            rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*|GIF8[79]a.{0,7}[^ -~\s]|BM.{4}\0{4}|RIFF.{4}WEBP",
+            IMAGE,
+        ),
     )
 ]
 _HTML_START = re.compile(rb"[\s\xef\xbb\xbf]*(?:<[?!][^>]*>\s*)*<(?:html|table|head|body)\b", re.I)

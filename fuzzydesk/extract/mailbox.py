@@ -3,6 +3,7 @@
 import email
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from io import BytesIO
 from typing import IO
@@ -23,7 +24,9 @@ def read_mailbox(source: Source) -> Iterator[Member]:
         end = _END_OF_HEADERS.search(data)
         headers = data[: end.start()] if end else data
         if data.strip() and not _DELETED_IN_THUNDERBIRD.search(headers):
-            subject = header(email.message_from_bytes(headers), "Subject")
+            subject = ""
+            with suppress(Exception):  # reading the message will tell, and cost only itself
+                subject = header(email.message_from_bytes(headers), "Subject")
             yield Member.of(message_name(subject), _QUOTED_SEPARATOR.sub(b"\n", data))
 
 

@@ -16,6 +16,7 @@ from fuzzydesk.userfiles import is_dataless
 
 # Text is stored in pieces, so that a snippet from a huge file costs no more than from a small one.
 PASSAGE = 4000
+_INT64 = 2**63
 _SPACE = re.compile(r"\s")
 
 
@@ -29,10 +30,14 @@ class Stamp(NamedTuple):
 
     @classmethod
     def of(cls, stat: os.stat_result) -> "Stamp":
-        # Downloading a placeholder must count as a change, and Windows has no time for that.
-        changed = -1 if is_dataless(stat) else _int64(stat.st_ctime_ns)
-        inode = 0 if sys.platform == "win32" else stat.st_ino % 2**63  # a listing has none there
-        return cls(stat.st_size, _int64(stat.st_mtime_ns), changed, inode)
+        modified, changed, inode = stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino % _INT64
+        if sys.platform != "linux" and is_dataless(stat):
+            changed = -1  # downloading it must count as a change, and Windows has no time for that
+        if sys.platform == "win32":
+            inode = 0  # a folder's listing has none
+        if abs(modified) >= _INT64 or abs(changed) >= _INT64:
+            modified, changed = _int64(modified), _int64(changed)
+        return cls(stat.st_size, modified, changed, inode)
 
     def same_version(self, other: "Stamp") -> bool:
         # Not the inode: FAT and some network shares make up new ones at each mount.
@@ -94,7 +99,7 @@ def make_entry(path: str, stamp: Stamp, document: Document) -> Entry:
 
 
 def _int64(number: float) -> int:
-    return int(number) if abs(number) < 2**63 else 0
+    return int(number) if abs(number) < _INT64 else 0
 
 
 def _passages(text: str) -> Iterator[str]:

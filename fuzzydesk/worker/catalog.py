@@ -24,8 +24,8 @@ class Catalog:
                 self.put(paths[doc], self.get(paths[doc]) or UNREAD)
             docs = np.flatnonzero(part.live & ~columns["is_member"])
             stamps = zip(*(columns[name][docs].tolist() for name in STAMP_COLUMNS), strict=True)
-            for doc, stamp in zip(docs.tolist(), stamps, strict=True):
-                self.put(paths[doc], Stamp(*stamp))
+            for doc, stamp in zip(docs.tolist(), map(Stamp._make, stamps), strict=True):
+                self.put(paths[doc], stamp)
 
     def get(self, path: str) -> Stamp | None:
         folder, _, name = path.rpartition(os.sep)
@@ -38,6 +38,14 @@ class Catalog:
             self._folders[above] = {}
             above = above.rpartition(os.sep)[0]
         self._folders[folder][name] = stamp
+
+    def differing(self, found: dict[str, Stamp]) -> Iterator[tuple[str, Stamp]]:
+        """A quick first sieve: nearly always, next to nothing has changed."""
+        folders, nothing = self._folders, dict[str, Stamp]()
+        for path, stamp in found.items():
+            folder, _, name = path.rpartition(os.sep)
+            if folders.get(folder, nothing).get(name) != stamp:
+                yield path, stamp
 
     def remove(self, path: str) -> None:
         folder, _, name = path.rpartition(os.sep)

@@ -62,6 +62,8 @@ class Status:
     state: State = State.SCANNING
     done: int = 0
     total: int = 0
+    documents: int = 0
+    problems: int = 0
     error: str = ""
     notice: str = ""  # something that happened once, and needs no action
     writer: str = ""  # who it is, such as "the window"

@@ -16,6 +16,7 @@ from fuzzydesk.index.learning import warm_up
 from fuzzydesk.index.merging import next_merge
 from fuzzydesk.index.segment import Segment
 from fuzzydesk.index.writer import IndexWriter
+from fuzzydesk.processes import give_back_memory
 from fuzzydesk.worker.catalog import UNREAD, Catalog
 from fuzzydesk.worker.intake import Intake
 from fuzzydesk.worker.reading import fingerprint
@@ -66,7 +67,8 @@ class Indexer:
         self._finish_moves()
         known = chain.from_iterable(map(self._catalog.within, paths))
         gone = {path for path in known if path not in found and not keep(path)}
-        changed = {path: stamp for path, stamp in found.items() if self._is_new(path, stamp)}
+        suspects = found.items() if self._intake.wanted else self._catalog.differing(found)
+        changed = {path: stamp for path, stamp in suspects if self._is_new(path, stamp)}
         self._recognise_moves(gone, changed)
         self.remove(gone)
         for path in changed:
@@ -131,6 +133,7 @@ class Indexer:
         self._added, self._removed, self._batch_bytes = {}, set(), 0
         while parts := next_merge(self.writer.snapshot.parts):
             self.writer.merge(parts)
+            give_back_memory()
 
     def _is_new(self, path: str, stamp: Stamp) -> bool:
         job = self._intake.wanted.get(path)

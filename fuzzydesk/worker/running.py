@@ -62,6 +62,8 @@ def carry_out(home: Home, requests: list[Request], who: str, report: Report) -> 
                 raise IndexingError(status.error)
             if status:
                 report(status)
+        if status := control.read_status(home):
+            report(status)
     finally:
         for ticket in tickets:
             ticket.unlink(missing_ok=True)

@@ -40,21 +40,20 @@ class Scope:
             it for it in self._patterns.patterns if it.include and not _text(it).endswith("/")
         ]
         self._by_name = _any_of([it for it in for_files if "/" not in _text(it)])
-        self._by_path = _any_of([it for it in for_files if "/" in _text(it)])
-        self.left_out = {str(home.cache), str(home.data), *settings.forgotten}
+        self._has_paths = any("/" in _text(it) for it in for_files)
+        self._reached: dict[str, bool] = {}
+        self._left_out = {str(home.cache), str(home.data), *settings.forgotten}
 
     def root_of(self, path: str) -> str | None:
         return next((root for root in self.roots if is_within(path, root)), None)
 
     def skips(self, root: str, path: str, is_folder: bool) -> bool:
         """Whether a walk from `root` that has reached the path's parent leaves the path out."""
-        if path in self.left_out or (is_folder and path in self.roots):
+        if path in self._left_out or (is_folder and path in self.roots):
             return True
-        below = path[len(root) :].lstrip(os.sep).replace(os.sep, "/")
-        if is_folder:
-            return self._patterns.match_file(below + "/")
-        suspect = self._by_name.match(below.rpartition("/")[2]) or self._by_path.match(below)
-        return bool(suspect) and self._patterns.match_file(below)
+        if is_folder or self._has_paths or self._by_name.match(path.rpartition(os.sep)[2]):
+            return self._patterns.match_file(path[len(root) :].lstrip(os.sep) + "/" * is_folder)
+        return False
 
     def excluding_pattern(self, path: str) -> str | None:
         """The pattern that keeps a file out, or one of the folders above it."""
@@ -70,10 +69,17 @@ class Scope:
         root = self.root_of(path)
         if root is None:
             return False
-        folders = (str(parent) for parent in Path(path).parents if len(str(parent)) > len(root))
-        if any(self.skips(root, folder, True) for folder in folders):
-            return False
-        return path == root or not self.skips(root, path, is_folder)
+        if path == root:
+            return True
+        return self._reaches(root, os.path.dirname(path)) and not self.skips(root, path, is_folder)
+
+    def _reaches(self, root: str, folder: str) -> bool:
+        if folder not in self._reached:
+            above = (
+                str(it) for it in (Path(folder), *Path(folder).parents) if len(str(it)) > len(root)
+            )
+            self._reached[folder] = not any(self.skips(root, it, True) for it in above)
+        return self._reached[folder]
 
 
 def _text(pattern: RegexPattern) -> str:

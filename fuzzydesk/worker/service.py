@@ -223,8 +223,17 @@ class Service:
         if state is State.RECOGNISING:
             done, remaining = 0, self._recogniser.remaining
         done, total = (done, done + remaining) if remaining else (0, 0)
-        offline = sorted(self._volumes.offline)
-        self._report(replace(self._status, state=state, done=done, total=total, offline=offline))
+        snapshot = self._indexer.writer.snapshot
+        self._status = replace(
+            self._status,
+            state=state,
+            done=done,
+            total=total,
+            documents=snapshot.count,
+            problems=snapshot.problem_count,
+            offline=sorted(self._volumes.offline),
+        )
+        self._report(self._status)
 
 
 def _scope(settings: Settings, home: Home) -> Scope:

@@ -83,6 +83,9 @@ FILES = {
     "data.json": json.dumps({"note": "first\nGrößenwahn"}),
     "event.ics": "BEGIN:VEVENT\r\nSUMMARY:the den\r\n tist\\nvisit\r\nEND:VEVENT\r\n",
     "build.md": "the \x1b[32mgreen\x1b[0m shank",
+    "howto.txt": "It starts with -----BEGIN PRIVATE KEY-----\nwhich knots know.",
+    "gif.txt": "GIF89a is a format for storks",
+    "rough.mbox": mailbox(b"Subject: \xff\1\2\3\4\n\nodd", mail("Next", "surviving stint")),
     "Makefile": "all: compile_wren",
     "photo.jpg": b"\xff\xd8\xff\xe0" + bytes(range(256)),
     "holiday.mp4": bytes(range(256)) * 200,
@@ -95,7 +98,7 @@ FILES = {
     ),
     "logs.tar.xz": tarred({"día.txt": b"packed linnet"}, "xz"),
     "notes.txt.gz": gzip.compress(b"squeezed pipit"),
-    "secret.txt": "kept -----BEGIN RSA PRIVATE KEY-----\nmarkupword\n-----END RSA PRIVATE KEY-----",
+    "secret.txt": "kept -----BEGIN RSA PRIVATE KEY-----\nMIIEow+markupword/AAKCAQ\nmarkupword\n-----END RSA PRIVATE KEY-----",
 }
 WORD_FILES = ["really a word file.pdf", "report.DOCX"]
 NESTED = "a/deep.tgz/in.mbox/Überfällig: books.eml"
@@ -137,6 +140,9 @@ def shelf(tmp_path_factory):
         ("first größenwahn", ["data.json"], None),
         ("the dentist visit", ["event.ics"], None),
         ("the green shank", ["build.md"], None),
+        ("which knots know", ["howto.txt"], None),
+        ("storks", ["gif.txt"], None),
+        ("surviving stint", ["rough.mbox:Next.eml"], None),
         ("wren", ["Makefile"], None),
         ("photo", ["photo.jpg"], None),
         ("holiday", ["holiday.mp4"], None),
@@ -157,8 +163,8 @@ def test_text_is_found_wherever_it_sits(shelf, phrase, names, page):
     assert {name: hit.snippet.page for name, hit in hits.items()} == dict.fromkeys(names, page)
 
 
-def test_none_of_these_is_a_problem(shelf):
-    assert shelf.problems() == {}
+def test_no_sound_file_is_a_problem(shelf):
+    assert set(shelf.problems()) <= {"rough.mbox:(no subject).eml"}
 
 
 def test_a_word_broken_at_a_line_end_is_marked_whole(shelf):
