@@ -98,7 +98,8 @@ FILES = {
     ),
     "logs.tar.xz": tarred({"día.txt": b"packed linnet"}, "xz"),
     "notes.txt.gz": gzip.compress(b"squeezed pipit"),
-    "secret.txt": "kept -----BEGIN RSA PRIVATE KEY-----\nMIIEow+markupword/AAKCAQ\nmarkupword\n-----END RSA PRIVATE KEY-----",
+    "secret.txt": "kept -----BEGIN RSA PRIVATE KEY-----\nMIIEow+markupword/AAKCAQ\nmarkupword\n"
+    "-----END RSA PRIVATE KEY-----",
 }
 WORD_FILES = ["really a word file.pdf", "report.DOCX"]
 NESTED = "a/deep.tgz/in.mbox/Überfällig: books.eml"
