@@ -13,7 +13,7 @@ from unittest.mock import patch
 from benchmarks.datasets import Collection
 from benchmarks.measuring import print_table
 from benchmarks.scoring import DEPTH, Scores, cells, evaluate, headings
-from fuzzydesk.fuzzy import context, cutoff, membership, nearness, weights
+from fuzzydesk.fuzzy import context, cutoff, membership, weights
 from fuzzydesk.home import Home
 from fuzzydesk.search import graded
 from fuzzydesk.search.ranking import Ranking
@@ -25,7 +25,6 @@ _WITHOUT: dict[str, tuple[ModuleType, str, float]] = {
     "without context": (context, "TOTAL", 0),
     "without the stored links": (graded, "LINK_WEIGHT", 0),
     "without the opening words": (weights, "IN_OPENING", 0),
-    "without nearness": (nearness, "WEIGHT", 0),
     "without the floor": (membership, "FLOOR", 1e-6),
 }
 _MARKED = 10

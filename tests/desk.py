@@ -22,7 +22,7 @@ from fuzzydesk.worker.control import Request
 from fuzzydesk.worker.running import carry_out
 
 PROJECT = Path(__file__).resolve().parents[1]
-SHARED = PROJECT.parent / "shared"
+SHARED = (PROJECT.parent / "shared").resolve()
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="needs ../shared")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
@@ -140,7 +140,11 @@ class Desk:
         while True:
             self.searcher.snapshot()  # on Windows, an old one would keep its files on the disk
             with suppress(FileNotFoundError, PermissionError):  # a commit came in between
-                files = (path for path in self.home.cache.rglob("*.*") if path.suffix != ".lock")
+                files = (
+                    path
+                    for path in self.home.cache.rglob("*.*")
+                    if path.suffix not in (".lock", ".tmp")
+                )
                 return b"".join(map(Path.read_bytes, files))
 
     def run(self, *arguments, stdin=None, **environment):

@@ -5,9 +5,9 @@ from functools import reduce
 
 import numpy as np
 
-from fuzzydesk.fuzzy import nearness, weights
-from fuzzydesk.fuzzy.algebra import Product, algebraic_sum, log_scores
-from fuzzydesk.fuzzy.arrays import Bools, Floats, Ints, Sparse, largest, locate
+from fuzzydesk.fuzzy import weights
+from fuzzydesk.fuzzy.algebra import Product, algebraic_sum
+from fuzzydesk.fuzzy.arrays import Bools, Floats, Ints, Sparse
 from fuzzydesk.fuzzy.correlation import Links
 from fuzzydesk.fuzzy.cutoff import grades, worth_listing
 from fuzzydesk.fuzzy.membership import (
@@ -22,13 +22,10 @@ from fuzzydesk.index.thesaurus import Thesaurus
 from fuzzydesk.search.context import find_context
 from fuzzydesk.search.matches import Matches
 from fuzzydesk.search.names import name_presence
-from fuzzydesk.search.nearness import nearness_bonuses
 from fuzzydesk.search.plan import Plan
 from fuzzydesk.search.presences import Presences
 from fuzzydesk.search.results import Grading
 from fuzzydesk.search.taught import Taught
-
-_ABOVE_ZERO = 1e4  # added to a log score
 
 
 class GradedScoring:
@@ -46,7 +43,6 @@ class GradedScoring:
         self.memberships = Graded(evidence, snapshot.size)
         self._add_context()
         self.log_scores, self._grades = self._score()
-        self._add_nearness()
 
     def listed(self, exact: Bools) -> Bools:
         listed = exact | worth_listing(self._grades, self._snapshot.with_text)
@@ -134,15 +130,3 @@ class GradedScoring:
             so_far = reduce(np.multiply, known) if known else None
             evidence[number] = replace(term, unrelated=self._presences.unrelated(rest, so_far))
         self.memberships = Graded(evidence, self._snapshot.size)
-
-    def _add_nearness(self) -> None:
-        evidence = self.memberships.evidence
-        best = np.sort(largest(self.log_scores + _ABOVE_ZERO, nearness.BEST_DOCUMENTS))
-        bonuses = nearness_bonuses(self._snapshot, self._plan, best)
-        for number, bonus in bonuses.items():
-            docs, values = evidence[number].presence.docs, evidence[number].presence.values
-            places, found = locate(docs, best)
-            values[places[found]] = algebraic_sum(values[places[found]], bonus[found])
-        self.memberships = Graded(evidence, self._snapshot.size)
-        if bonuses:
-            self.log_scores[best] = log_scores(self._plan.products, self.memberships, 0, best)

@@ -82,7 +82,7 @@ def test_damage_is_repaired_and_reported_once(start, desk):
     os.truncate(min(desk.home.index.glob("MAIN_*")), 100)
     app = start()
     app.search("hadoop")
-    app.until(lambda: len(app.names) == 5)
+    app.until(lambda: len(app.names) == 5 and app.session.overview.status.state is State.IDLE)
     assert sum("damaged" in message for message in app.messages) == 1
     app.failures.clear()
 

@@ -5,10 +5,9 @@ It covers single words in files whose names hold none of them.
 
 import math
 from collections import Counter
-from itertools import pairwise
 from statistics import median
 
-from fuzzydesk.fuzzy import context, membership, nearness
+from fuzzydesk.fuzzy import context, membership
 
 
 def algebraic_sum(values):
@@ -65,9 +64,8 @@ class Default:
     def scores(self, components):
         terms = {word for part in components for word, _, _ in part}
         self.links = {t: {k: self.correlation(t, k) for k in self.holders} for t in terms}
-        self.context, self.near = {}, {}
+        self.context = {}
         self.context = self.find_context(components)
-        self.near = self.find_nearness(components)
         return [self.score(components, doc) for doc in self.docs]
 
     def score(self, components, doc):
@@ -87,8 +85,8 @@ class Default:
                 continue
             least = 0.45 / len(weights)
             opening = 0.6 * (word in self.words[doc][:15])
-            nearer = algebraic_sum([present, opening, *self.near.get((word, doc), [])])
-            direct = least + (1 - least) * nearer if present else 0
+            prominent = algebraic_sum([present, opening])
+            direct = least + (1 - least) * prominent if present else 0
             floor = membership.FLOOR if len(weights) > 1 else 0
             base = algebraic_sum([floor, direct, self.related(word, doc, True)])
             yield base ** (weights[word] / max(weights.values()))
@@ -129,21 +127,4 @@ class Default:
                     strength = min(context.CAP, context.TOTAL * total / sum(totals.values()))
                     for term in set(wanted) - {word}:
                         found.setdefault(term, {})[word] = strength
-        return found
-
-    def find_nearness(self, components):
-        wanted = ([word for word, negated, _ in part if not negated] for part in components)
-        found = {}
-        for one, other in {pair for words in wanted for pair in pairwise(words)}:
-            for doc, words in enumerate(self.words):
-                partners = [at for at, word in enumerate(words) if word == other]
-                distances = (
-                    min((abs(at - partner) for partner in partners), default=99)
-                    for at, word in enumerate(words)
-                    if word == one
-                )
-                p = sum(1 / distance for distance in distances if distance <= nearness.WINDOW)
-                for word in (one, other):
-                    bonus = nearness.WEIGHT * p / (p + self.half[doc])
-                    found.setdefault((word, doc), []).append(bonus)
         return found
