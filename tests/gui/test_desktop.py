@@ -79,7 +79,7 @@ def test_a_crashed_worker_is_restarted(start, desk):
 
 def test_damage_is_repaired_and_reported_once(start, desk):
     desk.write(NOTES).run("index", desk.folder)
-    os.truncate(min(desk.home.index.glob("MAIN_*")), 100)
+    os.truncate(min(desk.home.index.glob("MAIN_*.arrays")), 100)
     app = start()
     app.search("hadoop")
     app.until(lambda: len(app.names) == 5 and app.session.overview.status.state is State.IDLE)
