@@ -40,7 +40,7 @@ def log_complement(values: Floats) -> Floats:
 
 
 def algebraic_sum(one: Floats, other: Floats) -> Floats:
-    return one + other - one * other
+    return one + other * (1 - one)  # exactly 1 where either is
 
 
 def log_product(logs: Iterable[Floats], size: int) -> Floats:

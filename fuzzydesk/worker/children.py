@@ -6,10 +6,11 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, MutableSequence
 from contextlib import suppress
-from multiprocessing import resource_tracker
+from multiprocessing import heap, resource_tracker
 from multiprocessing.process import BaseProcess
+from typing import cast
 
 import psutil
 
@@ -17,6 +18,12 @@ from fuzzydesk.processes import end_with_parent
 
 # A fork would copy threads, locks and Qt into the child.
 CONTEXT = multiprocessing.get_context("spawn")
+
+
+def shared_numbers(count: int) -> MutableSequence[float]:
+    if sys.platform == "linux" and not os.access("/dev/shm", os.W_OK):  # as in some containers
+        vars(heap.Arena)["_dir_candidates"].clear()  # it then takes the temporary folder
+    return cast(MutableSequence[float], CONTEXT.RawArray("d", count))
 
 
 def start_child(target: Callable[..., None], *arguments: object) -> BaseProcess:

@@ -11,7 +11,7 @@ import psutil
 from fuzzydesk.document import Document, Problem, Reason
 from fuzzydesk.extract.ocr import SECONDS_PER_PICTURE
 from fuzzydesk.index.entry import make_entry
-from fuzzydesk.worker.children import CONTEXT, start_child, stop_child
+from fuzzydesk.worker.children import CONTEXT, shared_numbers, start_child, stop_child
 from fuzzydesk.worker.reading import Job, Result, serve
 
 TIME_LIMIT = 60.0
@@ -80,7 +80,7 @@ class Reader:
         self._last_used = time.monotonic()
         their_jobs, self._jobs = CONTEXT.Pipe(duplex=False)
         self._results, their_results = CONTEXT.Pipe(duplex=False)
-        self._activity = CONTEXT.RawArray("d", 2)
+        self._activity = shared_numbers(2)
         self._process = start_child(serve, their_jobs, their_results, self._activity, self._scratch)
         their_jobs.close()
         their_results.close()

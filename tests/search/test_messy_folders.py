@@ -63,6 +63,7 @@ def test_a_file_whose_name_or_title_is_the_query_comes_first(desk):
         }
     )
     assert next(iter(desk.hits("hadoop cluster"))) == "Hadoop_Cluster.jpg"
+    assert desk.hits("hadoop cluster")["Hadoop_Cluster.jpg"].score == 1
     assert next(iter(desk.hits("the summer of flour"))) == "x.md"
 
 

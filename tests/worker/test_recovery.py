@@ -11,7 +11,7 @@ import pytest
 from fuzzydesk.index.entry import Stamp
 from fuzzydesk.worker import readers
 from fuzzydesk.worker.reading import Job
-from tests.desk import NOTES, Desk, contents, posix_only, wait_until
+from tests.desk import NOTES, Desk, contents, linux_only, posix_only, wait_until
 from tests.extract.making import zipped
 
 WORDS = " ".join(NOTES.values()).split()
@@ -188,3 +188,16 @@ def test_an_unforeseen_error_is_reported_and_logged_without_text(desk):
     assert "Indexing failed with ValueError" in process.communicate()[0]
     assert (process.returncode, len(desk.found("hadoop"))) == (2, 4)
     assert "xylophonist" not in (desk.home.cache / "worker.log").read_text()
+
+
+@linux_only
+def test_a_machine_without_shared_memory(desk):
+    closed = """
+import os, tempfile
+os.access = lambda path, *more, real=os.access: path != "/dev/shm" and real(path, *more)
+def mkstemp(*given, real=tempfile.mkstemp, **options):
+    assert options.get("dir") != "/dev/shm"
+    return real(*given, **options)
+tempfile.mkstemp = mkstemp
+"""
+    assert desk.write(NOTES).start("index", desk.folder, prelude=closed).wait() == 0
