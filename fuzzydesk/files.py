@@ -50,7 +50,16 @@ def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 
 
+def outermost(path: str, roots: list[str]) -> str:
+    """Of the folders that hold the path; itself if none does."""
+    return min((root for root in roots if is_within(path, root)), key=len, default=path)
+
+
 def short_path(path: str, roots: list[str]) -> str:
     """From the name of the watched folder on."""
-    root = min((root for root in roots if is_within(path, root)), key=len, default=path)
+    root = outermost(path, roots)
     return path[len(os.path.dirname(root)) :].lstrip(os.sep) or path
+
+
+def with_member(path: str, member: str | None) -> str:
+    return " › ".join(filter(None, (path, member)))

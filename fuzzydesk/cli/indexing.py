@@ -5,6 +5,7 @@ import time
 from argparse import Namespace
 from contextlib import closing, suppress
 
+from fuzzydesk.bundled import built_in_exclusions
 from fuzzydesk.cli import terminal
 from fuzzydesk.cli.progress import Progress
 from fuzzydesk.cli.terminal import SUCCESS, CommandError
@@ -16,7 +17,7 @@ from fuzzydesk.search.wording import counted
 from fuzzydesk.settings import Settings, edit_settings, load_settings, real_path
 from fuzzydesk.worker import control, running
 from fuzzydesk.worker.control import Request, Status
-from fuzzydesk.worker.scope import built_in_exclusions, check_exclusion
+from fuzzydesk.worker.scope import check_exclusion
 
 
 def index(home: Home, arguments: Namespace) -> int:

@@ -7,6 +7,7 @@ from fuzzydesk.cli import terminal
 from fuzzydesk.cli.opening import open_searcher
 from fuzzydesk.cli.terminal import SUCCESS, Style, styled
 from fuzzydesk.document import Reason
+from fuzzydesk.files import with_member
 from fuzzydesk.home import Home
 from fuzzydesk.printable import printable
 from fuzzydesk.search.wording import counted
@@ -65,6 +66,6 @@ def _print_report(report: dict[str, Any], writer: Status | None) -> None:
     if report["problems"]:
         print(styled("Could not be read", Style.BOLD))
     for problem in report["problems"]:
-        place = " › ".join(filter(None, (problem["path"], problem["member"])))
+        place = with_member(problem["path"], problem["member"])
         print(printable(f"  {problem['reason']:<11} {place}"))
         print(styled(f"{'':14}{problem['detail']}", Style.DIM))

@@ -14,7 +14,7 @@ from zipfile import ZipFile, ZipInfo
 
 from pathspec import GitIgnoreSpec
 
-from fuzzydesk.bundled import resource
+from fuzzydesk.bundled import built_in_exclusions
 from fuzzydesk.document import Reason
 from fuzzydesk.extract.errors import ExtractionError, locked
 from fuzzydesk.extract.limits import MAX_TEXT
@@ -90,4 +90,4 @@ def _is_excluded(name: str) -> bool:
 
 @cache
 def _exclusions() -> GitIgnoreSpec:
-    return GitIgnoreSpec.from_lines(resource("exclusions.txt").read_text("utf-8").splitlines())
+    return GitIgnoreSpec.from_lines(built_in_exclusions().splitlines())

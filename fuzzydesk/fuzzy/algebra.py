@@ -62,8 +62,5 @@ def log_sum(log_products: Iterable[Floats], size: int) -> Floats:
     return best if total is None else np.clip(log(total), best, 0)
 
 
-def log_scores(
-    products: Iterable[Product], model: Memberships, size: int, docs: Ints | None = None
-) -> Floats:
-    size = size if docs is None else len(docs)
-    return log_sum((log_product(model.logs(product, docs), size) for product in products), size)
+def log_scores(products: Iterable[Product], model: Memberships, size: int) -> Floats:
+    return log_sum((log_product(model.logs(product, None), size) for product in products), size)

@@ -121,7 +121,7 @@ class Session(QObject):
             self._asked_for_repair = True
             return Overview(settings, status), self._versions
         self._asked_for_repair = False
-        problems = snapshot.problem_count + len(status.unreadable)
+        problems = len(snapshot.problem_docs) + len(status.unreadable)
         return Overview(settings, status, snapshot.count, problems, status.error), versions
 
     def _take(self, news: tuple[Overview, tuple[object, ...]]) -> None:

@@ -57,8 +57,8 @@ class Snapshot:
         return self._columns[name]
 
     @cached_property
-    def problem_count(self) -> int:
-        return int(np.count_nonzero(self.column("has_problem")[self.live]))
+    def problem_docs(self) -> Ints:
+        return np.flatnonzero(self.column("has_problem") & self.live)
 
     @cached_property
     def distinct_words(self) -> Ints:

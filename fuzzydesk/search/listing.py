@@ -8,7 +8,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from fuzzydesk.files import is_within
+from fuzzydesk.files import outermost
 from fuzzydesk.fuzzy.arrays import NO_INTS, Bools, Ints
 from fuzzydesk.index.inversion import numbering
 from fuzzydesk.index.labels import Labels
@@ -107,7 +107,7 @@ def _by_label(
 
 def _top(folder: str, roots: list[str]) -> str:
     """The folder directly below a watched one."""
-    root = min((root for root in roots if is_within(folder, root)), key=len, default=folder)
+    root = outermost(folder, roots)
     below = folder[len(root) :].strip(os.sep).partition(os.sep)[0]
     return os.path.join(root, below) if below else root
 

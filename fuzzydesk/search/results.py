@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from fuzzydesk.document import Problem
+from fuzzydesk.files import with_member
 from fuzzydesk.fuzzy.membership import Role
 
 
@@ -99,7 +100,7 @@ class Hit:
 
     @property
     def place(self) -> str:
-        return " › ".join(filter(None, (self.path, self.member)))
+        return with_member(self.path, self.member)
 
     @property
     def heading(self) -> str:

@@ -107,7 +107,7 @@ class Searcher:
 
     def problems(self) -> list[Entry]:
         snapshot = self.snapshot()
-        docs = np.flatnonzero(snapshot.column("has_problem") & snapshot.live)
+        docs = snapshot.problem_docs
         return sorted(map(snapshot.entry, docs.tolist()), key=attrgetter("path", "member"))
 
     def taught(self, snapshot: Snapshot) -> Taught:

@@ -7,14 +7,10 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec, RegexPattern
 
-from fuzzydesk.bundled import resource
+from fuzzydesk.bundled import built_in_exclusions
 from fuzzydesk.files import is_within
 from fuzzydesk.home import Home
 from fuzzydesk.settings import Settings
-
-
-def built_in_exclusions() -> str:
-    return resource("exclusions.txt").read_text("utf-8")
 
 
 def check_exclusion(pattern: str) -> None:

@@ -7,8 +7,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from fuzzydesk.document import Recognition
 from fuzzydesk.files import is_within
 from fuzzydesk.home import Home
@@ -136,7 +134,7 @@ class Service:
             shutil.rmtree(self._home.opened, ignore_errors=True)
         if Request.RETRY in new:
             snapshot = self._indexer.writer.snapshot
-            docs = np.flatnonzero(snapshot.column("has_problem") & snapshot.live).tolist()
+            docs = snapshot.problem_docs.tolist()
             self._indexer.distrust({snapshot.entry(doc).path for doc in docs})
         if new & {Request.SCAN, Request.RETRY}:
             self._recogniser.look_again(retry=Request.RETRY in new)
@@ -230,7 +228,7 @@ class Service:
             done=done,
             total=total,
             documents=snapshot.count,
-            problems=snapshot.problem_count,
+            problems=len(snapshot.problem_docs),
             offline=sorted(self._volumes.offline),
         )
         self._report(self._status)

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from fuzzydesk.bundled import resource
-from fuzzydesk.files import is_within, short_path
+from fuzzydesk.bundled import built_in_exclusions
+from fuzzydesk.files import is_within, short_path, with_member
 from fuzzydesk.gui.folders.autostart import start_at_login, starts_at_login
 from fuzzydesk.gui.parts import STRETCH, button, column, label, row, table, tooltip
 from fuzzydesk.gui.results.opening import show_in_folder
@@ -93,9 +93,7 @@ class ExclusionsTab(QWidget):
         )
         self.own.setPlaceholderText("*.log\nOld projects/\n!.notes/")
         self.own.setAccessibleName("Your exclusions")
-        built_in = QPlainTextEdit(
-            resource("exclusions.txt").read_text("utf-8"), readOnly=True, tabChangesFocus=True
-        )
+        built_in = QPlainTextEdit(built_in_exclusions(), readOnly=True, tabChangesFocus=True)
         built_in.setAccessibleName("Built-in exclusions")
         self.mistake = label(look="error", wrap=True)
         self.apply = button("&Apply", self._apply, "primary")
@@ -158,7 +156,7 @@ class ProblemsTab(QWidget):
         self._shown = rows
         self.list.clear()
         for path, member, why in rows[:_LISTED_PROBLEMS]:
-            place = " › ".join(filter(None, (short_path(path, overview.settings.folders), member)))
+            place = with_member(short_path(path, overview.settings.folders), member)
             item = QTreeWidgetItem(self.list, [printable(place), printable(why)])
             item.setToolTip(0, tooltip(path))
             item.setToolTip(1, tooltip(why))

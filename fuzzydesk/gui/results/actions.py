@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, QPoint, Signal
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QMenu
 
+from fuzzydesk.files import with_member
 from fuzzydesk.gui.parts import action, without_mnemonics
 from fuzzydesk.gui.results.opening import open_result, show_in_folder
 from fuzzydesk.gui.results.pane import ResultsPane
@@ -65,7 +66,7 @@ class ResultActions(QObject):
         if answer and docs:
             copies = menu.addMenu("Open an Identical Copy")
             for entry in map(answer.listing.ranking.snapshot.entry, docs[:_LISTED_COPIES]):
-                text = without_mnemonics(" › ".join(filter(None, (entry.path, entry.member))))
+                text = without_mnemonics(with_member(entry.path, entry.member))
                 opener = partial(open_result, self._session, entry.path, entry.member)
                 copies.addAction(action(copies, text, opener))
         return menu

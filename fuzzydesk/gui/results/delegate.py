@@ -14,7 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from fuzzydesk.files import is_within, short_path
+from fuzzydesk.files import is_within, short_path, with_member
 from fuzzydesk.gui.icons import paint_file_icon
 from fuzzydesk.gui.parts import scaled_font, utf16_length
 from fuzzydesk.gui.results.model import Index, ResultsModel
@@ -109,10 +109,8 @@ class ResultDelegate(QStyledItemDelegate):
             if hit.member or not hit.name.startswith(hit.heading)
             else os.path.dirname(hit.path)
         )
-        place = " › ".join(
-            filter(
-                None, (short_path(path, overview.settings.folders), hit.member.rpartition("/")[0])
-            )
+        place = with_member(
+            short_path(path, overview.settings.folders), hit.member.rpartition("/")[0]
         )
         metrics = QFontMetrics(self._small_font)
         room = int(line.width()) - metrics.horizontalAdvance(tail) - 2

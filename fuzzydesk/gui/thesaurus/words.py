@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit, QTreeWidgetItem, QWidget
 
 from fuzzydesk.corrections import DEFAULT_STRENGTH
-from fuzzydesk.files import short_path
+from fuzzydesk.files import short_path, with_member
 from fuzzydesk.gui.parts import button, column, icon_button, label, row, table
 from fuzzydesk.gui.results.opening import open_result
 from fuzzydesk.gui.session import Session
@@ -114,7 +114,7 @@ class WordsTab(QWidget):
         )
         roots = self._session.overview.settings.folders
         for entry in self._files:
-            place = " › ".join(filter(None, (short_path(entry.path, roots), entry.member)))
+            place = with_member(short_path(entry.path, roots), entry.member)
             QTreeWidgetItem(self.support, [printable(place)])
 
     def _open(self, entry: Entry) -> None:
