@@ -3,8 +3,9 @@
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple
 
 import zstandard
@@ -19,6 +20,20 @@ PASSAGE = 4000
 _INT64 = 2**63
 _SPACE = re.compile(r"\s")
 
+# A stamp as a plain tuple, which is several times quicker to make for every file of a scan.
+BareStamp = tuple[int, int, int, int]
+
+if sys.platform == "linux":
+    bare_stamp: Callable[[os.stat_result], BareStamp]
+    bare_stamp = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
+else:
+
+    def bare_stamp(stat: os.stat_result) -> BareStamp:
+        # A download must count as a change, and Windows has no time for that.
+        changed = -1 if is_dataless(stat) else stat.st_ctime_ns
+        inode = 0 if sys.platform == "win32" else stat.st_ino  # a folder's listing has none
+        return stat.st_size, stat.st_mtime_ns, changed, inode
+
 
 class Stamp(NamedTuple):
     """A file's state when it was read."""
@@ -30,14 +45,11 @@ class Stamp(NamedTuple):
 
     @classmethod
     def of(cls, stat: os.stat_result) -> "Stamp":
-        modified, changed, inode = stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino % _INT64
-        if sys.platform != "linux" and is_dataless(stat):
-            changed = -1  # downloading it must count as a change, and Windows has no time for that
-        if sys.platform == "win32":
-            inode = 0  # a folder's listing has none
-        if abs(modified) >= _INT64 or abs(changed) >= _INT64:
-            modified, changed = _int64(modified), _int64(changed)
-        return cls(stat.st_size, modified, changed, inode)
+        return cls.storable(*bare_stamp(stat))
+
+    @classmethod
+    def storable(cls, size: int, modified_ns: int, changed_ns: int, inode: int) -> "Stamp":
+        return cls(size, _int64(modified_ns), _int64(changed_ns), inode % _INT64)
 
     def same_version(self, other: "Stamp") -> bool:
         # Not the inode: FAT and some network shares make up new ones at each mount.

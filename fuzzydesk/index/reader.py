@@ -1,5 +1,6 @@
 """Opens the latest commit. Readers take no lock, and never wait for the writer."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,8 @@ from fuzzydesk.index.codec import PackedSegment
 from fuzzydesk.index.segment import Segment
 from fuzzydesk.index.snapshot import Part, Snapshot
 from fuzzydesk.index.storage import SealedStorage
+
+_THREADS = 2
 
 
 class IndexReader:
@@ -53,10 +56,10 @@ class IndexReader:
         arrays = {
             name: self._arrays.get(name) or read_arrays(self._folder / name) for name in names
         }
-        parts = {
-            listed.segment_id(): self._part(listed, arrays[listed.weights_file])
-            for listed in contents.segments
-        }
+        weights = (arrays[listed.weights_file] for listed in contents.segments)
+        with ThreadPoolExecutor(_THREADS) as pool:  # opening is mostly checksums
+            opened = list(pool.map(self._part, contents.segments, weights))
+        parts = {it.segment_id(): part for it, part in zip(contents.segments, opened, strict=True)}
         self._parts, self._arrays = parts, arrays
         language = self._storage.notes["language"]
         return Snapshot(list(parts.values()), language, arrays.get(matrix_file))

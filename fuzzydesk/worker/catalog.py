@@ -1,12 +1,12 @@
-"""Which version of each file the index holds."""
+"""Which version of each file the index holds, or the disk."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from fuzzydesk.files import is_within
-from fuzzydesk.index.entry import Stamp
+from fuzzydesk.index.entry import BareStamp, Stamp
 from fuzzydesk.index.segment import STAMP_COLUMNS
 from fuzzydesk.index.snapshot import Snapshot
 
@@ -15,48 +15,64 @@ UNREAD = Stamp(-1, 0, 0, 0)
 
 
 class Catalog:
-    def __init__(self, snapshot: Snapshot) -> None:
-        # By folder, so that a change in one costs nothing in the others.
-        self._folders: dict[str, dict[str, Stamp]] = {}
+    """By folder, so that a change in one costs nothing in the others."""
+
+    def __init__(self) -> None:
+        self._folders: dict[str, dict[str, BareStamp]] = {}
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "Catalog":
+        catalog = cls()
         for part in snapshot.parts:
-            paths, columns = part.segment.paths.to_list(), part.segment.columns
-            for doc in np.flatnonzero(part.live & columns["is_member"]).tolist():
-                self.put(paths[doc], self.get(paths[doc]) or UNREAD)
+            paths, columns = part.segment.paths, part.segment.columns
+            containers = set(paths.take(np.flatnonzero(part.live & columns["is_member"])))
+            catalog.update((path, catalog.get(path) or UNREAD) for path in containers)
             docs = np.flatnonzero(part.live & ~columns["is_member"])
             stamps = zip(*(columns[name][docs].tolist() for name in STAMP_COLUMNS), strict=True)
-            for doc, stamp in zip(docs.tolist(), map(Stamp._make, stamps), strict=True):
-                self.put(paths[doc], stamp)
+            catalog.update(zip(paths.take(docs), stamps, strict=True))
+        return catalog
 
-    def get(self, path: str) -> Stamp | None:
-        folder, _, name = path.rpartition(os.sep)
-        return self._folders.get(folder, {}).get(name)
-
-    def put(self, path: str, stamp: Stamp) -> None:
-        folder, _, name = path.rpartition(os.sep)
-        above = folder
+    def files_in(self, folder: str) -> dict[str, BareStamp]:
+        """By name, to change in place."""
+        above = folder = folder.rstrip(os.sep)
         while above not in self._folders:
             self._folders[above] = {}
             above = above.rpartition(os.sep)[0]
-        self._folders[folder][name] = stamp
+        return self._folders[folder]
 
-    def differing(self, found: dict[str, Stamp]) -> Iterator[tuple[str, Stamp]]:
-        """A quick first sieve: nearly always, next to nothing has changed."""
-        folders, nothing = self._folders, dict[str, Stamp]()
-        for path, stamp in found.items():
+    def get(self, path: str) -> Stamp | None:
+        folder, _, name = path.rpartition(os.sep)
+        stamp = self._folders.get(folder, {}).get(name)
+        return stamp and Stamp.storable(*stamp)
+
+    def put(self, path: str, stamp: BareStamp) -> None:
+        self.update([(path, stamp)])
+
+    def update(self, files: Iterable[tuple[str, BareStamp]]) -> None:
+        for path, stamp in files:
             folder, _, name = path.rpartition(os.sep)
-            if folders.get(folder, nothing).get(name) != stamp:
-                yield path, stamp
+            (self._folders.get(folder) or self.files_in(folder))[name] = stamp
 
     def remove(self, path: str) -> None:
         folder, _, name = path.rpartition(os.sep)
         self._folders.get(folder, {}).pop(name, None)
 
-    def within(self, path: str) -> Iterator[str]:
-        """The files at or below a path; all files for an empty one."""
-        if self.get(path):
+    def unlike(self, other: "Catalog") -> Iterator[tuple[str, Stamp]]:
+        """The files that the other lacks, or has in another state."""
+        for folder, own in self._folders.items():
+            if own != (theirs := other._folders.get(folder, {})):
+                for name, stamp in own.items():
+                    if stamp != theirs.get(name):
+                        yield folder + os.sep + name, Stamp.storable(*stamp)
+
+    def missing_from(self, other: "Catalog", path: str = "") -> Iterator[str]:
+        """The files at or below a path that the other lacks. An empty path is everywhere."""
+        if self.get(path) and not other.get(path):
             yield path
         top = path.rstrip(os.sep)
         if top in self._folders:
-            for folder, names in self._folders.items():
+            for folder, own in self._folders.items():
                 if not top or is_within(folder, top):
-                    yield from (folder + os.sep + name for name in names)
+                    theirs = other._folders.get(folder, {})
+                    if not own.keys() <= theirs.keys():
+                        yield from (folder + os.sep + name for name in own if name not in theirs)

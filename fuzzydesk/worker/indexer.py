@@ -3,9 +3,8 @@
 import os
 import time
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,7 +37,7 @@ class Indexer:
     def __init__(self, writer: IndexWriter, scratch: Path) -> None:
         self.writer = writer
         self.done = 0  # files since it was last idle
-        self._catalog = Catalog(writer.snapshot)
+        self._catalog = Catalog.of(writer.snapshot)
         self._intake = Intake(scratch)
         self._moved: deque[_Move] = deque()
         self._added: dict[str, dict[str, Entry]] = {}  # by path and member
@@ -58,17 +57,20 @@ class Indexer:
     def stop(self) -> None:
         self._intake.stop()
 
-    def reconcile(
-        self, paths: list[str], found: dict[str, Stamp], keep: Callable[[str], bool], urgent: bool
-    ) -> None:
-        """`found` is all there is at or below `paths`. An empty path stands for everywhere."""
+    def differences(self, paths: list[str], found: Catalog) -> tuple[dict[str, Stamp], set[str]]:
+        """The files that are new or changed, and those that are missing.
+
+        `found` is all there is at or below `paths`. An empty path stands for everywhere.
+        """
+        self._finish_moves()
+        # A file that waits to be read may since have gone back to the version that the index has.
+        suspects = found.unlike(Catalog() if self._intake.wanted else self._catalog)
+        changed = {path: stamp for path, stamp in suspects if self._is_new(path, stamp)}
+        return changed, {it for path in paths for it in self._catalog.missing_from(found, path)}
+
+    def reconcile(self, changed: dict[str, Stamp], gone: set[str], urgent: bool) -> None:
         if self.idle:
             self.done = 0
-        self._finish_moves()
-        known = chain.from_iterable(map(self._catalog.within, paths))
-        gone = {path for path in known if path not in found and not keep(path)}
-        suspects = found.items() if self._intake.wanted else self._catalog.differing(found)
-        changed = {path: stamp for path, stamp in suspects if self._is_new(path, stamp)}
         self._recognise_moves(gone, changed)
         self.remove(gone)
         for path in changed:
@@ -79,7 +81,7 @@ class Indexer:
 
     def known_paths(self) -> list[str]:
         self._finish_moves()
-        return list(self._catalog.within(""))
+        return list(self._catalog.missing_from(Catalog()))
 
     def distrust(self, paths: Iterable[str]) -> None:
         """Has the next scan read these files again."""

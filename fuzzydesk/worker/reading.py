@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from xxhash import xxh3_64_intdigest
 
-from fuzzydesk.extract.files import read_file
 from fuzzydesk.extract.source import Options
 from fuzzydesk.index.entry import Entry, Stamp, make_entry
 from fuzzydesk.userfiles import is_placeholder, open_shared, system_path
@@ -75,6 +74,8 @@ def serve(
 
 
 def _entries(job: Job, options: Options) -> Iterator[Entry]:
+    from fuzzydesk.extract.files import read_file  # the indexer imports this module too
+
     for document in read_file(job.path, options):
         entry = make_entry(job.path, job.stamp, document)
         if not entry.member:

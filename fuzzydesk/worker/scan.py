@@ -10,14 +10,15 @@ from itertools import takewhile
 from pathlib import Path
 
 from fuzzydesk.files import is_within
-from fuzzydesk.index.entry import Stamp
+from fuzzydesk.index.entry import bare_stamp
 from fuzzydesk.userfiles import is_hidden_or_link, system_path
+from fuzzydesk.worker.catalog import Catalog
 from fuzzydesk.worker.scope import Scope
 
 
 @dataclass(slots=True)
 class Scan:
-    files: dict[str, Stamp] = field(default_factory=dict)
+    files: Catalog = field(default_factory=Catalog)
     # Paths that could not be looked into, with the reason. What they held is kept.
     unreadable: dict[str, str] = field(default_factory=dict)
     _listings: dict[str, set[str]] = field(default_factory=dict)
@@ -56,7 +57,7 @@ def _look_at(path: str, scope: Scope, offline: set[str], found: Scan) -> None:
     if is_folder:
         _walk(root, path, scope, offline, found)
     elif stat.S_ISREG(status.st_mode):
-        found.files[path] = Stamp.of(status)
+        found.files.put(path, bare_stamp(status))
 
 
 def _is_listed(path: str, root: str, found: Scan) -> bool:
@@ -79,23 +80,34 @@ def _walk(root: str, start: str, scope: Scope, offline: set[str], found: Scan) -
         folder = folders.pop()
         try:
             with os.scandir(system_path(folder)) as listing:
-                entries = list(listing)
+                below = _take_stock(root, folder, listing, scope, found)
+            folders += (path for path in below if path not in offline)
         except FileNotFoundError:
             continue
         except OSError as error:
             found.unreadable[folder] = error.strerror or str(error)
+
+
+def _take_stock(
+    root: str, folder: str, listing: Iterable[os.DirEntry[str]], scope: Scope, found: Scan
+) -> list[str]:
+    """Notes a folder's files, and returns the folders in it. A rescan's time is spent here."""
+    prefix, files, folders = os.path.join(folder, ""), found.files.files_in(folder), []
+    suspect = scope.sieve(root, folder)
+    for entry in listing:
+        name = entry.name
+        try:
+            if entry.is_file(follow_symlinks=False):
+                if not (suspect(name) and scope.skips(root, prefix + name, False)):
+                    files[name] = bare_stamp(entry.stat(follow_symlinks=False))
+            elif (
+                entry.is_dir(follow_symlinks=False)
+                and not scope.skips(root, prefix + name, True)
+                and not is_hidden_or_link(entry.stat(follow_symlinks=False))
+            ):
+                folders.append(prefix + name)
+        except FileNotFoundError:
             continue
-        prefix = os.path.join(folder, "")
-        for entry in entries:
-            path = prefix + entry.name
-            try:
-                if entry.is_dir(follow_symlinks=False):
-                    skipped = path in offline or scope.skips(root, path, True)
-                    if not skipped and not is_hidden_or_link(entry.stat(follow_symlinks=False)):
-                        folders.append(path)
-                elif entry.is_file(follow_symlinks=False) and not scope.skips(root, path, False):
-                    found.files[path] = Stamp.of(entry.stat(follow_symlinks=False))
-            except FileNotFoundError:
-                continue
-            except OSError as error:
-                found.unreadable[path] = error.strerror or str(error)
+        except OSError as error:
+            found.unreadable[prefix + name] = error.strerror or str(error)
+    return folders

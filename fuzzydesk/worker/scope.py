@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec, RegexPattern
@@ -30,15 +30,13 @@ class Scope:
         self._patterns = GitIgnoreSpec.from_lines(
             built_in_exclusions().splitlines() + settings.exclusions
         )
-        # Trying each pattern on each file would be most of a scan's time. One expression for all
-        # clears nearly every file at once.
-        for_files = [
-            it for it in self._patterns.patterns if it.include and not _text(it).endswith("/")
-        ]
-        self._by_name = _any_of([it for it in for_files if "/" not in _text(it)])
-        self._has_paths = any("/" in _text(it) for it in for_files)
         self._reached: dict[str, bool] = {}
         self._left_out = {str(home.cache), str(home.data), *settings.forgotten}
+        texts = [_text(it) for it in self._patterns.patterns if it.include]
+        names = _expressions(f"/{text}" for text in texts if "/" not in text)
+        self._by_name = _any_of(names + [re.escape(Path(it).name) + "$" for it in self._left_out])
+        paths = _expressions(text for text in texts if "/" in text)
+        self._by_path = _any_of(paths) if paths else None
 
     def root_of(self, path: str) -> str | None:
         return next((root for root in self.roots if is_within(path, root)), None)
@@ -47,9 +45,21 @@ class Scope:
         """Whether a walk from `root` that has reached the path's parent leaves the path out."""
         if path in self._left_out or (is_folder and path in self.roots):
             return True
-        if is_folder or self._has_paths or self._by_name.match(path.rpartition(os.sep)[2]):
+        folder, name = os.path.split(path)
+        if is_folder or self.sieve(root, folder)(name):
             return self._patterns.match_file(path[len(root) :].lstrip(os.sep) + "/" * is_folder)
         return False
+
+    def sieve(self, root: str, folder: str) -> Callable[[str], object]:
+        """A quick test of a file's name in this folder, which all skipped files pass.
+
+        Trying each pattern on each file would be most of a scan's time.
+        """
+        by_name, by_path = self._by_name, self._by_path
+        if by_path is None:
+            return by_name.match
+        inside = (folder[len(root) :].replace(os.sep, "/") + "/").lstrip("/")
+        return lambda name: by_name.match(name) or by_path.match(inside + name)
 
     def excluding_pattern(self, path: str) -> str | None:
         """The pattern that keeps a file out, or one of the folders above it."""
@@ -79,11 +89,19 @@ class Scope:
 
 
 def _text(pattern: RegexPattern) -> str:
-    return str(pattern.pattern).rstrip()
+    return str(pattern.pattern).rstrip("\r\n")
 
 
-def _any_of(patterns: Iterable[RegexPattern]) -> re.Pattern[str]:
-    sources = (re.sub(r"\(\?P<\w+>", "(?:", str(it.regex.pattern)) for it in patterns if it.regex)
-    return re.compile(
-        "|".join(it if it[0] == "^" else f".*?{it}" for it in sources) or "(?!)", re.DOTALL
-    )
+def _expressions(patterns: Iterable[str]) -> list[str]:
+    """Of those that can match a file, to be matched from the start."""
+    compiled = GitIgnoreSpec.from_lines(it for it in patterns if not it.endswith("/")).patterns
+    sources = (re.sub(r"\(\?P<\w+>", "(?:", str(it.regex.pattern)) for it in compiled if it.regex)
+    return [it[1:] if it[0] == "^" else f".*?{it}" for it in sources]
+
+
+def _any_of(expressions: list[str]) -> re.Pattern[str]:
+    # Most start with a star, and together they need only one pass over the text.
+    star = "[^/]*"
+    endings = "|".join(it.removeprefix(star) for it in expressions if it.startswith(star))
+    others = [it for it in expressions if not it.startswith(star)]
+    return re.compile("|".join([*others, f"{star}(?:{endings or '(?!)'})"]), re.DOTALL)

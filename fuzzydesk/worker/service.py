@@ -5,7 +5,9 @@ import shutil
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from fuzzydesk.document import Recognition
 from fuzzydesk.files import is_within
@@ -16,13 +18,15 @@ from fuzzydesk.store import StoreError
 from fuzzydesk.worker import control
 from fuzzydesk.worker.battery import Battery
 from fuzzydesk.worker.control import Request, State, Status
-from fuzzydesk.worker.follower import Follower
 from fuzzydesk.worker.indexer import Indexer
 from fuzzydesk.worker.recognition import Recogniser
 from fuzzydesk.worker.scan import scan
 from fuzzydesk.worker.scope import Scope
 from fuzzydesk.worker.upkeep import Upkeep
 from fuzzydesk.worker.volumes import Volumes
+
+if TYPE_CHECKING:
+    from fuzzydesk.worker.follower import Follower
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +43,7 @@ class Service:
         self._settings = load_settings(home)
         self._scope = _scope(self._settings, home)
         self._volumes = Volumes(home)
-        self._follower = Follower(self._volumes) if follow else None
+        self._follower = _follower(self._volumes) if follow else None
         self._status = Status()
         self._tickets: dict[Path, Request] = {}
         self._last_change = time.monotonic()
@@ -190,15 +194,14 @@ class Service:
         # A drive that left during the scan must not look as if its files had been deleted.
         away = volumes.offline | volumes.check(scope.roots).offline | found.unreadable.keys()
         volumes.save()
-        unsettled = self._follower.unsettled(found.files) if self._follower else set()
-        for path in unsettled:
-            del found.files[path]
+        changed, missing = self._indexer.differences(paths, found.files)
+        for path in self._follower.unsettled(changed) if self._follower else ():
+            del changed[path]
 
-        def keep(path: str) -> bool:
-            hidden = path in unsettled or any(is_within(path, folder) for folder in away)
-            return hidden and scope.includes(path, False)
+        def only_hidden(path: str) -> bool:
+            return any(is_within(path, folder) for folder in away) and scope.includes(path, False)
 
-        self._indexer.reconcile(paths, found.files, keep, urgent)
+        self._indexer.reconcile(changed, set(filterfalse(only_hidden, missing)), urgent)
         elsewhere = {
             folder: reason
             for folder, reason in self._status.unreadable.items()
@@ -232,6 +235,12 @@ class Service:
             offline=sorted(self._volumes.offline),
         )
         self._report(self._status)
+
+
+def _follower(volumes: Volumes) -> "Follower":
+    from fuzzydesk.worker.follower import Follower  # a single run need not wait for watchdog
+
+    return Follower(volumes)
 
 
 def _scope(settings: Settings, home: Home) -> Scope:

@@ -1,0 +1,45 @@
+"""A scan takes short cuts. It must find what trying every pattern on every path finds."""
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pathspec import GitIgnoreSpec
+
+from fuzzydesk.bundled import built_in_exclusions
+from fuzzydesk.home import Home
+from fuzzydesk.settings import Settings
+from fuzzydesk.worker.catalog import Catalog
+from fuzzydesk.worker.scan import scan
+from fuzzydesk.worker.scope import Scope
+
+FOLDERS = ["", "old/", "old/new/", "new/", "new/old/", "a.log/", "new/node_modules/"]
+NAMES = ["a.txt", "b.log", "old.txt", "#c", "d e", ".plan", "f.TMP", "id_rsa.pub", "g~"]
+PARTS = ["old", "new", "*", "**", "*.log", "?.txt", "[ab].*", r"\#c", "d e", ".plan", "o*t"]
+PATTERNS = st.builds(
+    lambda start, parts, end: start + "/".join(parts) + end,
+    st.sampled_from(["", "", "/", "!", "!/"]),
+    st.lists(st.sampled_from(PARTS), min_size=1, max_size=3),
+    st.sampled_from(["", "", "/", " "]),
+)
+
+
+def is_kept(spec, path):
+    parts = path.split("/")
+    above = ("/".join(parts[:depth]) + "/" for depth in range(1, len(parts)))
+    return not any(map(spec.match_file, [*above, path]))
+
+
+@settings(max_examples=300)
+@given(st.lists(PATTERNS, max_size=4))
+def test_a_scan_leaves_out_exactly_what_the_patterns_say(tmp_path, patterns):
+    root, paths = tmp_path.resolve() / "files", [a + b for a in FOLDERS for b in NAMES]
+    if not root.exists():
+        for path in paths:
+            (root / path).parent.mkdir(parents=True, exist_ok=True)
+            (root / path).touch()
+    home = Home.at(tmp_path / "home")
+    scope = Scope(Settings(folders=[str(root)], exclusions=patterns), home)
+    spec = GitIgnoreSpec.from_lines(built_in_exclusions().splitlines() + patterns)
+    expected = {str(root / path) for path in paths if is_kept(spec, path)}
+    assert set(scan(scope.roots, scope, set()).files.missing_from(Catalog())) == expected
+    everything = (str(root / path) for path in paths)
+    assert {path for path in everything if scope.includes(path, False)} == expected
