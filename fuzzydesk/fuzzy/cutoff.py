@@ -6,10 +6,11 @@ with no evidence. So each file also gets a grade, its mean membership above the 
 
 import math
 from collections.abc import Iterator
+from functools import reduce
 
 import numpy as np
 
-from fuzzydesk.fuzzy.algebra import Product, log_product, log_sum
+from fuzzydesk.fuzzy.algebra import Product, log_sum
 from fuzzydesk.fuzzy.arrays import Bools, Floats
 from fuzzydesk.fuzzy.membership import STOP_WEIGHT, Graded, Role
 
@@ -17,34 +18,42 @@ SHARE_OF_BEST = 0.1
 CHANCE = 1.1
 STRICTEST = 0.22
 _GOOD = 0.7  # a best file that is better still does not make the others worse
-_ROUNDING = 1e-9
+_ROUNDING = {np.float32: 1e-6, np.float64: 1e-9}
 
 
 def grades(products: list[Product], model: Graded, live: Bools) -> tuple[Floats, Floats]:
     """Each document's log score, and its grade in its best component."""
     size = len(live)
-    best = np.zeros(size)
+    best = np.zeros(size, model.precision)
 
     def log_products() -> Iterator[Floats]:
         for product in products:
             shape = model.shape(product)
-            words, others, total_weight = np.zeros(size), [], 0.0
+            total, others, total_weight = np.zeros_like(best), [], 0.0
             for weight, logs in zip(shape.weights, model.logs(product, None), strict=True):
                 if weight and weight != STOP_WEIGHT:
-                    words += logs
+                    total += logs
                     total_weight += weight
                 else:
                     others.append(logs)
-            rest = log_product(others, size)
+            rest = reduce(np.add, others) if others else None
             if total_weight:
-                floor = shape.floor(Role.WORD)
-                grade = (np.exp(words / total_weight) - floor) / (1 - floor)
-                np.maximum(best, grade * np.exp(rest) if others else grade, out=best)
-            yield words + rest
+                grade = _above(shape.floor(Role.WORD), total * (1 / total_weight))
+                np.maximum(best, grade if rest is None else grade * np.exp(rest), out=best)
+            yield total if rest is None else total + rest
 
     logs = log_sum(log_products(), size)
     logs[~live] = -np.inf
-    return logs, best * (live & (best > _ROUNDING))
+    best *= live & (best > _ROUNDING[model.precision])
+    return logs, best
+
+
+def _above(floor: float, logs: Floats) -> Floats:
+    """From 0 at the floor to 1. It takes the place of `logs`."""
+    grade = np.exp(logs, out=logs)
+    grade -= floor
+    grade *= 1 / (1 - floor)
+    return grade
 
 
 def worth_listing(grade: Floats, documents: int) -> Bools:

@@ -16,6 +16,8 @@ STOP_WEIGHT = 0.01
 
 _CACHED_CELLS = 4_000_000
 
+Precision = type[np.float32] | type[np.float64]
+
 
 class Role(Enum):
     WORD = auto()
@@ -54,18 +56,22 @@ class Shape:
         return (least + (1 - least) * presence) * (presence > 0)
 
 
-def related_part(unrelated: Floats | None, docs: Ints | None, size: int) -> Floats:
+def related_part(
+    unrelated: Floats | None, docs: Ints | None, size: int, precision: Precision = np.float64
+) -> Floats:
     """What related words give to a membership, in these documents or all."""
     if unrelated is None:
-        return np.zeros(size if docs is None else len(docs))
-    return np.multiply(
-        1 - (unrelated if docs is None else unrelated[docs]), RELATED_CEILING, dtype=float
-    )
+        return np.zeros(size if docs is None else len(docs), precision)
+    part: Floats = np.asarray(1 - (unrelated if docs is None else unrelated[docs]), precision)
+    part *= RELATED_CEILING
+    return part
 
 
 class Graded:
-    def __init__(self, evidence: list[Evidence], size: int) -> None:
-        self.evidence = evidence
+    def __init__(
+        self, evidence: list[Evidence], size: int, precision: Precision = np.float64
+    ) -> None:
+        self.evidence, self.precision = evidence, precision
         self._size = size
         self._cache: dict[Hashable, Floats] = {}
 
@@ -107,7 +113,6 @@ class Graded:
 
     def _membership(self, term: Evidence, shape: Shape | None, docs: Ints | None) -> Floats:
         """Before the weight is applied. Without a shape: the complement, for NOT."""
-
         if docs is None:
             places, present = term.presence.docs, term.presence.values
         else:
@@ -115,10 +120,10 @@ class Graded:
             places = np.flatnonzero(present)
             present = present[places]
         if shape is None:
-            complement = 1 - related_part(term.unlinked, docs, self._size)
+            complement = 1 - related_part(term.unlinked, docs, self._size, self.precision)
             complement[places] = 0
             return complement
-        membership = related_part(term.unrelated, docs, self._size)
+        membership = related_part(term.unrelated, docs, self._size, self.precision)
         if term.role is Role.FILTER:
             membership[places] = 1
             return membership
@@ -128,5 +133,6 @@ class Graded:
             membership += floor
         elif floor:
             membership[places] = floor
-        membership[places] = algebraic_sum(membership[places], shape.direct(present))
+        direct = shape.direct(present.astype(self.precision, copy=False))
+        membership[places] = algebraic_sum(membership[places], direct)
         return membership

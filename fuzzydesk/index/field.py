@@ -1,14 +1,15 @@
 """One field of one segment: its words, postings and positions."""
 
 from bisect import bisect_left
+from itertools import product, starmap
 
 import numpy as np
 
 from fuzzydesk.fuzzy.arrays import (
-    NO_INTS,
     Bools,
     Ints,
     bounds_of,
+    locate,
     owners_of,
     runs,
     sort_pairs,
@@ -42,8 +43,13 @@ class Field:
 
     def forms(self, stem_id: int) -> Ints:
         """The words that have this stem."""
-        stem = self._place(stem_id)
-        return NO_INTS if stem is None else np.arange(*self._stem_words[stem : stem + 2].tolist())
+        return np.arange(*self._run_of(stem_id, self._stem_words))
+
+    def forms_in(self, stem_id: int, doc: int) -> dict[str, int]:
+        """How often a document has each spelling of a stem, for those that it has."""
+        words = range(*self._run_of(stem_id, self._stem_words))
+        found = ((word, self._positions_in(word, doc)) for word in words)
+        return {self.spellings[word]: len(own) for word, own in found if len(own)}
 
     def starting_with(self, prefix: str) -> Ints:
         def place(text: str) -> int:
@@ -62,21 +68,23 @@ class Field:
         """Where any of the words stands, ascending; if given, only `within` these documents."""
         if len(words) > _FEW_WORDS:
             parts = [np.sort(self.all_positions[runs(self._word_positions, words)[0]])]
-        else:
+            if within is not None:
+                parts = [parts[0][locate(within, self.docs_at(parts[0]))[1]]]
+        elif within is None:
             bounds = self._word_positions.item
             parts = [self.all_positions[bounds(word) : bounds(word + 1)] for word in words.tolist()]
-        if within is not None:
-            parts = [part for whole in parts for part in self._restrict(whole, within)]
-        return (
-            parts[0]
-            if len(parts) == 1
-            else np.sort(np.concatenate([self.all_positions[:0], *parts]))
-        )
+        else:
+            parts = list(starmap(self._positions_in, product(words.tolist(), within.tolist())))
+        if len(parts) == 1:
+            return parts[0]
+        return np.sort(np.concatenate([self.all_positions[:0], *parts]))
 
-    def _restrict(self, positions: Ints, docs: Ints) -> list[Ints]:
-        first = positions.searchsorted(self.starts[docs]).tolist()
-        stop = positions.searchsorted(self.starts[1:][docs]).tolist()
-        return [positions[a:b] for a, b in zip(first, stop, strict=True) if a < b]
+    def _positions_in(self, word: int, doc: int) -> Ints:
+        # For one value, `bisect` has finished before NumPy has started.
+        every, bounds = self.all_positions, self._word_positions.item
+        view, end = every.data, bounds(word + 1)
+        first = bisect_left(view, self.starts.item(doc), bounds(word), end)
+        return every[first : bisect_left(view, self.starts.item(doc + 1), first, end)]
 
     def docs_at(self, positions: Ints) -> Ints:
         return self.starts.searchsorted(positions.astype(np.uint32, copy=False), "right") - 1
@@ -87,12 +95,13 @@ class Field:
         return self.stem_postings[np.array(places).T]
 
     def postings_of(self, stem_id: int) -> slice:
-        stem = self._place(stem_id)
-        return slice(0) if stem is None else slice(*self.stem_postings[stem : stem + 2].tolist())
+        return slice(*self._run_of(stem_id, self.stem_postings))
 
-    def _place(self, stem_id: int) -> int | None:
-        stem = int(self.stems.searchsorted(np.uint64(stem_id)))
-        return stem if stem < len(self.stems) and self.stems.item(stem) == stem_id else None
+    def _run_of(self, stem_id: int, bounds: Ints) -> tuple[int, int]:
+        stems = self.stems.data
+        stem = bisect_left(stems, stem_id)
+        found = stem < len(stems) and stems[stem] == stem_id
+        return (bounds.item(stem), bounds.item(stem + 1)) if found else (0, 0)
 
     def live_holders(self, live: Bools) -> Ints:
         """For each stem, the number of live documents that hold it."""

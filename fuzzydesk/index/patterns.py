@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from fuzzydesk.fuzzy.arrays import NO_INTS, Ints, locate
+from fuzzydesk.fuzzy.arrays import NO_INTS, Bools, Ints, locate
+from fuzzydesk.fuzzy.weights import OPENING_WORDS
 from fuzzydesk.index.field import Field
 
 
@@ -37,6 +39,24 @@ class Spans:
 
     first: Ints
     last: Ints
+
+
+class Postings(NamedTuple):
+    docs: Ints
+    counts: Ints
+    opens: Bools  # a match is among the document's first words
+
+
+def postings(field: Field, pattern: Pattern) -> Postings:
+    """A word's are stored. Those of other patterns are worked out from positions."""
+    if isinstance(pattern, Sequence) and pattern.only_stem is not None:
+        run = field.postings_of(pattern.only_stem)
+        return Postings(field.docs[run], field.counts[run], field.opens[run])
+    first = find(field, pattern).first
+    cuts = first.searchsorted(field.starts)
+    counts = np.diff(cuts)
+    docs = np.flatnonzero(counts)
+    return Postings(docs, counts[docs], first[cuts[docs]] < field.starts[docs] + OPENING_WORDS)
 
 
 def find(field: Field, pattern: Pattern, within: Ints | None = None) -> Spans:

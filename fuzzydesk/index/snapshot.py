@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fuzzydesk.fuzzy import weights
-from fuzzydesk.fuzzy.arrays import NO_INTS, Bools, Floats, Ints, Sparse, locate, run_lengths
+from fuzzydesk.fuzzy.arrays import NO_INTS, Bools, Floats, Ints, Sparse, locate
 from fuzzydesk.index.arrayfile import Arrays, release
 from fuzzydesk.index.entry import Entry
-from fuzzydesk.index.patterns import Pattern, Sequence, find
-from fuzzydesk.index.segment import TEXT, TITLE, Segment, path_ids
+from fuzzydesk.index.patterns import Pattern, find, postings
+from fuzzydesk.index.segment import TITLE, Segment, path_ids
 
 
 @dataclass(frozen=True)
@@ -154,22 +154,14 @@ class Snapshot:
 
     def counts_and_openings(self, pattern: Pattern) -> tuple[Sparse, Ints]:
         """How often it occurs in each live document's text, and the documents that open with it."""
-        if not isinstance(pattern, Sequence) or pattern.only_stem is None:
-            found = self.spans(pattern, TEXT)
-            docs, counts = run_lengths(found.docs)
-            opening = run_lengths(found.docs[found.first < weights.OPENING_WORDS])[0]
-            return Sparse(docs, counts.astype(float)), opening
-        texts = [part.segment.text for part in self.parts]
-        runs = [(text, text.postings_of(pattern.only_stem)) for text in texts]
-        docs = _join(
-            [
-                it.docs[run] + np.int64(base)
-                for (it, run), base in zip(runs, self.bases, strict=False)
-            ]
-        )
-        counts, live = _join([text.counts[run] for text, run in runs]), self.live[docs]
-        opens = _join([text.opens[run] for text, run in runs], bool)
-        return Sparse(docs[live], counts[live].astype(float)), docs[opens & live]
+        found = [postings(part.segment.text, pattern) for part in self.parts]
+        numbered = zip(self.bases, found, strict=False)
+        docs = _join([it.docs + np.int64(base) for base, it in numbered])
+        counts, opens = _join([it.counts for it in found]), _join([it.opens for it in found], bool)
+        if self.count < self.size:
+            live = np.flatnonzero(self.live[docs])
+            docs, counts, opens = docs[live], counts[live], opens[live]
+        return Sparse(docs, counts.astype(float)), docs[np.flatnonzero(opens)]
 
     def spans(self, pattern: Pattern, field: str, within: Ints | None = None) -> Located:
         """Each match in the live documents, or in the ascending documents `within`."""

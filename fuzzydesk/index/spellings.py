@@ -2,21 +2,13 @@
 
 from collections import Counter
 
-import numpy as np
-
 from fuzzydesk.index.snapshot import Snapshot
 
 
 def spelling_in(snapshot: Snapshot, stem_id: int, doc: int) -> str:
     """The form that this document uses most."""
     segment, local = snapshot.place(doc)
-    text = segment.text
-    forms = text.forms(stem_id)
-    if len(forms) == 1:
-        return text.spellings[forms[0]]
-    within = np.array([local])
-    counts = {text.spellings[form[0]]: len(text.positions(form, within)) for form in forms[:, None]}
-    return _commonest(counts)
+    return _commonest(segment.text.forms_in(stem_id, local))
 
 
 def usual_spelling(snapshot: Snapshot, stem_id: int) -> str:

@@ -40,9 +40,9 @@ class GradedScoring:
         self._context = [Links.none()] * len(plan.terms)
         in_names = name_presence(snapshot, matches, plan.wanted)
         evidence = [self._evidence(number, found) for number, found in enumerate(in_names)]
+        self._add_context(evidence)
         self.memberships = Graded(evidence, snapshot.size)
-        self._add_context()
-        self.log_scores, self._grades = self._score()
+        self.log_scores, self._grades = grades(plan.products, self.memberships, snapshot.live)
 
     def listed(self, exact: Bools) -> Bools:
         listed = exact | worth_listing(self._grades, self._snapshot.with_text)
@@ -103,11 +103,7 @@ class GradedScoring:
         unlinked = self._presences.unrelated(self._links[number])
         return Evidence(role, presence, rarity, unlinked, unlinked)
 
-    def _score(self) -> tuple[Floats, Floats]:
-        return grades(self._plan.products, self.memberships, self._snapshot.live)
-
-    def _add_context(self) -> None:
-        evidence = self.memberships.evidence
+    def _add_context(self, evidence: list[Evidence]) -> None:
         terms = {
             number: evidence[number]
             for number in self._plan.wanted
@@ -115,7 +111,9 @@ class GradedScoring:
         }
         if not terms:
             return
-        logs, grade = self._score()
+        # These scores only choose the best documents, so single precision does.
+        rough = Graded(evidence, self._snapshot.size, np.float32)
+        logs, grade = grades(self._plan.products, rough, self._snapshot.live)
         for number, links in find_context(
             self._thesaurus, self._plan, terms, logs, grade > 0
         ).items():
@@ -129,4 +127,3 @@ class GradedScoring:
             known = [it for it in (term.unlinked, by_all) if it is not None]
             so_far = reduce(np.multiply, known) if known else None
             evidence[number] = replace(term, unrelated=self._presences.unrelated(rest, so_far))
-        self.memberships = Graded(evidence, self._snapshot.size)

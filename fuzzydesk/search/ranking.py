@@ -34,7 +34,6 @@ class Ranking:
         self.exact: Bools = satisfying(plan.products, self.matches, snapshot.live)
         self.listed: Bools = self.exact if exact_only else self.scoring.listed(self.exact)
         self.total = int(np.count_nonzero(self.listed))
-        snapshot.trim()
 
     def order(self, limit: int | None = None) -> Ints:
         """The listed documents, best first. Of equals, literal matches and newer files go first."""
