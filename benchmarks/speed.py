@@ -1,12 +1,14 @@
 """Speed, size and memory beside Recoll: python -m benchmarks.speed [--files N] [--mixed FOLDER]"""
 
 import argparse
+import compileall
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import median
 
+import fuzzydesk
 from benchmarks import living, window
 from benchmarks.datasets import SHARED, Collection, write_excerpts
 from benchmarks.engines import Fuzzydesk, Recoll
@@ -81,6 +83,8 @@ def main() -> None:
     arguments = parser.parse_args()
     if not Recoll.is_installed():
         parser.error("it needs Debian's recollcmd and python3-recoll")
+    # As pip and the installers do. A checkout may otherwise be compiled at every start.
+    compileall.compile_dir(Path(fuzzydesk.__file__).parent, quiet=1)
     source, count = Collection(SHARED / "linux-doc"), arguments.files
     with tempfile.TemporaryDirectory() as scratch:
         work, queries = Path(scratch), list(source.queries().values())

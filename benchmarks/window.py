@@ -4,6 +4,7 @@ It types and scrolls, first while the worker is idle and then while it indexes a
 """
 
 import os
+import re
 import subprocess
 import sys
 import time
@@ -11,7 +12,6 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
-import psutil
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -52,7 +52,8 @@ def _stalls(window: Window, queries: list[str]) -> tuple[list[float], float]:
     timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
     timer.start()
-    edit, scrollbar, peak = window.panel.edit, window.results.view.verticalScrollBar(), 0
+    edit, scrollbar = window.panel.edit, window.results.view.verticalScrollBar()
+    Path("/proc/self/clear_refs").write_text("5")  # the kernel starts a new high-water mark
     deadline = time.monotonic() + _SECONDS
     for query in queries:
         window.search_for("")
@@ -63,11 +64,12 @@ def _stalls(window: Window, queries: list[str]) -> tuple[list[float], float]:
         for frame in range(60):
             scrollbar.setValue(frame * 40 if frame < 40 else scrollbar.maximum() * frame // 60)
             pause(_FRAME_MS)
-        peak = max(peak, psutil.Process().memory_info().rss)
         if time.monotonic() > deadline:
             break
     timer.stop()
-    return [(later - earlier) * 1000 for earlier, later in pairwise(ticks)], peak / 1e6
+    (peak,) = re.findall(r"VmHWM:\s*(\d+) kB", Path("/proc/self/status").read_text())
+    gaps = [(later - earlier) * 1000 for earlier, later in pairwise(ticks)]
+    return gaps, int(peak) * 1024 / 1e6
 
 
 def _rows(window: Window, queries: list[str]) -> Iterator[Sequence[object]]:
@@ -93,7 +95,7 @@ def main(home: str, *queries: str) -> None:
     wait(lambda: session.overview.documents)
     loaded = time.monotonic()
     try:
-        columns = ["worker", "event loop stall, p99", "worst", "the window's memory"]
+        columns = ["worker", "event loop stall, p99", "worst", "the window's peak memory"]
         print_table("Typing and scrolling", columns, _rows(window, list(queries)))
         order = "after" if loaded_by_then else "before"
         print(

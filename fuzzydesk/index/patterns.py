@@ -8,6 +8,7 @@ import numpy as np
 
 from fuzzydesk.fuzzy.arrays import NO_INTS, Bools, Ints, locate
 from fuzzydesk.fuzzy.weights import OPENING_WORDS
+from fuzzydesk.index.arrayfile import release
 from fuzzydesk.index.field import Field
 
 
@@ -56,7 +57,9 @@ def postings(field: Field, pattern: Pattern) -> Postings:
     cuts = first.searchsorted(field.starts)
     counts = np.diff(cuts)
     docs = np.flatnonzero(counts)
-    return Postings(docs, counts[docs], first[cuts[docs]] < field.starts[docs] + OPENING_WORDS)
+    opens = first[cuts[docs]] < field.starts[docs] + OPENING_WORDS
+    release(field.all_positions)  # a short prefix would leave those of all segments in memory
+    return Postings(docs, counts[docs], opens)
 
 
 def find(field: Field, pattern: Pattern, within: Ints | None = None) -> Spans:

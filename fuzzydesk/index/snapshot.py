@@ -100,6 +100,7 @@ class Snapshot:
     def release(self) -> None:
         for part in self.parts:
             part.segment.release()
+            release(part.weights["total"], whole_file=True)
 
     def trim(self) -> None:
         """Lets go of text and positions, of which no two searches read the same."""

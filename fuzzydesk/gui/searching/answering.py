@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from fuzzydesk.processes import give_back_memory
 from fuzzydesk.query.lexer import Kind, tokenize
 from fuzzydesk.query.tree import Word
 from fuzzydesk.search.listing import Listing, View
@@ -42,6 +43,9 @@ def answer(searcher: Searcher, question: Question) -> Answer:
     if start and not vocabulary.knows(start) and vocabulary.completions(start, 1):
         query += "*"
     ranking = searcher.search(query, question.model)
+    # The window stays open all day, and gives back what a command would keep for its next query.
+    ranking.snapshot.release()
+    give_back_memory()
     listing = Listing(ranking, question.view, question.roots)
     selected = (None if question.keep is None else listing.row_of(question.keep)) or 0
     return Answer(
