@@ -1,6 +1,7 @@
 """Plain text in any encoding, and Markdown."""
 
 import re
+from io import BytesIO, TextIOWrapper
 
 import chardet
 import chardet.pipeline.language
@@ -31,7 +32,7 @@ def decode(data: bytes) -> str:
     encoding = encoding_of(data)
     if encoding is None:
         raise NotTextError
-    return data.decode(encoding, "replace").replace("\r\n", "\n").replace("\r", "\n")
+    return TextIOWrapper(BytesIO(data), encoding, "replace").read()  # with all line ends as \n
 
 
 def read_text(source: Source) -> Document:

@@ -4,11 +4,13 @@ No token spans the ASCII characters that are turned into spaces here. What is le
 is a chunk: nearly always one word, and the same few again and again.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
+from itertools import count, pairwise
 
 import numpy as np
 
-from fuzzydesk.fuzzy.arrays import Bools, Ints
+from fuzzydesk.fuzzy.arrays import Bools, Ints, ranges
 from fuzzydesk.index.tokens import TOKEN, spelling
 
 _JOINERS = rb"_/\=@%"  # words joined by these are parts of an identifier, path or address
@@ -17,10 +19,11 @@ _CHUNKS = bytes(b if b > 127 or chr(b).isalnum() or b in _KEPT else 32 for b in 
 _SPECIAL = b"+#" + bytes(range(128, 256))  # only `TOKEN` knows what these mean
 _PLAIN = bytes.maketrans(_JOINERS + _SPECIAL, b" " * len(_JOINERS) + b"?" * len(_SPECIAL))
 _SPACE = ord(" ")
+_BLOCK = 500_000  # bytes; the arrays of so much text stay in the processor's cache
 _NAME = 10  # letters, as in JavaScript
-_SHORT = 15  # bytes; such a chunk is two 64-bit numbers
+_SHORT = 15  # bytes; the hash of such a chunk covers all of it, and its end
 _MASKS = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
-_MIXERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,33 +64,48 @@ def _is_camel_case(characters: Ints, edges: Ints) -> Bools:
 
 def number_chunks(pieces: list[bytes]) -> tuple[list[bytes], Ints, Ints]:
     """The distinct chunks, the number of each chunk in turn, and where each piece's turns start."""
-    text = b" ".join([b"", *pieces, b" " * 16]).translate(_CHUNKS)
-    is_space = np.frombuffer(text, np.uint8) == _SPACE
-    edges = np.flatnonzero(is_space[1:] != is_space[:-1]).astype(np.int32) + 1
-    starts, sizes = np.ascontiguousarray(edges[::2]), edges[1::2] - edges[::2]
-    del is_space, edges
-    eight_bytes = np.ndarray(len(text) - 7, "<u8", text, strides=1)
-    head = eight_bytes[starts] & _MASKS.take(sizes, mode="clip")
-    tail = eight_bytes[8:][starts] & _MASKS.take(sizes - 8, mode="clip")
-    spokesmen = _spokesmen(head, tail, sizes <= _SHORT)
-    del head, tail
-    # Only those that speak for themselves become objects. The long ones may still be alike.
-    own = np.flatnonzero(spokesmen == np.arange(len(starts), dtype=np.int32))
-    numbers: dict[bytes, int] = {}
-    spans = zip(starts[own].tolist(), (starts[own] + sizes[own]).tolist(), strict=True)
-    by_turn = np.zeros(len(starts), np.uint32)
-    by_turn[own] = [numbers.setdefault(text[start:stop], len(numbers)) for start, stop in spans]
+    text = b" ".join([b"", *pieces, b" " * _SHORT]).translate(_CHUNKS)
     piece_starts = np.cumsum([0, *(len(piece) + 1 for piece in pieces)], dtype=np.int32)
-    return list(numbers), by_turn[spokesmen], starts.searchsorted(piece_starts)
+    cuts = piece_starts[piece_starts.searchsorted(range(_BLOCK, piece_starts[-1], _BLOCK))]
+    spans = pairwise([0, *cuts.tolist(), int(piece_starts[-1])])
+    blocks = [_chunks_between(text, *span) for span in spans]
+    starts, sizes, keys = map(np.concatenate, zip(*blocks, strict=True))
+    del blocks
+    spokesmen = _spokesmen(keys, sizes <= _SHORT)
+    del keys
+    # Only those that speak for themselves become objects. Some of them are still alike.
+    own = np.flatnonzero(spokesmen == np.arange(len(starts), dtype=np.int32))
+    chunks = np.frombuffer(text, np.uint8)[ranges(starts[own], sizes[own] + 1)].tobytes().split()
+    numbers: defaultdict[bytes, int] = defaultdict(count().__next__)
+    by_turn = np.zeros(len(starts), np.uint32)
+    by_turn[own] = np.fromiter(map(numbers.__getitem__, chunks), np.uint32, len(own))
+    return list(numbers), by_turn.take(spokesmen), starts.searchsorted(piece_starts)
 
 
-def _spokesmen(head: Ints, tail: Ints, usable: Bools) -> Ints:
+def _chunks_between(text: bytes, first: int, last: int) -> tuple[Ints, Ints, Ints]:
+    """Between two spaces: the chunks' starts, their sizes, and hashes of their first 16 bytes."""
+    is_space = np.frombuffer(text, np.uint8)[first : last + 1] == _SPACE
+    edges = np.flatnonzero(is_space[1:] != is_space[:-1]) + (first + 1)
+    starts, sizes = edges[::2], edges[1::2] - edges[::2]
+    eight_bytes = np.ndarray(len(text) - 7, "<u8", text, strides=1)
+    keys = _mixed(eight_bytes[starts] & _MASKS.take(sizes, mode="clip"))
+    long = np.flatnonzero(sizes > 8)
+    tails = eight_bytes[starts[long] + 8] & _MASKS.take(sizes[long] - 8, mode="clip")
+    keys[long] = _mixed(_mixed(keys[long]) ^ tails)
+    return starts.astype(np.int32), sizes.astype(np.int32), keys
+
+
+def _mixed(numbers: Ints) -> Ints:
+    """One to one, so different numbers stay different."""
+    return (numbers ^ numbers >> 32) * _MIXER
+
+
+def _spokesmen(keys: Ints, usable: Bools) -> Ints:
     """For each chunk, one that is equal to it, as a hash table finds it; else itself."""
-    turns = np.arange(len(head), dtype=np.int32)
-    bits = min(max(len(head).bit_length(), 1), 21)
-    slots = ((head * _MIXERS[0] + tail * _MIXERS[1]) >> np.uint64(64 - bits)).view(np.int64)
+    turns = np.arange(len(keys), dtype=np.int32)
+    bits = min(max(len(keys).bit_length(), 1), 21)
+    slots = (keys >> np.uint64(64 - bits)).view(np.int64)
     table = np.zeros(1 << bits, np.int32)
     table[slots] = turns
-    found = table[slots]
-    same = (head[found] == head) & (tail[found] == tail) & usable
-    return np.where(same, found, turns)
+    found = table.take(slots)
+    return np.where((keys.take(found) == keys) & usable, found, turns)

@@ -16,6 +16,7 @@ from fuzzydesk.index.entry import Entry, Stamp, make_entry
 from fuzzydesk.userfiles import is_placeholder, open_shared, system_path
 from fuzzydesk.worker.children import lower_priority
 
+_NICENESS = 15  # the indexer is only one, and all readers wait for it
 _ENDS = 32_768
 _MAX_UNSENT = 10_000_000
 
@@ -53,6 +54,7 @@ def serve(
 
     Threads do the talking, so reading goes on while the parent is busy with a commit.
     """
+    lower_priority(_NICENESS)
     inbox: queue.SimpleQueue[list[Job]] = queue.SimpleQueue()
     outbox = _Outbox()
     threading.Thread(target=_receive, args=(jobs, inbox), daemon=True).start()
