@@ -25,7 +25,13 @@ _WITHOUT: dict[str, tuple[ModuleType, str, float]] = {
     "without context": (context, "TOTAL", 0),
     "without the stored links": (graded, "LINK_WEIGHT", 0),
     "without the opening words": (weights, "IN_OPENING", 0),
+    "without emphasis": (weights, "MOST_EMPHASIS", 1),
     "without the floor": (membership, "FLOOR", 1e-6),
+}
+# The first value of each turns the part off.
+_TUNED = {
+    "The weight of the opening words": ("IN_OPENING", (0, 0.2, 0.4, 0.6, 0.8)),
+    "The most emphasis": ("MOST_EMPHASIS", (1, 2, 4, 8)),
 }
 _MARKED = 10
 
@@ -35,7 +41,8 @@ def report(homes: Homes) -> None:
     rows = ([name, *cells(collections, _scores(homes, *it))] for name, it in _WITHOUT.items())
     print_table("Parts, nDCG@10", headings(collections), rows)
     columns = ["left out", "chosen on the others", "nDCG@10 with it", "without"]
-    print_table("The weight of the opening words", columns, _leave_one_out(homes))
+    for title, (name, values) in _TUNED.items():
+        print_table(title, columns, _leave_one_out(homes, name, values))
     columns = ["share of the best grade", "mean MAP", "median related-only results"]
     print_table("The cut-off", columns, _cut_offs(homes))
     columns = ["", "nDCG@10 before", "after", "MAP before", "after"]
@@ -58,16 +65,14 @@ def _scores(homes: Homes, module: ModuleType, name: str, value: float) -> dict[C
     return scores
 
 
-def _leave_one_out(homes: Homes) -> Iterator[Sequence[object]]:
+def _leave_one_out(homes: Homes, name: str, values: Sequence[float]) -> Iterator[Sequence[object]]:
     prose = {collection: home for collection, home in homes.items() if not collection.boolean}
-    tried = {
-        value: _scores(prose, weights, "IN_OPENING", value) for value in (0, 0.2, 0.4, 0.6, 0.8)
-    }
+    tried = {value: _scores(prose, weights, name, value) for value in values}
     for left_out in prose:
         others = [it for it in prose if it != left_out]
         totals = {value: sum(scores[it].ndcg for it in others) for value, scores in tried.items()}
         best = max(totals, key=totals.__getitem__)
-        yield left_out.name, best, *(f"{tried[it][left_out].ndcg:.3f}" for it in (best, 0))
+        yield left_out.name, best, *(f"{tried[it][left_out].ndcg:.3f}" for it in (best, values[0]))
 
 
 def _cut_offs(homes: Homes) -> Iterator[Sequence[object]]:

@@ -8,9 +8,9 @@ import numpy as np
 from fuzzydesk.fuzzy.arrays import NO_FLOATS, Bools, Floats, Ints, largest, sums
 
 LINKS_PER_WORD = 30
-MIN_SUPPORT = 2
+MIN_HOLDERS = 2
 MIN_STRENGTH = 0.02  # weaker links are mostly chance
-DOUBT = 3
+STRETCH = 500  # words, or a few pages
 SAMPLE = 200
 
 
@@ -51,14 +51,23 @@ def sampled(lots: Floats, holders: Ints | int) -> Bools:
     return lots * holders < SAMPLE
 
 
-def strength(dot: Floats, support: Ints, own: Moments, other: Moments, documents: int) -> Floats:
+def votes(counts: Ints | Floats, lengths: Ints) -> Floats:
+    """A document's support for a word's links: the share of its stretches that can hold the word.
+
+    Two books have thousands of words in common, and nearly all of them by the way.
+    """
+    return np.minimum(1, counts * float(STRETCH) / np.maximum(lengths, 1))
+
+
+def strength(dot: Floats, support: Floats, own: Moments, other: Moments, documents: int) -> Floats:
     dot = np.minimum(dot, np.sqrt(own.squares * other.squares))  # a sample can overshoot
     above_chance = dot - own.total * other.total / documents
-    return above_chance / (own.squares + other.squares - dot) * support / (support + DOUBT)
+    return above_chance / (own.squares + other.squares - dot) * (support - 1) / (support + 1)
 
 
 def row(
     shares: Floats,
+    say: Floats,
     sample: Bools,
     owners: Ints,
     key_words: Ints,
@@ -66,12 +75,13 @@ def row(
     moments: Callable[[Ints], Moments],
     documents: int,
 ) -> Links:
-    """One term's links, from its share in each of its documents.
+    """One term's links, from its share and its vote in each of its documents.
 
     The key words are those of the sampled documents, which `owners` numbers from 0.
     """
-    words, places, support = np.unique(key_words, return_inverse=True, return_counts=True)
-    supported = support >= MIN_SUPPORT
+    words, places = np.unique(key_words, return_inverse=True)
+    support = sums(places, say[sample][owners])
+    supported = support > 1
     if not supported.any():
         return Links.none()
     scaled = shares[sample] * (shares.sum() / shares[sample].sum())

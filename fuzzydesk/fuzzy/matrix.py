@@ -3,16 +3,26 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from fuzzydesk.fuzzy.arrays import Floats, Ints, bounds_of, largest_in_groups
-from fuzzydesk.fuzzy.correlation import LINKS_PER_WORD, MIN_STRENGTH, MIN_SUPPORT, Moments, strength
+from fuzzydesk.fuzzy.correlation import LINKS_PER_WORD, MIN_STRENGTH, Moments, strength
 from fuzzydesk.fuzzy.weights import KeyWords
 
 _BLOCK = 15_000  # postings; times the key words of a document, this bounds a block's memory
 _THREADS = 2
+
+
+class Held(NamedTuple):
+    """The sampled postings of all words."""
+
+    words: Ints
+    docs: Ints
+    shares: Floats
+    votes: Floats
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,24 +32,21 @@ class Matrix:
     strengths: Floats
 
 
-def correlation_matrix(
-    words: Ints, docs: Ints, shares: Floats, keys: KeyWords, moments: Moments, documents: int
-) -> Matrix:
-    """Equals `correlation.row` for every word. The first three are its sampled postings."""
+def correlation_matrix(held: Held, keys: KeyWords, moments: Moments, documents: int) -> Matrix:
+    """Equals `correlation.row` for every word."""
     vocabulary, size = len(moments.total), len(keys.bounds) - 1
-    scale = moments.total / np.maximum(np.bincount(words, shares, vocabulary), 1e-300)
-    holds = csr_array((shares * scale[words], (words, docs)), shape=(vocabulary, size))
-    stands_for = csr_array(
-        (keys.shares.astype(float), keys.words.astype(np.int32), keys.bounds.astype(np.int32)),
-        shape=(size, vocabulary),
-    )
-    is_key = _pattern(stands_for)
+    scale = moments.total / np.maximum(np.bincount(held.words, held.shares, vocabulary), 1e-300)
+    places, shape = (held.words, held.docs), (vocabulary, size)
+    holds = csr_array((held.shares * scale[held.words], places), shape=shape)
+    votes = csr_array((held.votes, places), shape=shape)
+    key_places = keys.words.astype(np.int32), keys.bounds.astype(np.int32)
+    stands_for = csr_array((keys.shares.astype(float), *key_places), shape=shape[::-1])
+    is_key = csr_array((np.ones(len(keys.words), np.float32), *key_places), shape=shape[::-1])
 
     def block(span: tuple[int, int]) -> tuple[Ints, Ints, Floats]:
-        part = holds[span[0] : span[1]]
         # All values are positive, so the two products have the same structure, entry for entry.
-        dots, supports = part @ stands_for, _pattern(part) @ is_key
-        kept = np.flatnonzero(supports.data >= MIN_SUPPORT)
+        dots, supports = holds[slice(*span)] @ stands_for, votes[slice(*span)] @ is_key
+        kept = np.flatnonzero(supports.data > 1)
         sizes = np.diff(kept.searchsorted(dots.indptr))
         rows, columns = np.repeat(np.arange(*span), sizes), dots.indices[kept]
         values = strength(
@@ -59,8 +66,3 @@ def correlation_matrix(
         blocks = list(pool.map(block, pairwise([0, *cuts, vocabulary])))
     sizes, neighbours, strengths = map(np.concatenate, zip(*blocks, strict=True))
     return Matrix(bounds_of(sizes), neighbours, strengths)
-
-
-def _pattern(matrix: "csr_array[np.float64]") -> "csr_array[np.int32]":
-    ones = np.ones(matrix.nnz, np.int32)
-    return csr_array((ones, matrix.indices, matrix.indptr), shape=matrix.shape)

@@ -32,7 +32,7 @@ class Evidence:
 
     role: Role
     presence: Sparse  # in the documents that have it
-    rarity: float = 1.0
+    importance: float = 1.0
     # 1 − r for every document; None where nothing is related.
     unlinked: Floats | None = None  # without context, used under NOT
     unrelated: Floats | None = None
@@ -84,7 +84,7 @@ class Graded:
         major = [ok and t.role is not Role.STOP_WORD for ok, t in zip(graded, terms, strict=True)]
         only_stop_words = not any(major)
         major = graded if only_stop_words else major
-        raw = [term.rarity * factor.repeats for factor, term in zip(product, terms, strict=True)]
+        raw = [it.importance * factor.repeats for factor, it in zip(product, terms, strict=True)]
         top = max((value for value, ok in zip(raw, major, strict=True) if ok), default=1)
         weights = (
             value / top if is_major else STOP_WEIGHT * is_graded

@@ -12,6 +12,8 @@ OUTSIZE = 20  # times the median length
 OPENING_WORDS = 15  # where a file says what it is about
 IN_OPENING = 0.6
 KEY_WORDS = 64
+MOST_EMPHASIS = 4
+_USUAL_COUNTS = (2,) * 5  # as if from so many more documents: a few say little
 
 
 def usual_length(lengths: Ints) -> float:
@@ -31,6 +33,11 @@ def presence(counts: Ints | Floats, half: Floats) -> Floats:
 
 def rarity(holders: Ints, documents: int) -> Floats:
     return np.log1p((np.maximum(documents - holders, 0) + 0.5) / (holders + 0.5))
+
+
+def emphasis(counts: Floats) -> float:
+    """How often the documents that have a term use it. A subject comes up again and again."""
+    return float(np.minimum(np.append(counts, _USUAL_COUNTS), MOST_EMPHASIS).mean())
 
 
 def share(present: Floats, distinct_words: Ints) -> Floats:

@@ -55,10 +55,12 @@ def words_of(chunks: list[bytes]) -> ChunkWords:
 
 
 def _is_camel_case(characters: Ints, edges: Ints) -> Bools:
-    """`getValue` and `HashMapEntry` are identifiers. `MapReduce` and `iPhone` are names."""
+    """`getValue`, `HashMapEntry` and `XMLParser` are identifiers. `MapReduce` is a name."""
     starts, sizes = edges[::2], edges[1::2] - edges[::2]
     lower, upper = characters >= ord("a"), (characters >= ord("A")) & (characters <= ord("Z"))
     humps = np.diff(np.flatnonzero(lower[:-1] & upper[1:]).searchsorted(edges))[::2]
+    acronyms = upper[:-5] & upper[1:-4] & upper[2:-3] & upper[3:-2] & lower[4:-1] & lower[5:]
+    humps += 2 * np.diff(np.flatnonzero(acronyms).searchsorted(edges))[::2]
     return (humps > 1) | ((humps == 1) & ((sizes > _NAME) | (lower[starts] & lower[starts + 1])))
 
 

@@ -79,6 +79,13 @@ class Entry:
         return self.text_size + 500
 
     @property
+    def ends_with_byline(self) -> bool:
+        """Whether the last passage is only the author, which says nothing of the subject."""
+        if not self.author or not self.passages:
+            return False
+        return zstandard.decompress(self.passages[-1]).decode() == f"{self.author}\n"
+
+    @property
     def name(self) -> str:
         return self.member.rpartition("/")[2] or os.path.basename(self.path)
 

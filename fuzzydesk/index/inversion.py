@@ -35,7 +35,7 @@ class Occurrences:
     positions: Ints
     starts: Ints  # each document's first position, and the end
     breaks: Ints  # where a word broken at a line's end stands, and both its parts too
-    fragments: Bools  # by position: the word there is part of an identifier
+    fragments: Bools  # by position: the word there is part of an identifier, or of a byline
 
 
 def numbering() -> defaultdict[str, int]:

@@ -9,7 +9,7 @@ import numpy as np
 from fuzzydesk.fuzzy import weights
 from fuzzydesk.fuzzy.arrays import Bools, Floats, Ints, bounds_of, locate, owners_of, runs
 from fuzzydesk.fuzzy.copies import Copies, Passages, mostly_copied
-from fuzzydesk.fuzzy.correlation import MIN_SUPPORT, Moments, sampled
+from fuzzydesk.fuzzy.correlation import MIN_HOLDERS, Moments, sampled, votes
 from fuzzydesk.index.arrayfile import Arrays, narrow
 from fuzzydesk.index.field import Field
 from fuzzydesk.index.snapshot import Part, Snapshot
@@ -95,7 +95,7 @@ def _weights(
         own = eligible[kept]
         docs, stems, shares = docs[own], stems[own], shares[own]
     keys = weights.key_words(
-        docs, stems, shares.astype(np.float32), rarities, holders >= MIN_SUPPORT, part.segment.size
+        docs, stems, shares.astype(np.float32), rarities, holders >= MIN_HOLDERS, part.segment.size
     )
     return {
         "is_copy": is_copy,
@@ -118,12 +118,12 @@ def _has_any(text: Field, wanted: Bools) -> Bools | None:
 
 
 def matrix_arrays(snapshot: Snapshot) -> Arrays:
-    from fuzzydesk.fuzzy.matrix import correlation_matrix  # SciPy is slow to import
+    from fuzzydesk.fuzzy.matrix import Held, correlation_matrix  # SciPy is slow to import
 
     topical = [part.segment.text.stems[part.segment.text.topical] for part in snapshot.parts]
     vocabulary = np.unique(np.concatenate([np.empty(0, np.uint64), *topical]))
     holders = snapshot.holders(vocabulary)
-    vocabulary, holders = vocabulary[holders >= MIN_SUPPORT], holders[holders >= MIN_SUPPORT]
+    vocabulary, holders = vocabulary[holders >= MIN_HOLDERS], holders[holders >= MIN_HOLDERS]
     arrays = {
         "stems": vocabulary,
         "holders": narrow(holders),
@@ -142,8 +142,9 @@ def matrix_arrays(snapshot: Snapshot) -> Arrays:
         words, docs = np.repeat(rows[known].astype(np.int32), sizes), text.docs[places]
         docs = docs.astype(np.int32) + base
         kept = sampled(snapshot.lots[docs], holders[words]) & snapshot.teaches[docs]
-        shares = _shares(snapshot, docs[kept], text.counts[places[kept]])
-        postings.append((words[kept], docs[kept], shares))
+        docs, counts = docs[kept], text.counts[places[kept]]
+        say = votes(counts, snapshot.lengths[docs]).astype(np.float32)
+        postings.append((words[kept], docs, _shares(snapshot, docs, counts), say))
         part.segment.release()
         found = part.weights
         key_words.append(
@@ -153,11 +154,11 @@ def matrix_arrays(snapshot: Snapshot) -> Arrays:
                 found["key_shares"],
             )
         )
-    words, docs, shares = map(np.concatenate, zip(*postings, strict=True))
+    held = Held(*map(np.concatenate, zip(*postings, strict=True)))
     sizes, key_rows, key_shares = map(np.concatenate, zip(*key_words, strict=True))
     del postings, key_words
     keys = weights.KeyWords(bounds_of(sizes), key_rows, key_shares)
     moments: Moments = Thesaurus(snapshot).moments(vocabulary)
-    matrix = correlation_matrix(words, docs, shares, keys, moments, snapshot.teachers)
+    matrix = correlation_matrix(held, keys, moments, snapshot.teachers)
     links = {"bounds": narrow(matrix.bounds), "words": narrow(matrix.words)}
     return {**arrays, **links, "strengths": matrix.strengths}

@@ -109,6 +109,9 @@ def build_segment(entries: list[Entry], first_serial: int, analyser: Analyser) -
     passages = [passage for entry in entries for passage in entry.passages]
     bounds = bounds_of(np.array([len(entry.passages) for entry in entries]))
     text, passage_starts = tokenize(map(zstandard.ZstdDecompressor().decompress, passages), bounds)
+    for doc, entry in enumerate(entries):
+        if entry.ends_with_byline:
+            text.fragments[passage_starts[bounds[doc + 1] - 1] : text.starts[doc + 1]] = True
     names, stem_words = _names([entry.name for entry in entries])
     titles = (entry.title.encode("utf-8", "replace") for entry in entries)
     stamps = np.array([entry.stamp for entry in entries], np.int64).T

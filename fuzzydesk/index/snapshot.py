@@ -84,9 +84,12 @@ class Snapshot:
         return max(1, int(np.count_nonzero(self.teaches)))
 
     @cached_property
+    def lengths(self) -> Ints:
+        return _join([part.segment.text.lengths for part in self.parts])
+
+    @cached_property
     def half_counts(self) -> Floats:
-        lengths = _join([part.segment.text.lengths for part in self.parts])
-        return weights.half_counts(lengths, weights.usual_length(lengths[self.live]))
+        return weights.half_counts(self.lengths, weights.usual_length(self.lengths[self.live]))
 
     @cached_property
     def short_half_counts(self) -> Floats:

@@ -18,7 +18,7 @@ from fuzzydesk.index.arrayfile import DamagedIndexError
 from fuzzydesk.index.codec import schema
 
 # Raise the number whenever the files, the analyser or what is extracted changes.
-FORMAT = f"1 stemmer-{Stemmer.version()} unicode-{unicodedata.unidata_version}"
+FORMAT = f"2 stemmer-{Stemmer.version()} unicode-{unicodedata.unidata_version}"
 INDEX_NAME = "MAIN"
 
 

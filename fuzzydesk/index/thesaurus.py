@@ -57,13 +57,15 @@ class Thesaurus:
     def fresh_row(self, counts: Sparse, own: Ints) -> Links:
         snapshot = self._snapshot
         docs = counts.docs[snapshot.teaches[counts.docs]]
-        present = weights.presence(counts.at(docs), snapshot.half_counts[docs])
+        times = counts.at(docs)
+        present = weights.presence(times, snapshot.half_counts[docs])
         shares = weights.share(present, snapshot.distinct_words[docs])
         sample = correlation.sampled(snapshot.lots[docs], len(counts.docs))
         keys = self.key_words(docs[sample])
         other = ~locate(np.sort(own), keys.stems)[1]
         return correlation.row(
             shares,
+            correlation.votes(times, snapshot.lengths[docs]),
             sample,
             keys.owners[other],
             keys.stems[other],
@@ -94,7 +96,7 @@ class Thesaurus:
         ids = segment.text.stems[stems]
         holders = snapshot.holders(ids)
         present = weights.presence(segment.text.counts[places], snapshot.half_counts[[doc]])
-        usable = segment.text.topical[stems] & (holders >= correlation.MIN_SUPPORT)
+        usable = segment.text.topical[stems] & (holders >= correlation.MIN_HOLDERS)
         best = largest(present * weights.rarity(holders, snapshot.with_text) * usable, limit)
         return ids[best], present[best]
 

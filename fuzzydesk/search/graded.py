@@ -101,7 +101,8 @@ class GradedScoring:
         presence = Sparse(found.docs, algebraic_sum(present, prominence))
         rarity = float(weights.rarity(np.array(max(len(found.docs), 1)), snapshot.with_text))
         unlinked = self._presences.unrelated(self._links[number])
-        return Evidence(role, presence, rarity, unlinked, unlinked)
+        importance = rarity * weights.emphasis(found.counts.values)
+        return Evidence(role, presence, importance, unlinked, unlinked)
 
     def _add_context(self, evidence: list[Evidence]) -> None:
         terms = {

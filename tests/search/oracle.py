@@ -1,6 +1,6 @@
 """Both models in plain Python, one number at a time, written from `docs/ranking.md`.
 
-It covers single words in files whose names hold none of them.
+It covers single words in short files whose names hold none of them.
 """
 
 import math
@@ -49,6 +49,10 @@ class Default:
         holders = max(self.holders[word], 1)
         return math.log(1 + (len(self.docs) - holders + 0.5) / (holders + 0.5))
 
+    def importance(self, word):
+        counts = [min(counts[word], 4) for counts in self.counts if counts[word]]
+        return self.rarity(word) * (sum(counts) + 10) / (len(counts) + 5)
+
     def correlation(self, one, other):
         u, v = (
             [self.presence(word, doc) / math.sqrt(len(self.counts[doc])) for doc in self.docs]
@@ -59,7 +63,7 @@ class Default:
         if one == other or n < 2:
             return 0
         jaccard = (dot - sum(u) * sum(v) / len(u)) / (sum(a * a for a in u + v) - dot)
-        return strength if (strength := jaccard * n / (n + 3)) > 0.02 else 0
+        return strength if (strength := jaccard * (n - 1) / (n + 1)) > 0.02 else 0
 
     def scores(self, components):
         terms = {word for part in components for word, _, _ in part}
@@ -77,7 +81,7 @@ class Default:
         return 0.45 * algebraic_sum(strength * self.presence(k, doc) for k, strength in sources)
 
     def factors(self, component, doc):
-        weights = {w: self.rarity(w) * times for w, negated, times in component if not negated}
+        weights = {w: self.importance(w) * times for w, negated, times in component if not negated}
         for word, negated, _ in component:
             present = self.presence(word, doc)
             if negated:

@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from tests.desk import NOTES
 
 LETTER = (
@@ -53,6 +55,34 @@ def test_a_long_book_does_not_top_every_query(desk):
         assert "book.txt" not in list(desk.hits(query))[:2]
 
 
+def test_words_that_two_books_mention_in_passing_are_not_related(desk):
+    books = {}
+    for number in range(2):
+        words = [f"w{number}x{n}" for n in range(20_000)] + ["lighthouse", "marmalade"]
+        words += ["harpoon", "whale"] * 50
+        random.Random(number).shuffle(words)
+        books[f"book {number}.txt"] = " ".join(words)
+    desk.load(NOTES | books)
+    assert related(desk, "lighthouse") == set()
+    assert "whale" in related(desk, "harpoon")
+
+
+def test_an_author_is_found_and_is_no_related_word(desk):
+    page = '<html><head><meta name="author" content="Accounts Office"></head><p>{}</p></html>'
+    bodies = ("violin rosin", "rosin for the violin", "my violin needs rosin")
+    desk.index(NOTES | {f"{n}.html": page.format(body) for n, body in enumerate(bodies)})
+    assert related(desk, "violin") == {"rosin"}
+    assert set(desk.hits("+accounts")) == {"0.html", "1.html", "2.html"}
+
+
+def test_a_subject_weighs_more_than_a_word_used_in_passing(desk):
+    about = {f"glacier {n}.txt": f"glacier {n} " * 4 for n in range(4)}
+    passing = {f"{n}.txt": f"{n} recent" for n in range(4)}
+    desk.load(NOTES | about | passing)
+    glacier, recent = desk.hits("glacier recent")["glacier 0.txt"].components[0].terms
+    assert (glacier.grading.weight, recent.grading.weight) == (1, pytest.approx(14 / 26))
+
+
 def test_a_file_whose_name_or_title_is_the_query_comes_first(desk):
     desk.index(
         NOTES
@@ -68,6 +98,7 @@ def test_a_file_whose_name_or_title_is_the_query_comes_first(desk):
 
 
 def test_related_words_are_words(desk):
-    codes = "2024 0x1f INV_QX_77 {0} get_tx_len() {0} {0} tools/zq?ab=cd a1b2 {0} getValue {0} kiln"
+    codes = "2024 0x1f INV_QX_77 {0} get_tx_len() {0} {0} tools/zq?ab=cd a1b2 {0} getValue {0}"
+    codes += " XMLParser {0} kiln"
     texts = {f"{n}.txt": "pottery " + codes.format(n) for n in range(5)}
     assert related(desk.load(NOTES | texts), "pottery") == {"kiln"}
