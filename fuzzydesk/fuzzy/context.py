@@ -17,12 +17,14 @@ def votes(standing: Floats) -> Floats:
     return np.exp(SHARPNESS * (standing / standing.max() - 1))
 
 
-def shared_words(owners: Ints, words: Ints, weights: Floats, say: Floats) -> tuple[Links, Bools]:
+def shared_words(
+    owners: Ints, words: Ints, weights: Floats, say: Floats, support: Floats
+) -> tuple[Links, Bools]:
     """From the best documents' key words. Also returns which document has which shared word."""
     lengths = np.sqrt(np.bincount(owners, np.square(weights), len(say)))
-    distinct, places, holders = np.unique(words, return_inverse=True, return_counts=True)
+    distinct, places = np.unique(words, return_inverse=True)
     totals = sums(places, weights * say[owners] / lengths[owners], len(distinct))
-    best = largest(totals * (holders >= 2), WORDS)
+    best = largest(totals * (sums(places, support[owners], len(distinct)) > 1), WORDS)
     has = np.zeros((len(say), len(distinct)), bool)
     has[owners, places] = True
     strengths = np.minimum(CAP, TOTAL * totals[best] / totals[best].sum())

@@ -51,7 +51,7 @@ def sampled(lots: Floats, holders: Ints | int) -> Bools:
     return lots * holders < SAMPLE
 
 
-def votes(counts: Ints | Floats, lengths: Ints) -> Floats:
+def support_of(counts: Ints | Floats, lengths: Ints) -> Floats:
     """A document's support for a word's links: the share of its stretches that can hold the word.
 
     Two books have thousands of words in common, and nearly all of them by the way.
@@ -67,7 +67,7 @@ def strength(dot: Floats, support: Floats, own: Moments, other: Moments, documen
 
 def row(
     shares: Floats,
-    say: Floats,
+    supports: Floats,
     sample: Bools,
     owners: Ints,
     key_words: Ints,
@@ -75,12 +75,12 @@ def row(
     moments: Callable[[Ints], Moments],
     documents: int,
 ) -> Links:
-    """One term's links, from its share and its vote in each of its documents.
+    """One term's links, from its share and its support in each of its documents.
 
     The key words are those of the sampled documents, which `owners` numbers from 0.
     """
     words, places = np.unique(key_words, return_inverse=True)
-    support = sums(places, say[sample][owners])
+    support = sums(places, supports[sample][owners])
     supported = support > 1
     if not supported.any():
         return Links.none()

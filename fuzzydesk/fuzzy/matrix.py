@@ -22,7 +22,7 @@ class Held(NamedTuple):
     words: Ints
     docs: Ints
     shares: Floats
-    votes: Floats
+    supports: Floats
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,14 +38,14 @@ def correlation_matrix(held: Held, keys: KeyWords, moments: Moments, documents: 
     scale = moments.total / np.maximum(np.bincount(held.words, held.shares, vocabulary), 1e-300)
     places, shape = (held.words, held.docs), (vocabulary, size)
     holds = csr_array((held.shares * scale[held.words], places), shape=shape)
-    votes = csr_array((held.votes, places), shape=shape)
+    supported = csr_array((held.supports, places), shape=shape)
     key_places = keys.words.astype(np.int32), keys.bounds.astype(np.int32)
     stands_for = csr_array((keys.shares.astype(float), *key_places), shape=shape[::-1])
     is_key = csr_array((np.ones(len(keys.words), np.float32), *key_places), shape=shape[::-1])
 
     def block(span: tuple[int, int]) -> tuple[Ints, Ints, Floats]:
         # All values are positive, so the two products have the same structure, entry for entry.
-        dots, supports = holds[slice(*span)] @ stands_for, votes[slice(*span)] @ is_key
+        dots, supports = holds[slice(*span)] @ stands_for, supported[slice(*span)] @ is_key
         kept = np.flatnonzero(supports.data > 1)
         sizes = np.diff(kept.searchsorted(dots.indptr))
         rows, columns = np.repeat(np.arange(*span), sizes), dots.indices[kept]

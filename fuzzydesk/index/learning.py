@@ -9,7 +9,7 @@ import numpy as np
 from fuzzydesk.fuzzy import weights
 from fuzzydesk.fuzzy.arrays import Bools, Floats, Ints, bounds_of, locate, owners_of, runs
 from fuzzydesk.fuzzy.copies import Copies, Passages, mostly_copied
-from fuzzydesk.fuzzy.correlation import MIN_HOLDERS, Moments, sampled, votes
+from fuzzydesk.fuzzy.correlation import MIN_HOLDERS, Moments, sampled, support_of
 from fuzzydesk.index.arrayfile import Arrays, narrow
 from fuzzydesk.index.field import Field
 from fuzzydesk.index.snapshot import Part, Snapshot
@@ -143,8 +143,8 @@ def matrix_arrays(snapshot: Snapshot) -> Arrays:
         docs = docs.astype(np.int32) + base
         kept = sampled(snapshot.lots[docs], holders[words]) & snapshot.teaches[docs]
         docs, counts = docs[kept], text.counts[places[kept]]
-        say = votes(counts, snapshot.lengths[docs]).astype(np.float32)
-        postings.append((words[kept], docs, _shares(snapshot, docs, counts), say))
+        support = support_of(counts, snapshot.lengths[docs]).astype(np.float32)
+        postings.append((words[kept], docs, _shares(snapshot, docs, counts), support))
         part.segment.release()
         found = part.weights
         key_words.append(

@@ -65,7 +65,7 @@ class Thesaurus:
         other = ~locate(np.sort(own), keys.stems)[1]
         return correlation.row(
             shares,
-            correlation.votes(times, snapshot.lengths[docs]),
+            correlation.support_of(times, snapshot.lengths[docs]),
             sample,
             keys.owners[other],
             keys.stems[other],

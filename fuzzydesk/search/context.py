@@ -2,17 +2,20 @@
 
 import numpy as np
 
-from fuzzydesk.fuzzy import context
+from fuzzydesk.fuzzy import context, correlation
 from fuzzydesk.fuzzy.arrays import Bools, Floats, largest
 from fuzzydesk.fuzzy.correlation import Links
 from fuzzydesk.fuzzy.membership import Evidence, Role
+from fuzzydesk.index.snapshot import Snapshot
 from fuzzydesk.index.thesaurus import Thesaurus
+from fuzzydesk.search.matches import Matches
 from fuzzydesk.search.plan import Plan
 
 
 def find_context(
-    thesaurus: Thesaurus,
+    snapshot: Snapshot,
     plan: Plan,
+    matches: list[Matches],
     terms: dict[int, Evidence],
     log_scores: Floats,
     has_evidence: Bools,
@@ -28,9 +31,13 @@ def find_context(
     best = np.sort(largest(np.where(has_evidence, standing, 0), context.BEST_DOCUMENTS))
     if len(best) < 2:
         return {}
+    thesaurus = Thesaurus(snapshot)
     keys = thesaurus.key_words(best)
+    mentions = np.sum([matches[number].counts.at(best) for number in terms], axis=0)
+    support = correlation.support_of(np.maximum(mentions, 1), snapshot.lengths[best])
+    say = context.votes(standing[best]) * support
     shared, has = context.shared_words(
-        keys.owners, keys.stems, keys.shares * keys.rarities, context.votes(standing[best])
+        keys.owners, keys.stems, keys.shares * keys.rarities, say, support
     )
     # In `hadoop OR flour`, what the Hadoop notes share says nothing about flour.
     holds = {number: term.presence.at(best) > 0 for number, term in terms.items()}

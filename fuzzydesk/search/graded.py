@@ -115,9 +115,8 @@ class GradedScoring:
         # These scores only choose the best documents, so single precision does.
         rough = Graded(evidence, self._snapshot.size, np.float32)
         logs, grade = grades(self._plan.products, rough, self._snapshot.live)
-        for number, links in find_context(
-            self._thesaurus, self._plan, terms, logs, grade > 0
-        ).items():
+        found = find_context(self._snapshot, self._plan, self._matches, terms, logs, grade > 0)
+        for number, links in found.items():
             self._context[number] = self._lessons[number].context(links)
         # The terms have nearly the same context, so its common part is worked out once.
         contexts = [self._context[number].as_dict() for number in terms]

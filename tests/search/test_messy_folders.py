@@ -62,9 +62,11 @@ def test_words_that_two_books_mention_in_passing_are_not_related(desk):
         words += ["harpoon", "whale"] * 50
         random.Random(number).shuffle(words)
         books[f"book {number}.txt"] = " ".join(words)
-    desk.load(NOTES | books)
+    desk.load(NOTES | books | {"zoo.txt": "The whale has left."})
     assert related(desk, "lighthouse") == set()
+    assert set(desk.hits("lighthouse")) == set(books)
     assert "whale" in related(desk, "harpoon")
+    assert "zoo.txt" in desk.hits("harpoon")
 
 
 def test_an_author_is_found_and_is_no_related_word(desk):
