@@ -41,8 +41,8 @@ def emphasis(counts: Floats) -> float:
 
 
 def share(present: Floats, distinct_words: Ints) -> Floats:
-    """u: presence, scaled so that a long document has no more say than a short one."""
-    return present / np.sqrt(np.maximum(distinct_words, 1))
+    """u: presence, scaled down in a long document. With a square root, notes drown out reports."""
+    return present / np.sqrt(np.sqrt(np.maximum(distinct_words, 1)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -55,7 +55,7 @@ class Default:
 
     def correlation(self, one, other):
         u, v = (
-            [self.presence(word, doc) / math.sqrt(len(self.counts[doc])) for doc in self.docs]
+            [self.presence(word, doc) / len(self.counts[doc]) ** 0.25 for doc in self.docs]
             for word in (one, other)
         )
         products = [a * b for a, b in zip(u, v, strict=True) if a and b]

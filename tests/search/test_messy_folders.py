@@ -59,10 +59,10 @@ def test_words_that_two_books_mention_in_passing_are_not_related(desk):
     books = {}
     for number in range(2):
         words = [f"w{number}x{n}" for n in range(20_000)] + ["lighthouse", "marmalade"]
-        words += ["harpoon", "whale"] * 50
+        words += ["harpoon", "whale", "ocean"] * 50
         random.Random(number).shuffle(words)
         books[f"book {number}.txt"] = " ".join(words)
-    desk.load(NOTES | books | {"zoo.txt": "The whale has left."})
+    desk.load(NOTES | books | {"zoo.txt": "The ocean is calm."})
     assert related(desk, "lighthouse") == set()
     assert set(desk.hits("lighthouse")) == set(books)
     assert "whale" in related(desk, "harpoon")
