@@ -1,4 +1,4 @@
-"""Makes a file's name or text safe to show: it stays on its line, and commands nothing."""
+"""Makes text fit to show. A file's name or text stays on its line, and commands nothing."""
 
 import re
 
@@ -12,3 +12,7 @@ def without_controls(text: str) -> str:
 
 def printable(text: str) -> str:
     return _UNDECODABLE.sub("\ufffd", without_controls(text))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

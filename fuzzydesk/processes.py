@@ -6,14 +6,24 @@ import signal
 import sys
 
 _PR_SET_PDEATHSIG = 1
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _libc = ctypes.CDLL(None) if sys.platform == "linux" else None
-_prctl, _malloc_trim = (getattr(_libc, name, None) for name in ("prctl", "malloc_trim"))
+_prctl, _mallopt, _malloc_trim = (
+    getattr(_libc, name, None) for name in ("prctl", "mallopt", "malloc_trim")
+)
 
 
 def end_with_parent() -> None:
     """Works on Linux even while a parser is stuck holding the interpreter's lock."""
     if _prctl and sys.platform == "linux":
         _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def keep_freed_memory() -> None:
+    """Until `give_back_memory`. glibc would return each large array, and fault it in again."""
+    if _mallopt:
+        _mallopt(_M_TRIM_THRESHOLD, 1 << 28)
+        _mallopt(_M_MMAP_THRESHOLD, 1 << 25)
 
 
 def give_back_memory() -> None:

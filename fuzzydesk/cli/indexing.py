@@ -12,8 +12,7 @@ from fuzzydesk.cli.terminal import SUCCESS, CommandError
 from fuzzydesk.extract.ocr import advice, tesseract
 from fuzzydesk.files import is_within
 from fuzzydesk.home import Home
-from fuzzydesk.printable import printable
-from fuzzydesk.search.wording import counted
+from fuzzydesk.printable import counted, printable
 from fuzzydesk.settings import Settings, edit_settings, load_settings, real_path
 from fuzzydesk.worker import control, running
 from fuzzydesk.worker.control import Request, Status

@@ -9,8 +9,7 @@ from fuzzydesk.cli.terminal import SUCCESS, Style, styled
 from fuzzydesk.document import Reason
 from fuzzydesk.files import with_member
 from fuzzydesk.home import Home
-from fuzzydesk.printable import printable
-from fuzzydesk.search.wording import counted
+from fuzzydesk.printable import counted, printable
 from fuzzydesk.settings import load_settings, real_path
 from fuzzydesk.worker import control
 from fuzzydesk.worker.control import Status

@@ -8,12 +8,12 @@ from operator import attrgetter
 from fuzzydesk.cli import terminal
 from fuzzydesk.cli.terminal import Style, styled
 from fuzzydesk.files import is_within
-from fuzzydesk.printable import printable
+from fuzzydesk.printable import counted, printable
 from fuzzydesk.query.tree import QueryError
 from fuzzydesk.search import wording
 from fuzzydesk.search.ranking import Ranking
 from fuzzydesk.search.results import Hit, Model, Snippet, TermScore
-from fuzzydesk.search.wording import counted, number
+from fuzzydesk.search.wording import number
 
 _INDENT = " " * 7
 _COMPONENTS = 12

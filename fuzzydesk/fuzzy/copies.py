@@ -11,7 +11,8 @@ import numpy as np
 from fuzzydesk.fuzzy.arrays import Bools, Ints, owners_of
 
 PASSAGE = 7  # words
-_MAX_PASSAGES = 4_000_000  # past this, a sample of them is compared, which bounds the memory
+_ALL_PASSAGES = 1_000_000  # past this, a sample of them is compared
+_MAX_PASSAGES = 4_000_000  # in that sample, which bounds the memory
 _OWN_SHARE = 0.1
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -30,7 +31,7 @@ class Passages(NamedTuple):
 
 class Copies:
     def __init__(self, words: int) -> None:
-        self._step = math.ceil(max(words, 1) / _MAX_PASSAGES)
+        self._step = max(math.ceil(words / _MAX_PASSAGES), 1 + (words > _ALL_PASSAGES))
         self._positions: list[Ints] = []
         self._copied: list[Bools] = []
 

@@ -12,7 +12,6 @@ import zstandard
 from xxhash import xxh3_64
 
 from fuzzydesk.document import Document, Problem
-from fuzzydesk.index.tokens import next_boundary
 from fuzzydesk.userfiles import is_dataless
 
 # Text is stored in pieces, so that a snippet from a huge file costs no more than from a small one.
@@ -128,7 +127,13 @@ def _passages(text: str) -> Iterator[str]:
     start = 0
     while len(text) - start > PASSAGE * 1.25:
         space = _SPACE.search(text, start + PASSAGE, start + PASSAGE + 500)
-        stop = space.end() if space else next_boundary(text, start + PASSAGE)
+        stop = space.end() if space else _cut_without_space(text, start + PASSAGE)
         yield text[start:stop]
         start = stop
     yield text[start:] if text.endswith("\n") else text[start:] + "\n"
+
+
+def _cut_without_space(text: str, start: int) -> int:
+    from fuzzydesk.index.tokens import next_boundary  # slow to import, and few texts need it
+
+    return next_boundary(text, start)

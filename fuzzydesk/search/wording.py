@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from fuzzydesk.fuzzy.membership import Role
 from fuzzydesk.index.labels import extension
+from fuzzydesk.printable import counted
 from fuzzydesk.search.kinds import Kind, kind_of
 from fuzzydesk.search.results import ComponentScore, Hit, Model, TermScore, Via
 
@@ -18,10 +19,6 @@ def number(value: float) -> str:
     if 0 < value < 0.0995:
         return f"{value:.2g}"
     return f"{min(value, 0.999):.3f}" if 0.995 <= value < 1 else f"{value:.2f}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def local_time(seconds: float, layout: str) -> str:

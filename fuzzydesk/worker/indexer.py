@@ -5,7 +5,6 @@ import time
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -34,11 +33,12 @@ class _Move(NamedTuple):
 
 
 class Indexer:
-    def __init__(self, writer: IndexWriter, scratch: Path) -> None:
+    def __init__(self, writer: IndexWriter, intake: Intake) -> None:
         self.writer = writer
         self.done = 0  # files since it was last idle
         self._catalog = Catalog.of(writer.snapshot)
-        self._intake = Intake(scratch)
+        self._intake = intake
+        intake.cancel_all()  # an earlier indexer's
         self._moved: deque[_Move] = deque()
         self._added: dict[str, dict[str, Entry]] = {}  # by path and member
         self._removed: set[str] = set()

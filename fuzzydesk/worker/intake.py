@@ -39,15 +39,18 @@ class Intake:
         self.wanted.pop(path, None)
         self._waiting.pop(path, None)
 
+    def cancel_all(self) -> None:
+        self.wanted, self._waiting = {}, {}
+
     def stop(self) -> None:
         """Ends the processes. What they had not finished waits again."""
         for reader in self._readers:
             reader.stop()
         self._waiting = dict(self.wanted)
 
-    def start(self) -> None:
+    def start(self, most: int | None = None) -> None:
         """All at once: handing a reader its first jobs waits until it has started."""
-        for reader in self._bulk:
+        for reader in self._bulk[:most]:
             reader.start()
 
     def dispatch(self) -> None:

@@ -5,17 +5,17 @@ import logging.handlers
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 
 from filelock import FileLock, Timeout
 
 from fuzzydesk.home import Home
-from fuzzydesk.index.arrayfile import DamagedIndexError
+from fuzzydesk.processes import keep_freed_memory
 from fuzzydesk.store import StoreError
 from fuzzydesk.worker import control
 from fuzzydesk.worker.children import lower_priority
 from fuzzydesk.worker.control import IndexingError, Request, State, Status
-from fuzzydesk.worker.service import Service
+from fuzzydesk.worker.intake import Intake
 
 log = logging.getLogger("fuzzydesk")
 
@@ -70,13 +70,13 @@ def carry_out(home: Home, requests: list[Request], who: str, report: Report) -> 
 
 
 def _serve(home: Home, following: bool, tell: Report) -> None:
+    intake = Intake(home.cache)
     try:
-        while True:
-            # Damage found on the way is repaired by the next service, when it opens the index.
-            with suppress(DamagedIndexError), closing(Service(home, following, tell)) as service:
-                while not service.step() or following:
-                    pass
-                return
+        if not home.index.exists():
+            intake.start(2)  # they get ready while NumPy and Whoosh load
+        from fuzzydesk.worker.service import serve
+
+        serve(home, intake, following, tell)
     except Exception as error:
         if isinstance(error, StoreError):
             message = str(error)
@@ -88,6 +88,8 @@ def _serve(home: Home, following: bool, tell: Report) -> None:
         log.error("%s", message)
         tell(Status(State.FAILED, error=message))
         raise IndexingError(message) from error
+    finally:
+        intake.stop()
 
 
 def _wait_for_news(home: Home, seconds: float) -> None:
@@ -130,6 +132,7 @@ def _writer(home: Home, who: str, report: Report) -> Iterator[Report | None]:
     log.setLevel(logging.INFO)
     try:
         lower_priority()
+        keep_freed_memory()
         tell(Status())
         yield tell
     finally:

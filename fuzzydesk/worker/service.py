@@ -4,6 +4,7 @@ import logging
 import shutil
 import time
 from collections.abc import Callable
+from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import filterfalse
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING
 from fuzzydesk.document import Recognition
 from fuzzydesk.files import is_within
 from fuzzydesk.home import Home
+from fuzzydesk.index.arrayfile import DamagedIndexError
 from fuzzydesk.index.writer import IndexWriter
 from fuzzydesk.settings import Settings, load_settings
 from fuzzydesk.store import StoreError
@@ -19,6 +21,7 @@ from fuzzydesk.worker import control
 from fuzzydesk.worker.battery import Battery
 from fuzzydesk.worker.control import Request, State, Status
 from fuzzydesk.worker.indexer import Indexer
+from fuzzydesk.worker.intake import Intake
 from fuzzydesk.worker.recognition import Recogniser
 from fuzzydesk.worker.scan import scan
 from fuzzydesk.worker.scope import Scope
@@ -35,11 +38,23 @@ _IDLE_TICK = 0.2
 _HEAVY_WORK = 50  # files
 
 
+def serve(home: Home, intake: Intake, follow: bool, report: Callable[[Status], None]) -> None:
+    """Until all that was asked for is done, or for ever if it is to `follow`."""
+    while True:
+        # Damage found on the way is repaired by the next service, when it opens the index.
+        with suppress(DamagedIndexError), closing(Service(home, intake, follow, report)) as service:
+            while not service.step() or follow:
+                pass
+            return
+
+
 class Service:
     """One run of the writer. After an error it is thrown away, and a new one starts from disk."""
 
-    def __init__(self, home: Home, follow: bool, report: Callable[[Status], None]) -> None:
-        self._home, self._report = home, report
+    def __init__(
+        self, home: Home, intake: Intake, follow: bool, report: Callable[[Status], None]
+    ) -> None:
+        self._home, self._intake, self._report = home, intake, report
         self._settings = load_settings(home)
         self._scope = _scope(self._settings, home)
         self._volumes = Volumes(home)
@@ -94,7 +109,7 @@ class Service:
             notice = f"The index was damaged ({writer.damage}) and is rebuilt from your files."
             log.warning("%s", notice)
             self._status = replace(self._status, notice=notice)
-        self._indexer, self._upkeep = Indexer(writer, self._home.cache), Upkeep(writer)
+        self._indexer, self._upkeep = Indexer(writer, self._intake), Upkeep(writer)
         self._recogniser.look_again(retry=True)
 
     def _reopen_index(self) -> None:

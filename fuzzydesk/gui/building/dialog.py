@@ -10,12 +10,11 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QPushButton, QScrollArea,
 from fuzzydesk.gui.building.groups import Group
 from fuzzydesk.gui.parts import STRETCH, button, column, framed, label, row, without_mnemonics
 from fuzzydesk.gui.session import Session
-from fuzzydesk.printable import printable
+from fuzzydesk.printable import counted, printable
 from fuzzydesk.query import tree
 from fuzzydesk.query.parser import join, parse
 from fuzzydesk.query.printer import text_term, to_text
 from fuzzydesk.search.searcher import Searcher
-from fuzzydesk.search.wording import counted
 
 _OFFERS = 6
 _LISTED = 100

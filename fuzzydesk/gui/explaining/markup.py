@@ -4,9 +4,10 @@ from fuzzydesk.fuzzy.membership import Role
 from fuzzydesk.gui.explaining.venn import venn_size, venn_terms
 from fuzzydesk.gui.parts import html
 from fuzzydesk.gui.theme import colours
+from fuzzydesk.printable import counted
 from fuzzydesk.search import wording
 from fuzzydesk.search.results import ComponentScore, Hit, Model, TermScore
-from fuzzydesk.search.wording import counted, number
+from fuzzydesk.search.wording import number
 
 BAR_WIDTH, BAR_HEIGHT = 56, 9
 _COMPONENTS = 8

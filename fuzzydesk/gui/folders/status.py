@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar, QToolButton
 
 from fuzzydesk.gui.parts import action_button, framed, label, row, tooltip
 from fuzzydesk.gui.session import Session
-from fuzzydesk.printable import printable
-from fuzzydesk.search.wording import counted
+from fuzzydesk.printable import counted, printable
 from fuzzydesk.worker.control import State, Status
 
 _MESSAGE_MS = 10_000

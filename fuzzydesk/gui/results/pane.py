@@ -10,9 +10,9 @@ from fuzzydesk.gui.results.model import ResultsModel
 from fuzzydesk.gui.searching.answering import Answer
 from fuzzydesk.gui.searching.controller import SearchController
 from fuzzydesk.gui.session import Session
+from fuzzydesk.printable import counted
 from fuzzydesk.search.listing import Sort
 from fuzzydesk.search.results import Hit
-from fuzzydesk.search.wording import counted
 from fuzzydesk.worker.control import State
 
 

@@ -12,8 +12,8 @@ from fuzzydesk.gui.searching.controller import SearchController
 from fuzzydesk.gui.searching.edit import QueryEdit
 from fuzzydesk.gui.session import Session
 from fuzzydesk.gui.theme import colours
+from fuzzydesk.printable import counted
 from fuzzydesk.query.tree import QueryError
-from fuzzydesk.search.wording import counted
 
 _SHOWN_COMPONENTS = 4
 _PAST_QUERIES = 5

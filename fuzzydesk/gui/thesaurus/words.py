@@ -11,10 +11,10 @@ from fuzzydesk.gui.results.opening import open_result
 from fuzzydesk.gui.session import Session
 from fuzzydesk.gui.thesaurus.map import WordMap
 from fuzzydesk.index.entry import Entry
-from fuzzydesk.printable import printable
+from fuzzydesk.printable import counted, printable
 from fuzzydesk.query.tree import QueryError
 from fuzzydesk.search.searcher import RelatedWord
-from fuzzydesk.search.wording import counted, number
+from fuzzydesk.search.wording import number
 
 _STEP = 0.25
 _FILES = 50
