@@ -22,6 +22,7 @@ from fuzzydesk.gui.application import favour_painting
 from fuzzydesk.gui.session import Session
 from fuzzydesk.gui.window import Window
 from fuzzydesk.home import Home
+from fuzzydesk.processes import use_one_heap
 from fuzzydesk.worker.control import Request, State
 
 _KEY_MS, _FRAME_MS, _SECONDS = 90, 16, 25
@@ -84,6 +85,7 @@ def _rows(window: Window, queries: list[str]) -> Iterator[Sequence[object]]:
 
 
 def main(home: str, *queries: str) -> None:
+    use_one_heap()
     app = QApplication([])
     theme.follow_system(app)
     session = Session(Home.at(home))

@@ -6,7 +6,7 @@ import signal
 import sys
 
 _PR_SET_PDEATHSIG = 1
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _libc = ctypes.CDLL(None) if sys.platform == "linux" else None
 _prctl, _mallopt, _malloc_trim = (
     getattr(_libc, name, None) for name in ("prctl", "mallopt", "malloc_trim")
@@ -19,6 +19,12 @@ def end_with_parent() -> None:
         _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
+def use_one_heap() -> None:
+    """Before threads start. glibc would give each its own, out of `give_back_memory`'s reach."""
+    if _mallopt:
+        _mallopt(_M_ARENA_MAX, 1)
+
+
 def keep_freed_memory() -> None:
     """Until `give_back_memory`. glibc would return each large array, and fault it in again."""
     if _mallopt:
@@ -27,7 +33,6 @@ def keep_freed_memory() -> None:
 
 
 def give_back_memory() -> None:
-    """glibc keeps what was freed, for each thread apart."""
     if _malloc_trim:
         _malloc_trim(0)
 

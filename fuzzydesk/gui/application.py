@@ -13,9 +13,11 @@ from fuzzydesk.gui import theme
 from fuzzydesk.gui.icons import app_icon
 from fuzzydesk.gui.instance import SingleInstance
 from fuzzydesk.home import Home
+from fuzzydesk.processes import use_one_heap
 
 
 def run(home: Home, hidden: bool) -> int:
+    use_one_heap()
     qInstallMessageHandler(_exit_on_fatal)
     app = QApplication(sys.argv[:1])
     qInstallMessageHandler(None)

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from filelock import FileLock, Timeout
 
 from fuzzydesk.home import Home
-from fuzzydesk.processes import keep_freed_memory
+from fuzzydesk.processes import keep_freed_memory, use_one_heap
 from fuzzydesk.store import StoreError
 from fuzzydesk.worker import control
 from fuzzydesk.worker.children import lower_priority
@@ -132,6 +132,7 @@ def _writer(home: Home, who: str, report: Report) -> Iterator[Report | None]:
     log.setLevel(logging.INFO)
     try:
         lower_priority()
+        use_one_heap()
         keep_freed_memory()
         tell(Status())
         yield tell

@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
+from fuzzydesk.gui.results.delegate import whereabouts
 from fuzzydesk.gui.results.opening import url_path
 from fuzzydesk.search.listing import Facet, Sort
 from tests.desk import linux_only, posix_only
@@ -41,6 +42,16 @@ def choose(app, facet, value):
 def test_the_model_keeps_qts_rules(app, qtmodeltester):
     assert app.results.model.rowCount() == 3
     qtmodeltester.check(app.results.model)
+
+
+def test_a_row_names_its_file_once(desk):
+    titled = "# Walrus facts\nwalrus"
+    box = zipped({"in/titled.md": titled, "in/plain.txt": "walrus"})
+    desk.index({"titled.md": titled, "plain.txt": "walrus", "box.zip": box})
+    places = {whereabouts(hit, [str(desk.folder)]) for hit in desk.hits("walrus").values()}
+    top = desk.folder.name
+    inside = f"{top}{os.sep}box.zip › in"
+    assert places == {top, f"{top}{os.sep}titled.md", inside, f"{inside}/titled.md"}
 
 
 def test_identical_copies_fold_into_one_row(app, opened):

@@ -16,7 +16,7 @@ NAMES = ["a.txt", "b.log", "old.txt", "#c", "d e", ".plan", "f.TMP", "id_rsa.pub
 PARTS = ["old", "new", "*", "**", "*.log", "?.txt", "[ab].*", r"\#c", "d e", ".plan", "o*t"]
 PATTERNS = st.builds(
     lambda start, parts, end: start + "/".join(parts) + end,
-    st.sampled_from(["", "", "/", "!", "!/"]),
+    st.sampled_from(["", "", "/", "!", "!/", " "]),
     st.lists(st.sampled_from(PARTS), min_size=1, max_size=3),
     st.sampled_from(["", "", "/", " "]),
 )

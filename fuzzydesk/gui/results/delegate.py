@@ -50,6 +50,14 @@ def paint_bar(painter: QPainter, box: QRectF, value: float, colour: str) -> None
         painter.drawRoundedRect(QRectF(box.x(), box.y(), width, box.height()), radius, radius)
 
 
+def whereabouts(hit: Hit, folders: list[str]) -> str:
+    """Ends with its own name, unless the heading says that already."""
+    path, member = hit.path, hit.member
+    if hit.name.startswith(hit.heading):
+        path, member = (path, member.rpartition("/")[0]) if member else (os.path.dirname(path), "")
+    return with_member(short_path(path, folders), member)
+
+
 class ResultDelegate(QStyledItemDelegate):
     def __init__(self, view: QWidget, model: ResultsModel, session: Session) -> None:
         super().__init__(view)
@@ -104,14 +112,7 @@ class ResultDelegate(QStyledItemDelegate):
         facts += [f"{copies + 1:,} copies"] * bool(copies)
         facts += ["offline"] * any(is_within(hit.path, it) for it in overview.status.offline)
         tail = "".join(f"  ·  {fact}" for fact in facts)
-        path = (
-            hit.path
-            if hit.member or not hit.name.startswith(hit.heading)
-            else os.path.dirname(hit.path)
-        )
-        place = with_member(
-            short_path(path, overview.settings.folders), hit.member.rpartition("/")[0]
-        )
+        place = whereabouts(hit, overview.settings.folders)
         metrics = QFontMetrics(self._small_font)
         room = int(line.width()) - metrics.horizontalAdvance(tail) - 2
         place = metrics.elidedText(printable(place), Qt.TextElideMode.ElideMiddle, room)
