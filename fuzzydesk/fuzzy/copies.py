@@ -48,7 +48,10 @@ class Copies:
         docs = owners_of(starts)
         usable = (docs[:count] == docs[PASSAGE - 1 :]) & (ranks >= 0)[docs[:count]]
         if self._step > 1:
-            usable &= (hashes >> 16).astype(np.uint16) < 0x10000 // self._step
+            chosen = (hashes >> 16).astype(np.uint16) < 0x10000 // self._step
+            # A sample would miss many a short signature, but that ends its document.
+            chosen[starts[starts >= PASSAGE] - PASSAGE] = True
+            usable &= chosen
         positions = np.flatnonzero(usable).astype(np.uint32)
         return Passages(hashes[positions], ranks.astype(np.int32)[docs[positions]], positions)
 

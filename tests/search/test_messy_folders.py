@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from fuzzydesk.fuzzy import copies
 from tests.desk import NOTES
 
 LETTER = (
@@ -40,6 +41,19 @@ def test_a_signature_does_not_relate_its_words(desk):
     )
     assert not related(desk, "pottery") & {"kilns", "glazes", "viaduct"}
     assert set() < related(desk, "violin") <= {"bow", "rosin", "concert"}
+
+
+def test_short_signatures_are_found_where_only_a_sample_is_compared(desk, monkeypatch):
+    chance = random.Random(0)
+    words = ["".join(chance.choices("bcdfgklmnprt", k=7)) for _ in range(96)]
+    signatures = [words[start : start + 8] for start in range(0, 96, 8)]
+    mails = {
+        f"{n}.txt": " ".join([*(f"w{n}x{i}" for i in range(40)), *signatures[n % 12]])
+        for n in range(120)
+    }
+    monkeypatch.setattr(copies, "_MAX_PASSAGES", 600)  # a tenth, as in 100,000 files
+    desk.load(mails)
+    assert [related(desk, signature[0]) for signature in signatures] == [set()] * 12
 
 
 def test_a_backup_of_everything_leaves_the_thesaurus_standing(desk):
