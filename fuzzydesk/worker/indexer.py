@@ -107,10 +107,11 @@ class Indexer:
 
     def work(self, timeout: float) -> None:
         """Does a short stretch of work, waiting up to `timeout` for the readers."""
-        if len(self._intake.wanted) > _MANY_FILES:
+        if many := len(self._intake.wanted) > _MANY_FILES:
             self._intake.start()
-            warm_up()  # while they do
         self._intake.dispatch()
+        if many:
+            warm_up()  # while they read
         while self._moved and self._batch_bytes < _BATCH_BYTES:
             segment, doc, path, stamp = self._moved.popleft()
             self._accept(replace(segment.entry(doc, with_text=True), path=path, stamp=stamp))
