@@ -66,7 +66,7 @@ class Comparison:
         yield self.row(
             "size on disk", folder_megabytes(ours.home), folder_megabytes(theirs.home), "MB"
         )
-        one, other = self.indexing(folder, 3, afresh=False)
+        one, other = self.indexing(folder, 5, afresh=False)
         yield self.row("rescan with nothing changed", one.seconds, other.seconds, "s")
         # The second round counts, when both have their files in the system's cache.
         times = [engine.milliseconds(queries * 2)[len(queries) :] for engine in (ours, theirs)]
