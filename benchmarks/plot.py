@@ -28,8 +28,8 @@ def main() -> None:
     right.bar_label(
         right.barh(names, [speed[it] for it in names], color=colours), fmt="%.2f", padding=3
     )
-    right.axvline(1, color="black", linewidth=0.6, zorder=0)
-    right.set_title("Recoll ÷ fuzzydesk: above 1, fuzzydesk wins", loc="left")
+    right.axvline(1, alpha=0.35, color="black", linewidth=0.6, zorder=0)
+    right.set_title("Recoll ÷ fuzzydesk: above 1, we win", loc="left")
     for axes in (left, right):
         axes.spines[["top", "right"]].set_visible(False)
         axes.margins(x=0.12)
