@@ -103,6 +103,11 @@ class Service:
             time.sleep(_BUSY_TICK if self._follower.waiting and not held else _IDLE_TICK)
         return not self._tickets
 
+    @property
+    def _asked(self) -> bool:
+        """Whether someone waits to hear that everything is up to date."""
+        return not {Request.SCAN, Request.RETRY}.isdisjoint(self._tickets.values())
+
     def _open_index(self) -> None:
         writer = IndexWriter(self._home.index, self._settings.language)
         if writer.damage:
@@ -162,8 +167,7 @@ class Service:
     def _recognise(self, reading: bool, held: State | None) -> bool:
         """Returns whether scans or pictures are left to read."""
         recogniser = self._recogniser
-        asked = {Request.SCAN, Request.RETRY} & set(self._tickets.values())
-        if held or not (asked or (self._follower and not self._battery.is_low())):
+        if held or not (self._asked or (self._follower and not self._battery.is_low())):
             recogniser.stop()
             return False
         if reading:
@@ -210,8 +214,9 @@ class Service:
         away = volumes.offline | volumes.check(scope.roots).offline | found.unreadable.keys()
         volumes.save()
         changed, missing = self._indexer.differences(paths, found.files)
-        for path in self._follower.unsettled(changed) if self._follower else ():
-            del changed[path]
+        if self._follower and not self._asked:
+            for path in self._follower.unsettled(changed):
+                del changed[path]
 
         def only_hidden(path: str) -> bool:
             return any(is_within(path, folder) for folder in away) and scope.includes(path, False)
@@ -226,7 +231,7 @@ class Service:
 
     def _hold(self) -> State | None:
         """Why nothing is read just now. Whoever asks outright is served all the same."""
-        if not self._follower or {Request.SCAN, Request.RETRY} & set(self._tickets.values()):
+        if not self._follower or self._asked:
             return None
         if self._settings.paused:
             return State.PAUSED

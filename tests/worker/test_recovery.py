@@ -10,6 +10,7 @@ import pytest
 
 from fuzzydesk.index.entry import Stamp
 from fuzzydesk.worker import readers
+from fuzzydesk.worker.control import running_status
 from fuzzydesk.worker.reading import Job
 from tests.desk import NOTES, Desk, contents, linux_only, posix_only, wait_until
 from tests.extract.making import zipped
@@ -133,6 +134,16 @@ def test_work_is_handed_to_the_running_writer(desk):
     assert desk.found("xylophonist") == ["../other/b.txt"]
     assert desk.run("forget", other).returncode == 0
     assert b"xylophonist" not in desk.index_bytes()
+
+
+def test_a_command_gets_a_file_that_the_running_writer_would_let_settle(desk):
+    never = "from fuzzydesk.worker import follower, watcher\nfollower.SETTLE = 600\n"
+    never += "watcher.Watcher.settled = lambda _: []"
+    desk.index({"a.txt": "alpha"}).start("watch", prelude=never)
+    wait_until(lambda: running_status(desk.home))
+    desk.write({"b.txt": "xylophonist"})
+    assert "`fuzzydesk watch` (process" in desk.run("index").stderr
+    assert desk.found("xylophonist") == ["b.txt"]
 
 
 @posix_only
