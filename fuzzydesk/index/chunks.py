@@ -4,13 +4,12 @@ No token spans the ASCII characters that are turned into spaces here. What is le
 is a chunk: nearly always one word, and the same few again and again.
 """
 
-from collections import defaultdict
 from dataclasses import dataclass
-from itertools import count, pairwise
+from itertools import pairwise
 
 import numpy as np
 
-from fuzzydesk.fuzzy.arrays import Bools, Ints, ranges
+from fuzzydesk.fuzzy.arrays import Bools, Ints
 from fuzzydesk.index.tokens import TOKEN, spelling
 
 _JOINERS = rb"_/\=@%"  # words joined by these are parts of an identifier, path or address
@@ -77,10 +76,10 @@ def number_chunks(pieces: list[bytes]) -> tuple[list[bytes], Ints, Ints]:
     del keys
     # Only those that speak for themselves become objects. Some of them are still alike.
     own = np.flatnonzero(spokesmen == np.arange(len(starts), dtype=np.int32))
-    chunks = np.frombuffer(text, np.uint8)[ranges(starts[own], sizes[own] + 1)].tobytes().split()
-    numbers: defaultdict[bytes, int] = defaultdict(count().__next__)
+    numbers: dict[bytes, int] = {}
+    places = zip(starts[own].tolist(), (starts[own] + sizes[own]).tolist(), strict=True)
     by_turn = np.zeros(len(starts), np.uint32)
-    by_turn[own] = np.fromiter(map(numbers.__getitem__, chunks), np.uint32, len(own))
+    by_turn[own] = [numbers.setdefault(text[start:stop], len(numbers)) for start, stop in places]
     return list(numbers), by_turn.take(spokesmen), starts.searchsorted(piece_starts)
 
 
