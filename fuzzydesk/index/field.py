@@ -9,7 +9,6 @@ from fuzzydesk.fuzzy.arrays import (
     Bools,
     Ints,
     bounds_of,
-    locate,
     owners_of,
     runs,
     sort_pairs,
@@ -67,10 +66,11 @@ class Field:
     def positions(self, words: Ints, within: Ints | None = None) -> Ints:
         """Where any of the words stands, ascending; if given, only `within` these documents."""
         if len(words) > _FEW_WORDS:
-            parts = [np.sort(self.all_positions[runs(self._word_positions, words)[0]])]
-            if within is not None:
-                parts = [parts[0][locate(within, self.docs_at(parts[0]))[1]]]
-        elif within is None:
+            found = np.sort(self.all_positions[runs(self._word_positions, words)[0]])
+            if within is None:
+                return found
+            return found[runs(found.searchsorted(self.starts), within)[0]]
+        if within is None:
             bounds = self._word_positions.item
             parts = [self.all_positions[bounds(word) : bounds(word + 1)] for word in words.tolist()]
         else:
