@@ -80,8 +80,7 @@ def _walk(root: str, start: str, scope: Scope, offline: set[str], found: Scan) -
         folder = folders.pop()
         try:
             with os.scandir(system_path(folder)) as listing:
-                below = _take_stock(root, folder, listing, scope, found)
-            folders += (path for path in below if path not in offline)
+                folders += _take_stock(root, folder, listing, scope, offline, found)
         except FileNotFoundError:
             continue
         except OSError as error:
@@ -89,7 +88,12 @@ def _walk(root: str, start: str, scope: Scope, offline: set[str], found: Scan) -
 
 
 def _take_stock(
-    root: str, folder: str, listing: Iterable[os.DirEntry[str]], scope: Scope, found: Scan
+    root: str,
+    folder: str,
+    listing: Iterable[os.DirEntry[str]],
+    scope: Scope,
+    offline: set[str],
+    found: Scan,
 ) -> list[str]:
     """Notes a folder's files, and returns the folders in it. A rescan's time is spent here."""
     prefix, files, folders = os.path.join(folder, ""), found.files.files_in(folder), []
@@ -102,6 +106,7 @@ def _take_stock(
                     files[name] = bare_stamp(entry.stat(follow_symlinks=False))
             elif (
                 entry.is_dir(follow_symlinks=False)
+                and prefix + name not in offline
                 and not scope.skips(root, prefix + name, True)
                 and not is_hidden_or_link(entry.stat(follow_symlinks=False))
             ):
