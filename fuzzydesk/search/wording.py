@@ -97,7 +97,7 @@ def cause(term: TermScore, model: Model) -> str:
     if term.role is Role.REQUIRED and not term.present:
         return f"{text}, and required"
     if term.grading and term.grading.weight < _COMMON:
-        return f"{text}; common here, or only used in passing, so it weighs little"
+        return f"{text}; a common or incidental word, so it weighs little"
     return text + "; any file with it gets 1" * (model is Model.TEXTBOOK and term.present)
 
 
