@@ -41,6 +41,7 @@ class Document:
     sections: list[Section] = field(default_factory=list)
     title: str = ""
     author: str = ""
+    is_message: bool = False
     problem: Problem | None = None
     awaits: Recognition = Recognition.NOTHING
     # For a message, attachment or archive entry: its names from the outside in, joined by "/".

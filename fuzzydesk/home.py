@@ -46,6 +46,10 @@ class Home:
     def layout(self) -> Path:
         return self.data / "window.json"
 
+    def lock(self, name: str) -> Path:
+        """Not in the cache: a lock that is deleted while it is held keeps nobody out."""
+        return self.data / f".{name}.lock"
+
     @property
     def opened(self) -> Path:
         """Copies of attachments and archive entries, for other programs to open."""

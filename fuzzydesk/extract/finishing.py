@@ -34,7 +34,9 @@ def finished(document: Document, kind: formats.Format, name: str) -> Document:
         for section in document.sections
         if section.text and not section.text.isspace()
     ]
-    document.title, document.author = _label(document.title), _label(document.author)
+    # A subject or a heading was typed by someone, however much it looks like a program's default.
+    typed = document.is_message or kind in (formats.MARKDOWN, formats.NOTEBOOK)
+    document.title, document.author = _label(document.title, typed), _label(document.author, typed)
     if not document.sections and not document.problem and kind is not formats.IMAGE:
         document.problem = Problem(Reason.NO_TEXT, "It holds no text.")
     # Programs do export text and HTML as `.doc` and `.xls`; other such names are mistakes.
@@ -51,6 +53,6 @@ def finished(document: Document, kind: formats.Format, name: str) -> Document:
     return document
 
 
-def _label(text: str) -> str:
+def _label(text: str, typed: bool) -> str:
     text = " ".join(text.replace("\0", "").split())[:_MAX_TITLE]
-    return "" if _DEFAULT_TITLE.fullmatch(text) else text
+    return "" if not typed and _DEFAULT_TITLE.fullmatch(text) else text

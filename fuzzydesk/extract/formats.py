@@ -41,15 +41,17 @@ ZIP = Format(
 )
 COMPOUND = Format("Office file", "packages.read_compound", MAX_LOADED, "doc xls ppt pps msg")
 PACKED = Format("archive", "archives.read_packed", MAX_STREAMED, "tar gz tgz bz2 tbz2 xz txz")
+MARKDOWN = Format("Markdown file", "text.read_markdown", MAX_TEXT, "md markdown")
+NOTEBOOK = Format("notebook", "structured.read_notebook", MAX_LOADED, "ipynb")
 _TEXTUAL = (
     TEXT,
     MAIL,
     MAILBOX,
     HTML,
     XML,
-    Format("Markdown file", "text.read_markdown", MAX_TEXT, "md markdown"),
+    MARKDOWN,
     Format("JSON file", "structured.read_json", MAX_TEXT, "json jsonl geojson"),
-    Format("notebook", "structured.read_notebook", MAX_LOADED, "ipynb"),
+    NOTEBOOK,
     Format("calendar or card", "structured.read_cards", MAX_TEXT, "ics vcf"),
     Format("OpenDocument file", "opendocument.read_flat", MAX_LOADED, "fodt fods fodp"),
 )

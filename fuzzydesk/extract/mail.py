@@ -17,6 +17,7 @@ from fuzzydesk.extract.text import decode
 _HEADERS = ("Subject", "From", "To", "Cc", "Bcc")
 _APPLE_MAIL = re.compile(rb"(\d{1,12}) *\n")
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
+_PGP_MESSAGE = "-----BEGIN PGP MESSAGE"
 _WORD = re.compile(r"\w+")
 _MAX_NAME = 120
 
@@ -29,11 +30,13 @@ def read_mail(source: Source) -> Parts:
     attachments: list[Member] = []
     headers = [header(message, name) for name in _HEADERS]
     body = "\n\n".join(_body(message, attachments))
-    document = message_document(headers, body)
+    encrypted = message.get_content_type() in _ENCRYPTED or body.startswith(
+        "-----BEGIN PGP MESSAGE"
+    )
+    document = message_document(headers, "" if encrypted else body)
     with suppress(ValueError, TypeError, OverflowError):
         document.modified = parsedate_to_datetime(header(message, "Date")).timestamp()
-    if message.get_content_type() in _ENCRYPTED or body.startswith("-----BEGIN PGP MESSAGE"):
-        document = message_document(headers, "")
+    if encrypted:
         document.problem = Problem(Reason.ENCRYPTED, "The message is encrypted.")
     yield document
     yield from attachments
@@ -42,7 +45,7 @@ def read_mail(source: Source) -> Parts:
 def message_document(headers: list[str], body: str) -> Document:
     """`headers` begin with the subject and the sender."""
     text = "\n".join(filter(None, headers)) + "\n\n" + body.replace("\r\n", "\n")
-    return Document([Section(text)], headers[0], headers[1])
+    return Document([Section(text)], headers[0], headers[1], is_message=True)
 
 
 def message_name(subject: str, extension: str = "eml") -> str:

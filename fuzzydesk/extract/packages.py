@@ -1,6 +1,5 @@
 """ZIP and OLE files, whose format shows only in the parts that they hold."""
 
-import os
 from zipfile import ZipFile
 
 import olefile
@@ -9,6 +8,7 @@ from fuzzydesk.extract import archives, epub, formats, office, opendocument, out
 from fuzzydesk.extract.errors import NotTextError, locked
 from fuzzydesk.extract.limits import MAX_LOADED, too_large
 from fuzzydesk.extract.source import Parts, Source
+from fuzzydesk.kinds import split_name
 
 _ZIPPED_OFFICE: dict[str, office.Kind] = {"word": "docx", "xl": "xlsx", "ppt": "pptx"}
 _COMPOUND_OFFICE: dict[str, office.Kind] = {
@@ -32,7 +32,7 @@ def read_zipped(source: Source) -> Parts:
         elif {"META-INF/container.xml", "mimetype"} <= names:
             _check_size(package, source)
             yield epub.read_epub(package)
-        elif formats.promised(source.name) or not os.path.splitext(source.name)[1]:
+        elif formats.promised(source.name) or not split_name(source.name)[1]:
             yield from archives.zip_members(package, source)  # not a program's `.jar` or `.apk`
 
 

@@ -28,12 +28,12 @@ def run(home: Home, hidden: bool) -> int:
     app.setQuitOnLastWindowClosed(False)
     try:
         home.create()
+        instance = SingleInstance(home)
+        if not instance.claim():
+            return 0
     except OSError as error:
         print(f"fuzzydesk: {error}", file=sys.stderr)
         return 2
-    instance = SingleInstance(home)
-    if not instance.claim():
-        return 0
 
     from fuzzydesk.gui.session import Session
     from fuzzydesk.gui.window import Window

@@ -8,7 +8,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 from fuzzydesk.bundled import resource
 from fuzzydesk.gui.theme import colours
-from fuzzydesk.search.kinds import Kind, kind_of
+from fuzzydesk.kinds import Kind, kind_of
 
 _BADGES = {
     Kind.PDF: "#d0473f",

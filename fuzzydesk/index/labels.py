@@ -1,6 +1,5 @@
 """Folders and extensions of a segment's documents, numbered so that a filter tests each once."""
 
-import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -23,9 +22,3 @@ class Labels:
 
     def where(self, test: Callable[[str], bool]) -> Bools:
         return np.fromiter(map(test, self.values), bool, len(self.values))[self.codes]
-
-
-def extension(name: str) -> str:
-    """In lower case, without its dot. `tar.gz` is one extension."""
-    stem, last = os.path.splitext(name.lower())
-    return ("tar" + last if stem.endswith(".tar") else last).lstrip(".")

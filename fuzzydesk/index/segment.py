@@ -20,7 +20,8 @@ from fuzzydesk.index.arrayfile import Arrays, Strings, narrow, nested, read_arra
 from fuzzydesk.index.entry import Entry, Stamp
 from fuzzydesk.index.field import Field, concatenate
 from fuzzydesk.index.inversion import Occurrences, invert, tokenize
-from fuzzydesk.index.labels import Labels, extension
+from fuzzydesk.index.labels import Labels
+from fuzzydesk.kinds import extension, split_name
 
 TEXT, NAME, TITLE = "text", "name", "title"
 FIELDS = (TEXT, NAME, TITLE)
@@ -146,7 +147,7 @@ def build_segment(entries: list[Entry], first_serial: int, analyser: Analyser) -
 
 def _names(names: list[str]) -> tuple[Occurrences, Ints]:
     """Also returns how many of each name's words come before its extension."""
-    halves = (half.encode("utf-8", "replace") for name in names for half in os.path.splitext(name))
+    halves = (half.encode("utf-8", "replace") for name in names for half in split_name(name))
     found, starts = tokenize(halves, np.arange(0, 2 * len(names) + 1, 2))
     return found, (starts[1::2] - starts[::2]).astype(np.uint16)
 

@@ -13,6 +13,7 @@ Bound = TypeVar("Bound", int, date)
 _SIZE = re.compile(r"(\d{1,18}(?:\.\d{1,18})?)(?:([kmgt])(i?)b?|b?)")
 _DATE = re.compile(r"(\d{4})(?:-(\d\d?)(?:-(\d\d?))?)?")
 _COMPARISON = re.compile(r"(>=|<=|>|<|=)?(.*)", re.DOTALL)
+_NOT_IN_PATHS = re.compile("[\0\ud800-\udc7f\udd00-\udfff]")  # other surrogates stand for bytes
 
 HINTS = {
     "ext": "ext: needs file extensions, such as ext:pdf,docx",
@@ -29,7 +30,7 @@ def parse_filter(name: str, value: str) -> Filter:
         extensions = tuple(filter(None, (part.strip("*. ") for part in lower.split(","))))
         if extensions and all(re.fullmatch(r"[\w+#.~-]+", part) for part in extensions):
             return Extension(extensions)
-    elif name == "dir" and value.strip():
+    elif name == "dir" and value.strip() and not _NOT_IN_PATHS.search(value):
         return Folder(value)
     elif name == "size":
         return Size(*_parse_range(lower, _size_span), text=lower)

@@ -14,7 +14,7 @@ from fuzzydesk.index.inversion import numbering
 from fuzzydesk.index.labels import Labels
 from fuzzydesk.index.segment import Segment
 from fuzzydesk.index.snapshot import Snapshot
-from fuzzydesk.search.kinds import kind_of
+from fuzzydesk.kinds import kind_of
 from fuzzydesk.search.ranking import Ranking
 
 EXACT, RELATED = "Exact", "Related"

@@ -9,9 +9,8 @@ import numpy as np
 
 from fuzzydesk.document import LINE_END_HYPHEN
 from fuzzydesk.index import tokens
-from fuzzydesk.index.labels import extension
 from fuzzydesk.index.segment import Segment
-from fuzzydesk.search.kinds import Kind, kind_of
+from fuzzydesk.kinds import Kind, extension, kind_of
 from fuzzydesk.search.marks import Marks
 from fuzzydesk.search.results import Highlight
 

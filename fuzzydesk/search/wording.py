@@ -4,9 +4,8 @@ import time
 from collections.abc import Sequence
 
 from fuzzydesk.fuzzy.membership import Role
-from fuzzydesk.index.labels import extension
+from fuzzydesk.kinds import Kind, extension, kind_of
 from fuzzydesk.printable import counted
-from fuzzydesk.search.kinds import Kind, kind_of
 from fuzzydesk.search.results import ComponentScore, Hit, Model, TermScore, Via
 
 _COMMON = 0.5  # a weight below this is worth a remark

@@ -2,11 +2,13 @@
 
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 
 LOW = 20  # percent
 _RECHECK = 30.0
+POWER_SUPPLIES = Path("/sys/class/power_supply")
 
 
 class Battery:
@@ -18,6 +20,15 @@ class Battery:
         if time.monotonic() >= self._valid_until:
             self._low, self._valid_until = False, time.monotonic() + _RECHECK
             with suppress(OSError, psutil.Error):
-                if battery := psutil.sensors_battery():
+                if (battery := psutil.sensors_battery()) and not _is_peripheral():
                     self._low = battery.power_plugged is False and battery.percent < LOW
         return self._low
+
+
+def _is_peripheral() -> bool:
+    """On Linux, psutil reports the first battery by name, even that of a mouse or a headset."""
+    with suppress(OSError, ValueError):
+        supplies = POWER_SUPPLIES.iterdir()
+        first = min(it for it in supplies if it.name[:3] == "BAT" or "battery" in it.name.lower())
+        return (first / "scope").read_text().strip() == "Device"
+    return False

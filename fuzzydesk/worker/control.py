@@ -68,7 +68,7 @@ class Status:
     notice: str = ""  # something that happened once, and needs no action
     writer: str = ""  # who it is, such as "the window"
     pid: int = 0
-    started: float | None = 0.0  # tells the process from a later one with the same id
+    identity: int | None = 0  # tells the process from a later one with the same id
     offline: list[str] = field(default_factory=list)
     unreadable: dict[str, str] = field(default_factory=dict)  # folders, with the reason
 
@@ -105,21 +105,22 @@ def read_status(home: Home) -> Status | None:
 def running_status(home: Home) -> Status | None:
     """What the writer is doing, if there is one."""
     status = read_status(home)
-    return status if status and status.pid and _started(status.pid) == status.started else None
+    return status if status and status.pid and _identity(status.pid) == status.identity else None
 
 
 def signed(status: Status, who: str) -> Status:
-    return replace(status, writer=who, pid=os.getpid(), started=_own_start())
+    return replace(status, writer=who, pid=os.getpid(), identity=_own_identity())
 
 
 @cache
-def _own_start() -> float | None:
-    return _started(os.getpid())
+def _own_identity() -> int | None:
+    return _identity(os.getpid())
 
 
-def _started(pid: int) -> float | None:
+def _identity(pid: int) -> int | None:
+    """psutil hashes the id and the start since boot. `create_time` moves when the clock is set."""
     try:
         process = psutil.Process(pid)
-        return None if process.status() == psutil.STATUS_ZOMBIE else process.create_time()
+        return None if process.status() == psutil.STATUS_ZOMBIE else hash(process)
     except psutil.Error:
         return None

@@ -17,12 +17,12 @@ from PySide6.QtWidgets import (
 )
 
 from fuzzydesk.gui.parts import STRETCH, Item, icon_button, label, row
+from fuzzydesk.kinds import EXTENSIONS
 from fuzzydesk.query import tree
 from fuzzydesk.query.filters import parse_filter
 from fuzzydesk.query.lexer import MAX_DISTANCE, QUOTES, has_words
 from fuzzydesk.query.parser import join
 from fuzzydesk.query.printer import text_term, to_text
-from fuzzydesk.search.kinds import EXTENSIONS
 
 _UNITS = {"bytes": 1, "kB": 10**3, "MB": 10**6, "GB": 10**9}
 

@@ -20,7 +20,7 @@ from fuzzydesk.gui.parts import scaled_font, utf16_length
 from fuzzydesk.gui.results.model import Index, ResultsModel
 from fuzzydesk.gui.session import Session
 from fuzzydesk.gui.theme import colours
-from fuzzydesk.index.labels import extension
+from fuzzydesk.kinds import extension
 from fuzzydesk.printable import printable
 from fuzzydesk.search.results import Hit
 from fuzzydesk.search.wording import number, page_label

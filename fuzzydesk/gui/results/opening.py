@@ -11,7 +11,7 @@ from PySide6.QtCore import QProcess, QUrl
 from PySide6.QtGui import QDesktopServices
 
 from fuzzydesk.gui.session import Session
-from fuzzydesk.index.labels import extension
+from fuzzydesk.kinds import extension
 from fuzzydesk.processes import outside_environment
 
 # To "open" one of these can be to run it, which nobody means by pressing Enter on a result.

@@ -1,5 +1,7 @@
-"""Groups of file types, as people think of them."""
+"""File name extensions, and groups of file types as people think of them."""
 
+import os
+import re
 from enum import StrEnum
 
 
@@ -34,6 +36,24 @@ EXTENSIONS = {
     Kind.ARCHIVE: "zip tar tar.gz tar.bz2 tar.xz tgz gz bz2 xz 7z rar",
 }
 _BY_EXTENSION = {name: kind for kind, names in EXTENSIONS.items() for name in names.split()}
+_SHORT_EXTENSION = re.compile(r"\.(?!\d+$)(?:[a-z\d]{1,4}|[A-Z\d]{1,4})")
+
+
+def split_name(name: str) -> tuple[str, str]:
+    """Like `splitext`, but the dots of "Dr. Smith", "St.Albans" and "v1.2" start no extension."""
+    stem, last = os.path.splitext(name)
+    if last[1:].lower() in _BY_EXTENSION or _SHORT_EXTENSION.fullmatch(last):
+        return stem, last
+    return name, ""
+
+
+def extension(name: str) -> str:
+    """For filters and types, so also an unknown one: in lower case, and without its dot.
+
+    `tar.gz` is one extension.
+    """
+    stem, last = os.path.splitext(name.lower())
+    return "" if " " in last else ("tar" + last if stem.endswith(".tar") else last).lstrip(".")
 
 
 def kind_of(extension: str) -> Kind:
