@@ -100,6 +100,9 @@ def identify(name: str, head: bytes) -> Format | None:
         return HTML
     if head.startswith(b"<?xml"):
         return XML
+    # A log that was emptied while in use starts with NULs. So does a disk image, by another name.
+    if not any(head) and re.search(r"^[^.]*$|\.(?:log|out|err)\b|\.\d\d?$", name, re.I):
+        return named or TEXT
     # A short file is decoded whole anyway, which tells the same.
     return TEXT if len(head) < HEAD or is_text(head) else named
 

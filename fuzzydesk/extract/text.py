@@ -1,20 +1,35 @@
 """Plain text in any encoding, and Markdown."""
 
 import re
+from collections.abc import Iterator
 from io import BytesIO, TextIOWrapper
 
 import chardet
 import chardet.pipeline.language
 
-from fuzzydesk.document import Document, Section
-from fuzzydesk.extract.errors import NotTextError
+from fuzzydesk.document import Document, Reason, Section
+from fuzzydesk.extract.errors import ExtractionError, NotTextError
 from fuzzydesk.extract.source import Source
 
 # chardet also guesses each text's language, which nothing here uses, and which takes twenty times
 # as long as finding the encoding of a short file. It has no public switch for that.
 chardet.pipeline.language._LANG_SCORE_MAX_BYTES = 0
 
-_TERMINAL_COLOUR = re.compile(rb"\x1b\[[0-9;]*[mK]")
+_CONTROL_BYTES = bytes([*range(0x09), *range(0x0E, 0x20)])
+_CONTROLS = _CONTROL_BYTES.decode()
+# What follows ESC: a colour or cursor movement, a window title or link, or a switch of mode.
+_ESCAPE = r"(?:\(B\x1b)?\[[0-?]*[ -/]*[@-~]\x0f?|\]\d+;[^\x00-\x1f]{0,2000}(?:\x07|\x1b\\)|[78=>M]"
+# Not text in any encoding. Short runs of NULs are part of UTF-16 and UTF-32, and other control
+# characters tell binary data from text, so those count only where they follow a stretch of ASCII.
+_NOISE = re.compile(
+    rb"[\x00-\x08\x10-\x1f](?:(?<=\x00)\x00{7,}|(?<=\x1b)(?:%b)|(?<=(.)\x08)\1|(?<=_\x08)"
+    rb"|(?<=[\t\n\r -~]{4}[^\x00\x1b])[\x01-\x08\x10-\x1a\x1c-\x1f]*)" % _ESCAPE.encode()
+)
+# Colours, and the overprinting that makes bold and underlined letters, can be inside a word.
+_STYLE = re.compile(r"\x1b(?:\(B\x1b)?\[[0-9;:]*[mK]\x0f?|\x08(?<=(.)\x08)\1|_\x08")
+_GAP = re.compile(rf"\x1b(?:{_ESCAPE})?|[\x00-\x08\x0e-\x1a\x1c-\x1f]+")
+_SMALL_NUMBER = re.compile(rb"\x00[\x01-\x08\x0e-\x1f]{1,3}\x00")  # as binary formats store one
+_START = 4096
 _HEADING = re.compile(r"#{1,6} +(.*)")
 _MARKDOWN_MARKS = re.compile(r"^#{1,6} +|^```.*|\*\*|`|data:[\w/+]+;base64,[\w+/=]+", re.MULTILINE)
 
@@ -24,19 +39,52 @@ def encoding_of(data: bytes) -> str | None:
 
 
 def is_text(data: bytes) -> bool:
-    return encoding_of(_TERMINAL_COLOUR.sub(b"", data)) is not None
+    return encoding_of(_without_noise(data)) is not None
 
 
 def decode(data: bytes) -> str:
-    data = _TERMINAL_COLOUR.sub(b"", data)
-    encoding = encoding_of(data)
+    return "".join(decode_in_pieces(data, -1))
+
+
+def decode_in_pieces(data: bytes, size: int) -> Iterator[str]:
+    """With all line ends as \\n, and without terminal escapes and control characters."""
+    encoding = encoding_of(_without_noise(data))
     if encoding is None:
         raise NotTextError
-    return TextIOWrapper(BytesIO(data), encoding, "replace").read()  # with all line ends as \n
+    stream = TextIOWrapper(BytesIO(data), encoding, "replace")
+    while text := stream.read(size) + stream.readline(1000):  # so as not to end inside an escape
+        if any(map(text.__contains__, _CONTROLS)):
+            text = _GAP.sub(" ", _STYLE.sub("", text))
+        yield text
+
+
+def _without_noise(data: bytes) -> bytes:
+    """For chardet only, which takes a text with 1% of control characters for binary data."""
+    if not any(map(data.__contains__, _CONTROL_BYTES)):  # far quicker than the pattern
+        return data
+    if _SMALL_NUMBER.search(data, 0, _START):  # without its NULs, a sparse file could pass for text
+        return data
+
+    def padding(found: re.Match[bytes]) -> bytes:
+        """Keeps UTF-16 and UTF-32 in step, and gives back the NULs of a neighbouring character."""
+        start, end = found.span()
+        return (b"\0" if start > 1 and data[start - 2] == 0 else b" ") * ((end - start) % 4)
+
+    rest = _NOISE.sub(padding, data)
+    return rest if rest and not rest.isspace() else data
 
 
 def read_text(source: Source) -> Document:
-    return Document([Section(decode(source.stream.read()))])
+    data = source.stream.read()
+    try:
+        return Document([Section(decode(data))])
+    except NotTextError:
+        # Binary data goes unlisted unless its name promises text, but here text is lost.
+        start = data[:_START]
+        if len(data) > _START and start.count(0) < _START / 100 and is_text(start):
+            detail = "It starts as text, and goes on as binary data."
+            raise ExtractionError(Reason.DAMAGED, detail) from None
+        raise
 
 
 def read_markdown(source: Source) -> Document:
