@@ -3,13 +3,13 @@
 import posixpath
 import re
 from urllib.parse import unquote
-from xml.etree import ElementTree
 from zipfile import ZipFile
 
 from fuzzydesk.document import Document, Problem, Reason
 from fuzzydesk.extract.errors import ExtractionError
 from fuzzydesk.extract.html import parse_html
 from fuzzydesk.extract.text import decode
+from fuzzydesk.extract.xml import PARTLY_READ, parse_tree
 
 _ENCRYPTED_CHAPTER = re.compile(rb"""URI=["'][^"']*\.x?html?["']""")
 
@@ -19,16 +19,17 @@ def read_epub(package: ZipFile) -> Document:
     protection = "META-INF/encryption.xml"  # which also lists fonts that are only obscured
     if protection in names and _ENCRYPTED_CHAPTER.search(package.read(protection)):
         raise ExtractionError(Reason.ENCRYPTED, "It is locked by its seller (DRM).")
-    container = ElementTree.fromstring(package.read("META-INF/container.xml"))
-    root = next(container.iterfind(".//{*}rootfile")).attrib["full-path"]
-    book = ElementTree.fromstring(package.read(root))
+    container, _ = parse_tree(package, "META-INF/container.xml")
+    root = next(container.iterfind(".//rootfile")).attrib["full-path"]
+    book, intact = parse_tree(package, root)
     chapters = {
         item.get("id"): posixpath.join(posixpath.dirname(root), unquote(item.get("href", "")))
-        for item in book.iterfind(".//{*}item")
+        for item in book.iterfind(".//item")
         if "html" in item.get("media-type", "")
     }
-    spine = [item.get("idref") for item in book.iterfind(".//{*}itemref")]
-    document = Document([], book.findtext(".//{*}title", ""), book.findtext(".//{*}creator", ""))
+    spine = [item.get("idref") for item in book.iterfind(".//itemref")]
+    document = Document([], book.findtext(".//title", ""), book.findtext(".//creator", ""))
+    document.problem = None if intact else PARTLY_READ
     for key in filter(chapters.__contains__, dict.fromkeys([*spine, *chapters])):
         if (name := posixpath.normpath(chapters[key])) in names:
             document.sections += parse_html(decode(package.read(name))).sections

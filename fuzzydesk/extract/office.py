@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from typing import Any, Literal
-from xml.etree import ElementTree
 from zipfile import ZipFile
 
 import office_oxide
@@ -14,6 +13,7 @@ from fuzzydesk.extract import office_records
 from fuzzydesk.extract.archives import zip_member
 from fuzzydesk.extract.errors import locked
 from fuzzydesk.extract.source import Parts, Source
+from fuzzydesk.extract.xml import parse_tree
 
 Kind = Literal["docx", "xlsx", "pptx", "doc", "xls", "ppt"]
 
@@ -25,15 +25,15 @@ _PRINTED_PAGES = re.compile(r"ppt/(?:notesSlides|handoutMasters)/[^/]+\.xml")
 def read_zipped(source: Source, package: ZipFile, kind: Kind) -> Parts:
     sheets = None
     if "xl/workbook.xml" in package.namelist():
-        workbook = ElementTree.fromstring(package.read("xl/workbook.xml"))
-        sheets = [sheet.get("name", "") for sheet in workbook.iterfind("{*}sheets/{*}sheet")]
+        workbook, _ = parse_tree(package, "xl/workbook.xml")
+        sheets = [sheet.get("name", "") for sheet in workbook.iterfind(".//sheets/sheet")]
     source.stream.seek(0)
     document = Document(_sections(source.stream.read(), kind, sheets))
     document.sections += map(Section, dict.fromkeys(_printed_margins(package)))
     if "docProps/core.xml" in package.namelist():
-        core = ElementTree.fromstring(package.read("docProps/core.xml"))
-        document.title = core.findtext("{*}title", "")
-        document.author = core.findtext("{*}creator", "")
+        core, _ = parse_tree(package, "docProps/core.xml")
+        document.title = core.findtext(".//title", "")
+        document.author = core.findtext(".//creator", "")
     yield document
     for part in package.infolist():
         if embedded := _EMBEDDED.fullmatch(part.filename):
@@ -108,9 +108,10 @@ def _slide_text(node: Any) -> Iterator[str]:
 def _printed_margins(package: ZipFile) -> Iterator[str]:
     """The headers and footers of notes and handouts."""
     for name in filter(_PRINTED_PAGES.fullmatch, package.namelist()):
-        for shape in ElementTree.fromstring(package.read(name)).iterfind(".//{*}sp"):
-            if any(role.get("type") in ("hdr", "ftr") for role in shape.iterfind(".//{*}ph")):
-                yield "".join(run.text or "" for run in shape.iterfind(".//{*}t"))
+        page, _ = parse_tree(package, name)
+        for shape in page.iterfind(".//sp"):
+            if any(role.get("type") in ("hdr", "ftr") for role in shape.iterfind(".//ph")):
+                yield "".join(run.text or "" for run in shape.iterfind(".//t"))
 
 
 def _summary_text(value: bytes | str | None, code_page: int) -> str:

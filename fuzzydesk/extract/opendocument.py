@@ -1,12 +1,12 @@
 """OpenDocument text, spreadsheets, presentations and drawings."""
 
 from typing import IO
-from xml.parsers import expat
 from zipfile import ZipFile
 
-from fuzzydesk.document import Document, Section
+from fuzzydesk.document import Document, Problem, Section
 from fuzzydesk.extract.errors import locked
 from fuzzydesk.extract.source import Source
+from fuzzydesk.extract.xml import PARTLY_READ, Outcome, parse
 
 _PARAGRAPHS = {
     "text:p",
@@ -55,25 +55,24 @@ class _Walker:
     def __init__(self) -> None:
         self._pages: dict[int, list[str]] = {}
         self._labels: dict[str, str] = {}
-        self._tags: list[str] = []
+        self._tags = [""]
         self._open: list[list[str]] = []
         self._skipping = 0
         self._page = 0
         self._paged = False
+        self._problem: Problem | None = None
 
     def walk(self, part: IO[bytes], paged: bool) -> None:
         self._page, self._paged = 0, paged
-        parser = expat.ParserCreate()
-        parser.buffer_text = True
-        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
-        parser.CharacterDataHandler = self._characters
-        parser.ParseFile(part)
+        # Only text inside a paragraph is read, so a misplaced tag can cost some.
+        if parse(part, self._start, self._end, self._characters) is not Outcome.INTACT:
+            self._problem = PARTLY_READ
 
     def document(self) -> Document:
         pages = sorted(self._pages, key=lambda page: (page == 0, page))
         author = next(filter(None, map(self._labels.get, _AUTHORS)), "")
         sections = [Section("\n".join(self._pages[page]), page) for page in pages]
-        return Document(sections, self._labels.get("dc:title", ""), author)
+        return Document(sections, self._labels.get("dc:title", ""), author, self._problem)
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         is_sheet = tag == "table:table" and self._tags[-1] == "office:spreadsheet"
