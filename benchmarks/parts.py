@@ -100,8 +100,8 @@ def _feedback(collection: Collection, home: Path) -> list[str]:
             rest = {name: grade for name, grade in judgements[key].items() if name not in marked}
             if not any(grade > 0 for grade in rest.values()):
                 continue
-            for doc, path in zip(ranking.order(_MARKED).tolist(), paths, strict=False):
-                searcher.judge(query, ranking, doc, judgements[key].get(Path(path).stem, 0) > 0)
+            for hit in ranking.hits(ranking.order(_MARKED)):
+                searcher.judge(query, ranking, hit, judgements[key].get(Path(hit.path).stem, 0) > 0)
             remaining[key], before[key] = rest, paths[_MARKED:]
             after[key] = [
                 it for it in _paths(searcher.search(query)) if Path(it).stem not in marked

@@ -28,10 +28,15 @@ class Judgement:
     member: str
     relevant: bool
     steps: tuple[Link, ...]
+    message: int = 0  # its key in a mailbox, where a rebuild may number its name anew
 
-    @property
-    def subject(self) -> tuple[str, str, str]:
-        return self.query, self.path, self.member
+    def is_about(self, query: str, path: str, member: str, message: int) -> bool:
+        if (self.query, self.path) != (query, path):
+            return False
+        if self.message and message:
+            attachments = (it.partition("/")[2] for it in (self.member, member))
+            return self.message == message and len(set(attachments)) == 1
+        return self.member == member
 
 
 Correction = Link | Judgement
@@ -71,4 +76,7 @@ def _link(data: dict[str, Any]) -> Link:
 
 def _judgement(data: dict[str, Any]) -> Judgement:
     query, path, member = (str(data[key]) for key in ("query", "path", "member"))
-    return Judgement(query, path, member, bool(data["relevant"]), tuple(map(_link, data["steps"])))
+    steps = tuple(map(_link, data["steps"]))
+    return Judgement(
+        query, path, member, bool(data["relevant"]), steps, int(data.get("message", 0))
+    )

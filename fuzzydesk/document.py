@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
+from typing import NamedTuple
 
 # Stands in the text for a hyphen at a line's end, which may or may not belong to the word.
 LINE_END_HYPHEN = "\ufffe"
@@ -14,6 +15,7 @@ class Reason(StrEnum):
     TOO_LARGE = "too_large"
     UNREADABLE = "unreadable"
     CLOUD_ONLY = "cloud_only"
+    SECRET = "secret"
 
 
 class Recognition(IntEnum):
@@ -28,6 +30,10 @@ class Recognition(IntEnum):
 class Problem:
     reason: Reason
     detail: str
+    passing: bool = False  # its cause is not in the file, so reading it again may work
+
+
+NO_MEMORY = Problem(Reason.TOO_LARGE, "There was not enough memory for it.", passing=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,18 +42,43 @@ class Section:
     page: int = 0  # counted from 1; 0 where the format has no pages
 
 
+class Bookmark(NamedTuple):
+    """Where the reading of a mailbox ended."""
+
+    size: int
+    checksums: list[int]  # of its blocks
+    offset: int  # this and the next are the last message's, which may have been half written
+    message: int
+    verified: bool  # false if the blocks far before the end were taken to be unchanged
+
+
+@dataclass(frozen=True, slots=True)
+class Earlier:
+    """What the index has of a mailbox. Both tables go by a message's key."""
+
+    names: dict[int, str] = field(default_factory=dict)
+    digests: dict[int, int] = field(default_factory=dict)  # of those that need no second reading
+    bookmark: Bookmark | None = None
+    hurry: bool = False  # new mail now matters more than old mail that may have changed
+
+
 @dataclass(slots=True)
 class Document:
     sections: list[Section] = field(default_factory=list)
     title: str = ""
     author: str = ""
-    is_message: bool = False
     problem: Problem | None = None
     awaits: Recognition = Recognition.NOTHING
     # For a message, attachment or archive entry: its names from the outside in, joined by "/".
     member: str = ""
     size: int | None = None  # this and the next only where they are not the file's
     modified: float | None = None
+    is_message: bool = False
+    secret: str = ""  # what it holds that must not be indexed unasked, such as "passwords"
+    message: int = 0  # in a mailbox, the key of the message that it is, or is attached to
+    message_digest: int = 0
+    bookmark: Bookmark | None = None  # this and the next are a mailbox's own
+    unchanged: set[int] = field(default_factory=set)  # messages that were not read again
 
     @property
     def text(self) -> str:

@@ -60,5 +60,9 @@ class Home:
         return self.cache / "index"
 
     @property
+    def status(self) -> Path:
+        return self.cache / "status.json"
+
+    @property
     def requests(self) -> Path:
         return self.cache / "requests"

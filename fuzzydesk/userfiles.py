@@ -15,6 +15,20 @@ def is_placeholder(path: str, status: os.stat_result) -> bool:
     return is_dataless(status) or path.endswith(".icloud")
 
 
+def icloud_stub(path: str) -> str:
+    """What iCloud leaves in the place of a file that it evicts."""
+    folder, name = os.path.split(path)
+    return os.path.join(folder, f".{name}.icloud")
+
+
+def evicted_file(stub: str) -> str | None:
+    """The other way round; None if this is no such stub."""
+    if not stub.endswith(".icloud"):
+        return None
+    folder, name = os.path.split(stub)
+    return os.path.join(folder, name.removeprefix(".").removesuffix(".icloud"))
+
+
 def is_dataless(status: os.stat_result) -> bool:
     attributes = getattr(status, "st_file_attributes", 0)
     recalled = attributes & (_OFFLINE | _RECALL_ON_OPEN | _RECALL_ON_READ)

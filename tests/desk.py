@@ -18,7 +18,8 @@ from fuzzydesk.index.learning import learn
 from fuzzydesk.index.writer import IndexWriter
 from fuzzydesk.search.searcher import Searcher
 from fuzzydesk.settings import edit_settings
-from fuzzydesk.worker.control import Request
+from fuzzydesk.worker import volumes
+from fuzzydesk.worker.control import Request, State, running_status
 from fuzzydesk.worker.running import carry_out
 
 PROJECT = Path(__file__).resolve().parents[1]
@@ -116,6 +117,35 @@ class Desk:
         writer.install(learn(writer.snapshot))
         return self
 
+    def unplug(self, monkeypatch, mount_point=None):
+        """Indexes the folder while it is on a drive, and takes that away. Returns where to."""
+        mount_point = mount_point or self.folder
+        with monkeypatch.context() as patch:
+            mounts = volumes.mount_table() | {str(mount_point): False}
+            patch.setattr(volumes, "mount_table", lambda: mounts)
+            carry_out(self.settle().home, [Request.SCAN], "a test", lambda _: None)
+        return mount_point.rename(self.root / "away")
+
+    def watch(self, prelude=""):
+        """A running `fuzzydesk watch` that has caught up."""
+        self.write({"first.txt": "primer"})
+        process = self.start("watch", self.folder, prelude=prelude)
+        self.wait_for("primer", ["first.txt"])
+        wait_until(lambda: self.state() is State.IDLE)
+        return process
+
+    def in_every_process(self, code):
+        """Like `prelude`, for all commands from now on and for their readers too."""
+        (self.root / "sitecustomize.py").write_text(code)
+        self.environment["PYTHONPATH"] += os.pathsep + str(self.root)
+
+    def state(self):
+        return (status := running_status(self.home)) and status.state
+
+    def serial(self):
+        """It grows by one for each document that is written."""
+        return int(self.searcher.snapshot().column("serial").max())
+
     def label(self, path, member=""):
         name = Path(os.path.relpath(path, self.folder)).as_posix()
         return f"{name}:{member}" if member else name
@@ -147,10 +177,11 @@ class Desk:
                 )
                 return b"".join(map(Path.read_bytes, files))
 
-    def run(self, *arguments, stdin=None, **environment):
+    def run(self, *arguments, stdin=None, cwd=None, **environment):
         return subprocess.run(
             [sys.executable, "-m", "fuzzydesk", *map(str, arguments)],
             input=stdin,
+            cwd=cwd,
             env={**self.environment, **environment},
             capture_output=True,
             encoding="utf-8",

@@ -51,7 +51,7 @@ def build_parser() -> argparse.ArgumentParser:
     _indexing(command("watch", "index, then follow changes until stopped"))
     forget = command("forget", "stop watching a folder, and remove its text from the index")
     forget.add_argument("folder", metavar="FOLDER")
-    _exclude(command("exclude", "list, add or remove gitignore patterns for what to skip"))
+    _exclude(command("exclude", "list, add or remove paths and gitignore patterns to skip"))
     _search(command("search", "list the files that match a query, best first"))
     _explain(command("explain", "show how a file scores for a query, or why it is not indexed"))
     _related(command("related", "show the words that go with a word"))
@@ -83,7 +83,9 @@ def _indexing(parser: argparse.ArgumentParser) -> None:
 
 
 def _exclude(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("patterns", nargs="*", metavar="PATTERN", help="such as '*.log' or 'old/'")
+    parser.add_argument(
+        "patterns", nargs="*", metavar="PATTERN", help="such as '*.log', 'old/' or a path"
+    )
     parser.add_argument("--remove", action="store_true", help="remove these patterns again")
 
 

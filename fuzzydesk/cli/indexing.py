@@ -4,19 +4,21 @@ import os
 import time
 from argparse import Namespace
 from contextlib import closing, suppress
+from itertools import product
 
 from fuzzydesk.bundled import built_in_exclusions
 from fuzzydesk.cli import terminal
 from fuzzydesk.cli.progress import Progress
 from fuzzydesk.cli.terminal import SUCCESS, CommandError
 from fuzzydesk.extract.ocr import advice, tesseract
-from fuzzydesk.files import is_within
+from fuzzydesk.files import is_within, spelled_as_on_disk
 from fuzzydesk.home import Home
 from fuzzydesk.printable import counted, printable
 from fuzzydesk.settings import Settings, edit_settings, load_settings, real_path
 from fuzzydesk.worker import control, running
 from fuzzydesk.worker.control import Request, Status
-from fuzzydesk.worker.scope import check_exclusion
+from fuzzydesk.worker.exclusions import as_stored, as_typed, check_exclusion, patterns_of
+from fuzzydesk.worker.volumes import check_volumes
 
 
 def index(home: Home, arguments: Namespace) -> int:
@@ -31,6 +33,8 @@ def index(home: Home, arguments: Namespace) -> int:
         print(printable(f"{folder} could not be read: {reason}."))
     for folder in status.offline:
         print(printable(f"{folder} is offline. Its files stay in the index."))
+    for folder in status.missing:
+        print(printable(f"{folder} is missing. Its files have left the index."))
     return SUCCESS
 
 
@@ -45,14 +49,28 @@ def watch(home: Home, arguments: Namespace) -> int:
 
 
 def forget(home: Home, arguments: Namespace) -> int:
-    folder = real_path(arguments.folder)
+    from fuzzydesk.worker.departures import Departures, indexed_paths
+
+    folder = spelled_as_on_disk(real_path(arguments.folder))
     watched = [real_path(path) for path in load_settings(home).folders]
-    around = [path for path in watched if path != folder and is_within(folder, path)]
-    if not around and not any(is_within(path, folder) for path in watched):
+    inside = [path for path in watched if is_within(path, folder)]
+    if not inside and not any(is_within(folder, path) for path in watched):
         raise CommandError(f"{folder} is not watched. `fuzzydesk status` lists those that are.")
+    paths = indexed_paths(home)
+    known = inside or os.path.lexists(folder) or check_volumes(home, watched).holds(folder)
+    if not known and not any(is_within(path, folder) for path in paths or ()):
+        raise CommandError(f"{folder} does not exist, so no documents left the index.")
     edit_settings(home, lambda settings: settings.forget_folder(folder))
+    left = None if paths is None else Departures.of(paths, home, load_settings(home), [])
     carry_out(home, [Request.FORGET], "forget")
-    print(printable(f"Forgot {folder}. Your files are untouched."))
+    if left and not left.count:
+        print(left.summary)
+        terminal.complain(
+            f"warning: The index had nothing from {folder}. It is left out from now on."
+        )
+    else:
+        summary = f"{left.summary} " if left else ""
+        print(printable(f"Forgot {folder}. {summary}Your files are untouched."))
     return SUCCESS
 
 
@@ -61,23 +79,40 @@ def exclude(home: Home, arguments: Namespace) -> int:
         own = map(printable, load_settings(home).exclusions)
         print(built_in_exclusions(), "# Your own", *own, sep="\n")
         return SUCCESS
+    from fuzzydesk.worker.departures import Departures, indexed_paths
+
+    roots = [real_path(path) for path in load_settings(home).folders]
+    lines = [as_stored(given, roots, os.getcwd()) for given in arguments.patterns]
 
     def change(settings: Settings) -> None:
-        for pattern in arguments.patterns:
-            if pattern in settings.exclusions:
-                settings.exclusions.remove(pattern)
-            elif arguments.remove:
-                hint = f"To undo a built-in one, add “!{pattern}”."
-                raise CommandError(f"“{pattern}” is not one of your exclusions. {hint}")
+        for given, line in zip(arguments.patterns, lines, strict=True):
+            same = {as_typed(given), as_typed(line)}
+            others = [it for it in settings.exclusions if as_typed(it) not in same]
+            if arguments.remove and others == settings.exclusions:
+                hint = f"To undo a built-in one, add “!{given}”."
+                raise CommandError(f"“{given}” is not one of your exclusions. {hint}")
+            settings.exclusions = others
             if not arguments.remove:
-                check_exclusion(pattern)
-                settings.exclusions.append(pattern)
+                check_exclusion(line)
+                settings.exclusions.append(line)
 
+    paths = indexed_paths(home)
     try:
         edit_settings(home, change)
     except ValueError as error:
         raise CommandError(str(error)) from None
-    carry_out(home, [Request.FORGET, Request.SCAN], "exclude")
+    added = [] if arguments.remove else lines
+    left = None if paths is None else Departures.of(paths, home, load_settings(home), added)
+    status = carry_out(home, [Request.FORGET, Request.SCAN], "exclude")
+    now = f"The index has {counted(status.documents, 'document')}."
+    excludes = any(not line.startswith("!") for line in added)
+    print(
+        f"{left.summary} It now has {status.documents:,}."
+        if left and (left.count or excludes)
+        else now
+    )
+    for warning in left.warnings if left else ():
+        terminal.complain(f"warning: {warning}")
     return SUCCESS
 
 
@@ -104,6 +139,9 @@ def _remember(home: Home, arguments: Namespace) -> None:
         raise CommandError("Name the folders whose pictures this is about.")
     if (arguments.ocr_images or arguments.ocr_scans) and not tesseract():
         terminal.note(f"Tesseract is missing. {advice()}")
+    for line, folder in product(load_settings(home).exclusions, folders):
+        if "/*" in patterns_of(line, folder):
+            terminal.complain(f"warning: The exclusion “{line}” leaves out all of {folder}.")
 
     def change(settings: Settings) -> None:
         settings.language = arguments.language or settings.language

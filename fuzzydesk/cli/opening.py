@@ -3,13 +3,14 @@
 from argparse import Namespace
 
 from fuzzydesk.cli import terminal
+from fuzzydesk.completeness import is_complete
 from fuzzydesk.home import Home
 from fuzzydesk.index.arrayfile import DamagedIndexError
 from fuzzydesk.index.reader import index_exists
 from fuzzydesk.index.storage import OutdatedIndexError
 from fuzzydesk.search.searcher import Searcher
 from fuzzydesk.settings import load_settings
-from fuzzydesk.worker.control import Request, running_status
+from fuzzydesk.worker.control import Request, State, running_status
 
 
 def open_searcher(home: Home, arguments: Namespace) -> Searcher:
@@ -18,7 +19,18 @@ def open_searcher(home: Home, arguments: Namespace) -> Searcher:
         _rebuild(home, arguments)
     searcher = Searcher(home)
     repair(searcher, home, arguments)
+    if arguments.command != "status" and (warning := incompleteness(home)):
+        terminal.note(warning)
     return searcher
+
+
+def incompleteness(home: Home) -> str | None:
+    if is_complete(home.index, load_settings(home).folders):
+        return None
+    writer = running_status(home)
+    if writer and writer.state not in (State.PAUSED, State.ON_BATTERY, State.FAILED):
+        return "The index is incomplete, as indexing is under way. Results may be missing."
+    return "The index is incomplete, so results may be missing. `fuzzydesk index` finishes it."
 
 
 def repair(searcher: Searcher, home: Home, arguments: Namespace) -> None:

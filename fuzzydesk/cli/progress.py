@@ -28,6 +28,8 @@ class Progress:
         elif self._following and status.state is State.IDLE:
             self._once("Up to date, and watching for changes. Ctrl-C stops.")
         self._once(status.notice)
+        if self._following:
+            self._once(status.unwatched)
         self.last = status
         if status.state is not self._state:
             self.close()

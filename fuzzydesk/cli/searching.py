@@ -16,13 +16,13 @@ from fuzzydesk.search.ranking import Ranking
 from fuzzydesk.search.results import Model
 from fuzzydesk.search.searcher import Searcher
 from fuzzydesk.settings import load_settings, real_path
-from fuzzydesk.worker.volumes import offline_folders
+from fuzzydesk.worker.volumes import check_volumes
 
 
 def search(home: Home, arguments: Namespace) -> int:
     if arguments.null and arguments.json:
         raise CommandError("-0 goes with --paths, not with --json.")
-    offline = offline_folders(home, load_settings(home).folders)
+    offline = _offline(home)
     searcher = open_searcher(home, arguments)
     if arguments.query != "-":
         return _answer(searcher, arguments.query, arguments, offline)
@@ -43,8 +43,7 @@ def explain(home: Home, arguments: Namespace) -> int:
     if doc is not None:
         (hit,), rank = ranking.hits([doc]), ranking.rank(doc)
         if arguments.json:
-            offline = offline_folders(home, load_settings(home).folders)
-            found = json_output.hit(hit, offline)
+            found = json_output.hit(hit, _offline(home))
             terminal.print_json({"query": arguments.query, "indexed": True, "rank": rank, **found})
         else:
             text_output.print_explanation(hit, rank, ranking)
@@ -60,6 +59,10 @@ def explain(home: Home, arguments: Namespace) -> int:
     else:
         print(printable(f"{path} is not indexed. {why}"))
     return SUCCESS if os.path.lexists(path) else FAILURE
+
+
+def _offline(home: Home) -> list[str]:
+    return sorted(check_volumes(home, load_settings(home).folders).offline)
 
 
 def _answer(searcher: Searcher, query: str, arguments: Namespace, offline: list[str]) -> int:

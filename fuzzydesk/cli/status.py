@@ -4,7 +4,7 @@ from argparse import Namespace
 from typing import Any
 
 from fuzzydesk.cli import terminal
-from fuzzydesk.cli.opening import open_searcher
+from fuzzydesk.cli.opening import incompleteness, open_searcher
 from fuzzydesk.cli.terminal import SUCCESS, Style, styled
 from fuzzydesk.document import Reason
 from fuzzydesk.files import with_member
@@ -13,14 +13,19 @@ from fuzzydesk.printable import counted, printable
 from fuzzydesk.settings import load_settings, real_path
 from fuzzydesk.worker import control
 from fuzzydesk.worker.control import Status
-from fuzzydesk.worker.volumes import offline_folders
+from fuzzydesk.worker.volumes import check_volumes
 
 
 def status(home: Home, arguments: Namespace) -> int:
     settings = load_settings(home)
     searcher = open_searcher(home, arguments)
-    offline = offline_folders(home, settings.folders)
-    folders = dict.fromkeys([*map(real_path, settings.folders), *offline])
+    warning = incompleteness(home)  # before the count, which may grow meanwhile
+    volumes = check_volumes(home, settings.folders)
+    folders = [
+        {"path": path, "online": path not in volumes.offline}
+        | ({"missing": True} if path in volumes.missing else {})
+        for path in dict.fromkeys([*map(real_path, settings.folders), *sorted(volumes.offline)])
+    ]
     problems = [
         (entry.path, entry.member or None, entry.problem.reason, entry.problem.detail)
         for entry in searcher.problems()
@@ -31,8 +36,9 @@ def status(home: Home, arguments: Namespace) -> int:
     writer = control.running_status(home)
     report = {
         "documents": searcher.snapshot().count,
+        "complete": warning is None,
         "language": settings.language,
-        "folders": [{"path": path, "online": path not in offline} for path in folders],
+        "folders": folders,
         "problems": [
             {"path": path, "member": member, "reason": reason, "detail": detail}
             for path, member, reason, detail in problems
@@ -44,24 +50,28 @@ def status(home: Home, arguments: Namespace) -> int:
             "total": writer.total,
             "pid": writer.pid,
             "error": writer.error or None,
+            "unwatched": writer.unwatched or None,
         },
     }
     if arguments.json:
         terminal.print_json(report)
     else:
-        _print_report(report, writer)
+        _print_report(report, writer, warning)
     return SUCCESS
 
 
-def _print_report(report: dict[str, Any], writer: Status | None) -> None:
+def _print_report(report: dict[str, Any], writer: Status | None, warning: str | None) -> None:
     print(f"{counted(report['documents'], 'document')}, read as {report['language'].title()}")
     if writer:
         progress = f", {writer.done:,} of {writer.total:,}" * bool(writer.total)
         doing = writer.error or writer.state.label + progress
         print(printable(f"{doing} ({writer.writer}, process {writer.pid})"))
+    for remark in filter(None, (warning, writer.unwatched if writer else None)):
+        print(printable(remark))
     print(styled("Folders", Style.BOLD) if report["folders"] else "No folders yet.")
     for folder in report["folders"]:
-        print(printable(f"  {folder['path']}{'' if folder['online'] else '  (offline)'}"))
+        state = "  (missing)" if "missing" in folder else "" if folder["online"] else "  (offline)"
+        print(printable(f"  {folder['path']}{state}"))
     if report["problems"]:
         print(styled("Could not be read", Style.BOLD))
     for problem in report["problems"]:

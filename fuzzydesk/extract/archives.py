@@ -4,6 +4,7 @@ import bz2
 import gzip
 import lzma
 import os
+import re
 import tarfile
 import time
 from collections.abc import Callable, Iterator
@@ -22,6 +23,7 @@ from fuzzydesk.extract.source import Member, Source
 from fuzzydesk.extract.text import encoding_of
 
 _ENCRYPTED, _UTF_8_NAME = 0x1, 0x800
+_DOT_OF_MAIL_FOLDER = re.compile(r"(?<![^/])\.(?=[^/]+/(?:cur|new)/)")  # .Sent/cur/ is not hidden
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZ": bz2.open,
@@ -85,7 +87,8 @@ def _tar_members(stream: IO[bytes], source: Source) -> Iterator[Member]:
 
 
 def _is_excluded(name: str) -> bool:
-    return _exclusions().match_file("/".join(s for s in name.split("/") if s not in (".", "..")))
+    name = "/".join(step for step in name.split("/") if step not in (".", ".."))
+    return _exclusions().match_file(_DOT_OF_MAIL_FOLDER.sub("", name))
 
 
 @cache

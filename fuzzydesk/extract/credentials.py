@@ -176,6 +176,11 @@ _SEED_LENGTHS = (12, 15, 18, 20, 21, 24, 25, 33)
 _OPENING = 400
 _MAX_CODE_SHEET = 3000  # a page; a longer text is a manual, whose codes are examples
 _CUES = (*_PASSWORD_WORDS, "pass", "pw", "secret", "key", "token")
+# Every header with a secret's label passes this, and little prose does.
+_HEADER_CUE = re.compile(
+    rf"{_PASSWORD}|pass(?![a-z])|pwd?(?![a-z])|secret|token|key.?(?:data|base)"
+    r"|(?:api|access|account|private|master|app|auth|ing|tion|primary|license|shared|stripe).?key"
+)
 # Looking up a text's first words in a set is several times quicker than searching it for each cue.
 _LETTERS = bytes(ord(chr(n).lower()) if chr(n).isalpha() and n < 128 else 32 for n in range(256))
 _CUE_WORDS = frozenset(
@@ -447,7 +452,7 @@ def _in_table(text: str, extension: str) -> str:
     for sheet in (text, *sheets[1:]):
         lines = [line for line in sheet.split("\n", 200)[:200] if line.strip()]
         for at, line in enumerate(lines[:8]):
-            if len(line) > 500 or "BEGIN " in line or not _mentions(line, _CUES):
+            if len(line) > 500 or "BEGIN " in line or not _HEADER_CUE.search(line.lower()):
                 continue
             for separator in ("\t", ",", ";", "|", ":", " {2,}", " +"):
                 if separator[0] in line and (kind := _under_header(lines, at, separator)):

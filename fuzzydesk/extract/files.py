@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import IO
 
-from fuzzydesk.document import Document, Problem, Reason, Recognition
+from fuzzydesk.document import NO_MEMORY, Document, Earlier, Problem, Reason, Recognition
 from fuzzydesk.extract import formats
 from fuzzydesk.extract.errors import ExtractionError, NotTextError
 from fuzzydesk.extract.finishing import finished
@@ -17,7 +17,7 @@ from fuzzydesk.extract.source import Member, Options, Source
 from fuzzydesk.userfiles import is_placeholder, open_shared, system_path
 
 
-def read_file(path: str, options: Options) -> Iterator[Document]:
+def read_file(path: str, options: Options, earlier: Earlier | None = None) -> Iterator[Document]:
     """The members first, if it has any, and last the file itself."""
     try:
         status = os.lstat(system_path(path))
@@ -31,11 +31,16 @@ def read_file(path: str, options: Options) -> Iterator[Document]:
         return
     with stream:
         member = Member(os.path.basename(path), lambda: stream, status.st_size)
-        yield from _read(member, "", 0, options, Budget(status.st_size))
+        yield from _read(member, "", 0, options, Budget(status.st_size), earlier)
 
 
 def _read(
-    member: Member, place: str, depth: int, options: Options, budget: Budget
+    member: Member,
+    place: str,
+    depth: int,
+    options: Options,
+    budget: Budget,
+    earlier: Earlier | None = None,
 ) -> Iterator[Document]:
     own, kind, size = Document(), formats.promised(member.name), member.size
     try:
@@ -50,15 +55,18 @@ def _read(
                 with _seekable(member, head, stream, kind, depth, options, budget) as whole:
                     size = whole.seek(0, os.SEEK_END)
                     whole.seek(0)
-                    names = Names(place)
-                    for part in parts_of(kind, Source(member.name, whole, size, options, budget)):
+                    names = Names(place, earlier)
+                    source = Source(member.name, whole, size, options, budget, earlier)
+                    for part in parts_of(kind, source):
                         if isinstance(part, Document):
                             own = finished(part, kind, member.name)
                             continue
                         budget.count_member()
                         date = part.modified or own.modified or member.modified
                         inner = replace(part, modified=date)
-                        yield from _read(inner, names.add(part.name), depth + 1, options, budget)
+                        for found in _read(inner, names.add(part), depth + 1, options, budget):
+                            found.message, found.message_digest = part.key, part.digest
+                            yield found
     except NotTextError as error:
         own.problem = _broken_promise(member.name, error)
     except Exception as error:  # parsers raise all kinds on damaged input
@@ -67,6 +75,7 @@ def _read(
         own.problem = _problem(error, kind.label if kind else "file")
     if depth:
         own.member, own.size, own.modified = place, size or 0, own.modified or member.modified
+        own.bookmark = None  # a mailbox inside another file is read whole
     yield own
 
 
@@ -98,13 +107,13 @@ def _problem(error: Exception, label: str) -> Problem:
     if isinstance(error, ExtractionError):
         return error.problem
     if isinstance(error, FileNotFoundError):
-        return Problem(Reason.UNREADABLE, "It was gone before it could be read.")
+        return Problem(Reason.UNREADABLE, "It was gone before it could be read.", passing=True)
     if isinstance(error, OSError) and error.strerror and error.errno != errno.EINVAL:
-        return Problem(Reason.UNREADABLE, f"{error.strerror}.")
+        return Problem(Reason.UNREADABLE, f"{error.strerror.rstrip('.')}.", passing=True)
     if isinstance(error, ImportError):
-        return Problem(Reason.UNREADABLE, f"A library that reads it does not load: {error}")
+        return Problem(Reason.UNREADABLE, f"A library that reads it does not load: {error}", True)
     if isinstance(error, MemoryError):
-        return Problem(Reason.TOO_LARGE, "There was not enough memory to read it.")
+        return NO_MEMORY
     return _invalid(label)
 
 

@@ -5,17 +5,9 @@ import re
 from fuzzydesk.document import Document, Problem, Reason, Section
 from fuzzydesk.extract import formats
 from fuzzydesk.extract.limits import MAX_TEXT, too_large
+from fuzzydesk.extract.screening import screen
 
 _MAX_TITLE = 300
-# Only the key itself: a manual that quotes its first line keeps the rest of its text.
-_PRIVATE_KEY = re.compile(
-    r"""-----BEGIN\ [A-Z ]{0,20}PRIVATE\ KEY(?:\ BLOCK)?-----
-        (?: (?:[\s"'>]|\\[rn])*+
-            (?: (?:Proc-Type|DEK-Info|Version|Comment):.*
-              | [\w+/=]{20,}+
-              | [\w+/=]++(?=[\s\\n"'=\w]{0,12}-----END) ) )*+""",
-    re.VERBOSE | re.ASCII,
-)
 # What programs write when the author gives none.
 _DEFAULT_TITLE = re.compile(
     r"\(?(?:untitled|unspecified|anonymous|unknown|title|document|sheet|slide|book|presentation)"
@@ -29,15 +21,11 @@ _DEFAULT_TITLE = re.compile(
 def finished(document: Document, kind: formats.Format, name: str) -> Document:
     if sum(len(section.text) for section in document.sections) > MAX_TEXT:
         raise too_large("Its text takes", MAX_TEXT)
-    document.sections = [
-        Section(_PRIVATE_KEY.sub("", section.text), section.page)
-        for section in document.sections
-        if section.text and not section.text.isspace()
-    ]
+    screen(document, name)
     # A subject or a heading was typed by someone, however much it looks like a program's default.
     typed = document.is_message or kind in (formats.MARKDOWN, formats.NOTEBOOK)
     document.title, document.author = _label(document.title, typed), _label(document.author, typed)
-    if not document.sections and not document.problem and kind is not formats.IMAGE:
+    if not (document.sections or document.problem or kind in (formats.IMAGE, formats.MAILBOX)):
         document.problem = Problem(Reason.NO_TEXT, "It holds no text.")
     # Programs do export text and HTML as `.doc` and `.xls`; other such names are mistakes.
     promised = formats.promised(name)

@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from fuzzydesk.document import Document, Section
 from fuzzydesk.extract.source import Source
-from fuzzydesk.extract.text import decode
+from fuzzydesk.extract.text import decode_in_sections, joined
 
 _BLOCKS = (
     "address,article,aside,blockquote,br,button,caption,dd,details,div,dl,dt,fieldset,figcaption,"
@@ -20,10 +20,24 @@ _TEXT_IN_ATTRIBUTES = {
 # To an HTML parser these never close, and would swallow the page.
 _EMPTY_IN_XHTML = re.compile(r"<(?:title|script|style|textarea|iframe)\b[^<>]*/>")
 _BLANK_LINES = re.compile(r"\n\s*\n\s*")
+_OUTLINE = re.compile(
+    r"<(?:!--.*?(?:-->|\Z)|(script|style|template)\b.*?(?:</\1|\Z)|(?P<block>br|div|li|p|tr)[\s/>])",
+    re.IGNORECASE | re.DOTALL,
+)
+# A section may start inside tables. Outside one, the parser ignores cells and joins their words.
+_IN_TABLES = "<table><tr><td>" * 8
 
 
 def read_html(source: Source) -> Document:
-    return parse_html(decode(source.stream.read()))
+    """A huge page in sections, as its tree would take twenty times its size."""
+    sections = enumerate(decode_in_sections(source.stream.read(), _last_block))
+    return joined(parse_html(_IN_TABLES + text if later else text) for later, text in sections)
+
+
+def _last_block(markup: str) -> int:
+    """Where the last block starts that is not inside a script, a style or a comment."""
+    found = _OUTLINE.finditer(markup)
+    return max((it.start() for it in found if it["block"]), default=0)
 
 
 def parse_html(markup: str) -> Document:

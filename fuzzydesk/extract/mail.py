@@ -1,13 +1,14 @@
 """One mail message, with its headers and attachments."""
 
-import email
 import mimetypes
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from email import policy
 from email.message import Message
+from email.parser import BytesFeedParser
 from email.utils import parsedate_to_datetime
+from typing import IO
 
 from fuzzydesk.document import Document, Problem, Reason, Section
 from fuzzydesk.extract.html import parse_html
@@ -20,19 +21,15 @@ _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pk
 _PGP_MESSAGE = "-----BEGIN PGP MESSAGE"
 _WORD = re.compile(r"\w+")
 _MAX_NAME = 120
+_PIECE = 1 << 16
 
 
 def read_mail(source: Source) -> Parts:
-    data = source.stream.read()
-    if length := _APPLE_MAIL.match(data):
-        data = data[length.end() :][: int(length[1])]
-    message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"))
+    message = _parse(source.stream, source.size)
     attachments: list[Member] = []
     headers = [header(message, name) for name in _HEADERS]
     body = "\n\n".join(_body(message, attachments))
-    encrypted = message.get_content_type() in _ENCRYPTED or body.startswith(
-        "-----BEGIN PGP MESSAGE"
-    )
+    encrypted = message.get_content_type() in _ENCRYPTED or body.startswith(_PGP_MESSAGE)
     document = message_document(headers, "" if encrypted else body)
     with suppress(ValueError, TypeError, OverflowError):
         document.modified = parsedate_to_datetime(header(message, "Date")).timestamp()
@@ -40,6 +37,18 @@ def read_mail(source: Source) -> Parts:
         document.problem = Problem(Reason.ENCRYPTED, "The message is encrypted.")
     yield document
     yield from attachments
+
+
+def _parse(stream: IO[bytes], size: int) -> Message:
+    """In pieces: given all at once, the parser takes nine times the message's size."""
+    start = stream.read(_PIECE)
+    if length := _APPLE_MAIL.match(start):
+        start, size = start[length.end() :], int(length[1])
+    parser, piece = BytesFeedParser(), start.removeprefix(b"\xef\xbb\xbf")
+    while piece and size > 0:
+        parser.feed(piece[:size])
+        piece, size = stream.read(_PIECE), size - len(piece)
+    return parser.close()
 
 
 def message_document(headers: list[str], body: str) -> Document:

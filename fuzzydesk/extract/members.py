@@ -7,11 +7,11 @@ from collections import Counter
 from pathlib import Path
 from typing import IO
 
-from fuzzydesk.document import Document
+from fuzzydesk.document import Document, Earlier
 from fuzzydesk.extract import formats
 from fuzzydesk.extract.limits import MAX_STREAMED, Budget, too_large
 from fuzzydesk.extract.source import Member, Options, Parts, Source
-from fuzzydesk.userfiles import open_shared
+from fuzzydesk.userfiles import open_shared, system_path
 
 _IN_MEMORY = 32_000_000
 _CHUNK = 1 << 20
@@ -20,12 +20,15 @@ _CHUNK = 1 << 20
 class Names:
     """Gives each member of one container a name of its own."""
 
-    def __init__(self, container: str) -> None:
+    def __init__(self, container: str, earlier: Earlier | None) -> None:
         self._prefix = f"{container}/" if container else ""
-        self._uses: Counter[str] = Counter()
+        self._given = earlier.names if earlier else {}  # a message keeps its name
+        self._uses = Counter(self._given.values())
 
-    def add(self, name: str) -> str:
-        steps = name.encode("utf-8", "replace").decode().replace("\0", "").split("/")
+    def add(self, member: Member) -> str:
+        if member.key in self._given:
+            return self._given[member.key]
+        steps = member.name.encode("utf-8", "replace").decode().replace("\0", "").split("/")
         name = wanted = "/".join(step for step in steps if step not in ("", ".", "..")) or "unnamed"
         stem, extension = os.path.splitext(wanted)
         while self._uses[name]:
@@ -61,11 +64,14 @@ def spooled(
     return copy
 
 
-def copy_member(path: str, member: str, target: Path) -> None:
-    """Raises LookupError if the file no longer holds it."""
-    size = os.stat(path).st_size
+def copy_member(path: str, member: str, target: Path, message: int = 0) -> None:
+    """Raises LookupError if the file no longer holds it. `message` is its key in a mailbox."""
+    size = os.stat(system_path(path)).st_size
+    earlier = Earlier({message: member.partition("/")[0]}) if message else None
     with open_shared(path) as stream:
-        source = Source(os.path.basename(path), stream, size, Options(target.parent), Budget(size))
+        source = Source(
+            os.path.basename(path), stream, size, Options(target.parent), Budget(size), earlier
+        )
         if not _copy_from(source, "", member, target):
             raise LookupError(member)
 
@@ -73,11 +79,11 @@ def copy_member(path: str, member: str, target: Path) -> None:
 def _copy_from(source: Source, place: str, wanted: str, target: Path) -> bool:
     kind = formats.identify(source.name, source.stream.read(formats.HEAD))
     source.stream.seek(0)
-    names = Names(place)
+    names = Names(place, source.earlier)
     for part in parts_of(kind, source) if kind else ():
         if not isinstance(part, Member):
             continue
-        name = names.add(part.name)
+        name = names.add(part)
         if name == wanted:
             with part.open() as stream, target.open("wb") as copy:
                 shutil.copyfileobj(stream, copy)

@@ -7,8 +7,7 @@ import subprocess
 import sys
 from functools import cache
 
-from fuzzydesk.document import LINE_END_HYPHEN, Document, Reason, Section
-from fuzzydesk.extract.errors import ExtractionError
+from fuzzydesk.document import LINE_END_HYPHEN, Document, Problem, Reason, Recognition, Section
 from fuzzydesk.extract.source import Source
 from fuzzydesk.processes import end_with_parent, outside_environment
 
@@ -20,6 +19,10 @@ _USUAL_PLACES = {
     "win32": [os.path.expandvars(r"%ProgramFiles%\Tesseract-OCR")],
 }
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d])-\n(?=[^\W\d])")
+
+
+class RecognitionError(Exception):
+    """Tesseract has failed, perhaps only this time. The message is a sentence for the user."""
 
 
 def tesseract() -> str | None:
@@ -34,7 +37,10 @@ def advice() -> str:
 
 
 def read_image(source: Source) -> Document:
-    pages = recognise(source.stream.read()).rstrip("\f").split("\f")
+    try:
+        pages = recognise(source.stream.read()).rstrip("\f").split("\f")
+    except RecognitionError as error:
+        return Document(problem=Problem(Reason.NO_TEXT, str(error)), awaits=Recognition.IMAGE)
     return Document([Section(text, n * (len(pages) > 1)) for n, text in enumerate(pages, 1)])
 
 
@@ -62,5 +68,7 @@ def _run(arguments: list[str], data: bytes) -> str:
             preexec_fn=end_with_parent if sys.platform == "linux" else None,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         ).stdout.decode("utf-8", "replace")
-    except (subprocess.SubprocessError, OSError):
-        raise ExtractionError(Reason.NO_TEXT, "Tesseract could not read its picture.") from None
+    except (subprocess.SubprocessError, OSError) as error:
+        no_language = b"Failed loading language" in (getattr(error, "stderr", None) or b"")
+        cause = "finds no language data" if no_language else "could not read it"
+        raise RecognitionError(f"Tesseract {cause}. It will be tried again.") from None

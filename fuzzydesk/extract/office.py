@@ -63,6 +63,8 @@ def _sections(data: bytes, kind: Kind, sheets: list[str] | None = None) -> list[
     except office_oxide.OfficeOxideError as error:
         if "encrypted" in str(error):
             raise locked() from None
+        if "out of memory" in str(error):
+            raise MemoryError from None
         raise
     if kind.startswith("ppt"):  # only this form has the notes
         slides = enumerate(file.to_ir()["sections"], 1)

@@ -17,6 +17,7 @@ _READ_WHOLE = 64_000_000
 _STAMP = 40  # characters, as in a scanner's own line on each page
 _DOTS_PER_INCH = 300
 _MAX_PIXELS = 5000
+_FAILURES_IN_A_ROW = 3  # then the fault is Tesseract's, and the other pages can wait
 
 
 def read_pdf(source: Source) -> Parts:
@@ -41,7 +42,8 @@ def _read_pages(
     pdf: pdfium.PdfDocument, source: Source, attachments: list[pdfium.PdfAttachment]
 ) -> Document:
     document = Document([], _metadata(pdf, b"Title"), _metadata(pdf, b"Author"))
-    scans = broken = 0
+    scans = broken = failures = 0
+    remedy = ""
     for index in range(len(pdf)):
         source.options.progress()
         try:
@@ -52,17 +54,20 @@ def _read_pages(
         with closing(page):
             text = page.get_textpage().get_text_range().replace("\r\n", "\n")
             if len(text.strip()) < _STAMP and _is_scan(page, bool(text.strip())):
-                if source.options.recognise_scans:
-                    text += "\n" + ocr.recognise(_picture(page))
-                else:
-                    scans += 1
+                scans += 1
+                if source.options.recognise_scans and failures < _FAILURES_IN_A_ROW:
+                    try:
+                        text += "\n" + ocr.recognise(_picture(page))
+                        scans, failures = scans - 1, 0
+                    except ocr.RecognitionError as error:
+                        remedy, failures = str(error), failures + 1
             remarks = dict.fromkeys(_annotations(pdf, page, attachments))
             document.sections.append(Section("\n".join([text, *filter(None, remarks)]), index + 1))
     if scans:
         what = (
             "It is a scan" if scans == len(pdf) else f"It has scanned pages ({scans} of {len(pdf)})"
         )
-        document.problem = Problem(Reason.NO_TEXT, f"{what}. {ocr.advice()}")
+        document.problem = Problem(Reason.NO_TEXT, f"{what}. {remedy or ocr.advice()}")
         document.awaits = Recognition.SCAN
     elif broken:
         document.problem = Problem(

@@ -6,7 +6,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import IO
 
-from fuzzydesk.document import Document
+from fuzzydesk.document import Document, Earlier
 from fuzzydesk.extract.limits import Budget
 
 
@@ -25,6 +25,7 @@ class Source:
     size: int
     options: Options
     budget: Budget
+    earlier: Earlier | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,8 @@ class Member:
     open: Callable[[], IO[bytes]]
     size: int | None = None
     modified: float | None = None
+    key: int = 0  # this and the next: what a message is known by, and a hash of what it says
+    digest: int = 0
 
     @classmethod
     def of(cls, name: str, data: bytes, modified: float | None = None) -> "Member":

@@ -8,7 +8,7 @@ from typing import Any
 from fuzzydesk.document import Document, Section
 from fuzzydesk.extract.html import parse_html
 from fuzzydesk.extract.source import Source
-from fuzzydesk.extract.text import decode, parse_markdown
+from fuzzydesk.extract.text import decode_in_sections, parse_markdown
 
 _JSON_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+')
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -20,14 +20,20 @@ _CARD_ESCAPE = re.compile(r"\\([nN,;\\])")
 
 
 def read_json(source: Source) -> Document:
-    text = decode(source.stream.read())
-    return Document([Section(_JSON_ESCAPES.sub(lambda found: json.loads(f'"{found[0]}"'), text))])
+    texts = decode_in_sections(source.stream.read())
+    return Document(
+        [Section(_JSON_ESCAPES.sub(lambda it: json.loads(f'"{it[0]}"'), text)) for text in texts]
+    )
 
 
 def read_cards(source: Source) -> Document:
-    text = _CARD_CLUTTER.sub("", _FOLDED_LINE.sub("", decode(source.stream.read())))
-    text = _CARD_ESCAPE.sub(lambda found: "\n" if found[1] in "nN" else found[1], text)
-    return Document([Section(text)])
+    texts = decode_in_sections(source.stream.read(), lambda text: text.rfind("\nBEGIN:") + 1)
+    return Document([Section(_card_text(text)) for text in texts])
+
+
+def _card_text(text: str) -> str:
+    text = _CARD_CLUTTER.sub("", _FOLDED_LINE.sub("", text))
+    return _CARD_ESCAPE.sub(lambda found: "\n" if found[1] in "nN" else found[1], text)
 
 
 def read_notebook(source: Source) -> Document:

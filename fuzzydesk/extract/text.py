@@ -1,7 +1,7 @@
 """Plain text in any encoding, and Markdown."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from io import BytesIO, TextIOWrapper
 
 import chardet
@@ -30,6 +30,7 @@ _STYLE = re.compile(r"\x1b(?:\(B\x1b)?\[[0-9;:]*[mK]\x0f?|\x08(?<=(.)\x08)\1|_\x
 _GAP = re.compile(rf"\x1b(?:{_ESCAPE})?|[\x00-\x08\x0e-\x1a\x1c-\x1f]+")
 _SMALL_NUMBER = re.compile(rb"\x00[\x01-\x08\x0e-\x1f]{1,3}\x00")  # as binary formats store one
 _START = 4096
+SECTION = 2_000_000  # characters
 _HEADING = re.compile(r"#{1,6} +(.*)")
 _MARKDOWN_MARKS = re.compile(r"^#{1,6} +|^```.*|\*\*|`|data:[\w/+]+;base64,[\w+/=]+", re.MULTILINE)
 
@@ -44,6 +45,24 @@ def is_text(data: bytes) -> bool:
 
 def decode(data: bytes) -> str:
     return "".join(decode_in_pieces(data, -1))
+
+
+def decode_in_sections(data: bytes, last_cut: Callable[[str], int] | None = None) -> Iterator[str]:
+    """One for most files. As one string, a huge text takes four bytes a letter for one emoji.
+
+    `last_cut` says where a section may end, or 0 if nowhere. By default that is between words.
+    """
+    text = ""
+    for piece in decode_in_pieces(data, SECTION):
+        if text and (cut := (last_cut or _last_gap)(text)):
+            yield text[:cut]
+            text = text[cut:]
+        text += piece
+    yield text
+
+
+def _last_gap(text: str) -> int:
+    return next(filter(None, (text.rfind(gap) + 1 for gap in "\n ,")), len(text))
 
 
 def decode_in_pieces(data: bytes, size: int) -> Iterator[str]:
@@ -74,10 +93,17 @@ def _without_noise(data: bytes) -> bytes:
     return rest if rest and not rest.isspace() else data
 
 
+def joined(parts: Iterator[Document]) -> Document:
+    """With the title and author of the first."""
+    document = next(parts)
+    document.sections += (section for part in parts for section in part.sections)
+    return document
+
+
 def read_text(source: Source) -> Document:
     data = source.stream.read()
     try:
-        return Document([Section(decode(data))])
+        return Document(list(map(Section, decode_in_sections(data))))
     except NotTextError:
         # Binary data goes unlisted unless its name promises text, but here text is lost.
         start = data[:_START]
@@ -88,7 +114,7 @@ def read_text(source: Source) -> Document:
 
 
 def read_markdown(source: Source) -> Document:
-    return parse_markdown(decode(source.stream.read()))
+    return joined(map(parse_markdown, decode_in_sections(source.stream.read())))
 
 
 def parse_markdown(text: str) -> Document:

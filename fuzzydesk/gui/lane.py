@@ -1,5 +1,6 @@
 """The one way to run work off the GUI thread."""
 
+import logging
 import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -7,6 +8,8 @@ from itertools import count
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
+
+log = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
@@ -33,7 +36,8 @@ class Lane(QObject):
         self._changed = threading.Condition()
         self._closed = False
         self._answered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
-        threading.Thread(target=self._serve, name=name, daemon=True).start()
+        self._thread = threading.Thread(target=self._serve, name=name, daemon=True)
+        self._thread.start()
 
     @property
     def idle(self) -> bool:
@@ -61,11 +65,16 @@ class Lane(QObject):
         with self._changed:
             self._waiting.pop(key, None)
 
-    def close(self) -> None:
+    def close(self, finish: bool = False) -> None:
+        """Drops what is waiting, or with `finish` returns once all of it is done."""
         self._latest.clear()
         with self._changed:
             self._closed = True
+            if not finish:
+                self._waiting.clear()
             self._changed.notify()
+        if finish:
+            self._thread.join()
 
     def _serve(self) -> None:
         while request := self._next():
@@ -76,12 +85,14 @@ class Lane(QObject):
             with self._changed:
                 if not self._closed:
                     self._answered.emit(request, outcome, failed)
+                elif failed:
+                    log.error("%s", outcome)
             del request, outcome  # or they would keep an old snapshot's files open
 
     def _next(self) -> _Request | None:
         with self._changed:
             self._changed.wait_for(lambda: self._waiting or self._closed)
-            return None if self._closed else self._waiting.pop(next(iter(self._waiting)))
+            return self._waiting.pop(next(iter(self._waiting))) if self._waiting else None
 
     def _deliver(self, request: _Request, outcome: object, failed: bool) -> None:
         if self._latest.get(request.key) == request.number:

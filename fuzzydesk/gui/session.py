@@ -1,14 +1,16 @@
 """The window's link to the index, the worker and the user's data."""
 
 import logging
-import shutil
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from fuzzydesk.gui.lane import Lane
+from fuzzydesk.completeness import is_complete
+from fuzzydesk.files import remove_tree
+from fuzzydesk.gui.lane import Lane, Result
 from fuzzydesk.home import Home
 from fuzzydesk.index.arrayfile import DamagedIndexError
 from fuzzydesk.index.storage import OutdatedIndexError
@@ -26,6 +28,7 @@ log = logging.getLogger(__name__)
 _POLL_MS = 350
 _POLL_WHEN_IDLE_MS = 800
 _POLL_IN_TRAY_MS = 3000
+_LAST_WORK = 10.0  # seconds
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +38,7 @@ class Overview:
     documents: int = 0
     problems: int = 0
     error: str = ""
+    complete: bool = True
 
 
 class Session(QObject):
@@ -48,7 +52,9 @@ class Session(QObject):
         home.create()
         self.home = home
         self.searcher = Searcher(home)  # for the search lane alone
-        self.search_lane, self.file_lane = Lane("search"), Lane("files")
+        self.teacher = Searcher(home)  # for the change lane alone
+        self.lanes = Lane("search"), Lane("files"), Lane("changes")
+        self.search_lane, self.file_lane, self._change_lane = self.lanes
         self.overview, self.searches = Overview(), Searches()
         with suppress(StoreError):  # the first poll reports it
             self.overview = Overview(load_settings(home))
@@ -57,7 +63,7 @@ class Session(QObject):
         self._versions: tuple[object, ...] = ()
         self._asked_for_repair = self._visible = False
         self._supervisor = Supervisor(home)
-        for lane in (self.search_lane, self.file_lane):
+        for lane in self.lanes:
             lane.failed.connect(self._report)
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self.refresh)
@@ -68,8 +74,19 @@ class Session(QObject):
         self._timer.stop()
         self.search_lane.close()
         self.file_lane.close()
+        self._change_lane.close(finish=True)
+        self._let_worker_forget()
         self._supervisor.stop()
-        shutil.rmtree(self.home.opened, ignore_errors=True)
+        remove_tree(self.home.opened)
+
+    def _let_worker_forget(self) -> None:
+        """What was excluded a moment ago must not stay on disk until the next start."""
+        deadline = time.monotonic() + _LAST_WORK
+        with suppress(OSError):
+            while Request.FORGET in control.tickets(self.home).values():
+                if time.monotonic() > deadline or not control.running_status(self.home):
+                    return
+                time.sleep(0.05)
 
     def set_visible(self, visible: bool) -> None:
         self._visible = visible
@@ -93,16 +110,21 @@ class Session(QObject):
     def change_settings(self, edit: Callable[[Settings], object]) -> None:
         self.change(lambda: edit_settings(self.home, edit))
 
-    def change(self, work: Callable[[], object]) -> None:
-        """For anything that alters the user's data."""
-        self.search_lane.run(
-            None, work, lambda _: self.search_lane.run("poll", self._look, self._take)
-        )
+    def change(
+        self, work: Callable[[], Result], done: Callable[[Result], object] = lambda _: None
+    ) -> None:
+        """For anything that alters the user's data. It waits for no search, and outlasts a quit."""
+
+        def after(result: Result) -> None:
+            done(result)
+            self.search_lane.run("poll", self._look, self._take)
+
+        self._change_lane.run(None, work, after)
 
     def change_searches(self, edit: Callable[[Searches], object]) -> None:
         edit(self.searches)
         self.searches_changed.emit()
-        self.file_lane.run(None, lambda: edit_searches(self.home, edit))
+        self._change_lane.run(None, lambda: edit_searches(self.home, edit))
 
     def request(self, request: Request) -> None:
         self.change(lambda: control.submit(self.home, request))
@@ -122,7 +144,10 @@ class Session(QObject):
             return Overview(settings, status), self._versions
         self._asked_for_repair = False
         problems = len(snapshot.problem_docs) + len(status.unreadable)
-        return Overview(settings, status, snapshot.count, problems, status.error), versions
+        complete = is_complete(self.home.index, settings.folders)
+        return Overview(
+            settings, status, snapshot.count, problems, status.error, complete
+        ), versions
 
     def _take(self, news: tuple[Overview, tuple[object, ...]]) -> None:
         (overview, versions), before = news, self.overview

@@ -7,9 +7,9 @@ import json
 import mmap
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,9 @@ from fuzzydesk.files import patiently
 from fuzzydesk.fuzzy.arrays import Ints, runs
 
 Arrays = Mapping[str, NDArray[Any]]
+# An array that is too large for memory comes in pieces of one type, and there is at least one.
+Writable = Mapping[str, NDArray[Any] | Iterator[NDArray[Any]]]
+Value = TypeVar("Value")
 
 _READ_SIZE = 1 << 20
 
@@ -27,7 +30,7 @@ class DamagedIndexError(Exception):
     """An index file is not as it was written."""
 
 
-def write_arrays(path: Path, arrays: Arrays) -> None:
+def write_arrays(path: Path, arrays: Writable) -> None:
     checksum = xxh3_64()
     directory = {}
     with path.open("xb") as file:
@@ -37,9 +40,12 @@ def write_arrays(path: Path, arrays: Arrays) -> None:
             file.write(data)
 
         for name, array in arrays.items():
-            directory[name] = (array.dtype.str, len(array), file.tell())
-            write(np.ascontiguousarray(array).data)
-            write(bytes(-array.nbytes % 8))
+            start, length = file.tell(), 0
+            for piece in [array] if isinstance(array, np.ndarray) else array:
+                write(np.ascontiguousarray(piece).data)
+                length += len(piece)
+                directory[name] = (piece.dtype.str, length, start)
+            write(bytes(-file.tell() % 8))
         listing = json.dumps(directory).encode()
         write(listing + len(listing).to_bytes(8, "little"))
         file.write(checksum.digest())
@@ -76,7 +82,7 @@ def release(array: NDArray[Any], whole_file: bool = False) -> None:
         cast(mmap.mmap, view.obj).madvise(mmap.MADV_DONTNEED, *span)
 
 
-def nested(prefix: str, arrays: Arrays) -> Arrays:
+def nested(prefix: str, arrays: Mapping[str, Value]) -> dict[str, Value]:
     return {f"{prefix}.{name}": array for name, array in arrays.items()}
 
 
@@ -97,6 +103,7 @@ class Strings:
     def __init__(self, arrays: Arrays) -> None:
         self._data = arrays["data"].data
         self._bounds = arrays["bounds"]
+        self.nbytes = self._data.nbytes
 
     @staticmethod
     def pack(strings: Iterable[str]) -> Arrays:

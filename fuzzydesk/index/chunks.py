@@ -19,6 +19,7 @@ _SPECIAL = b"+#" + bytes(range(128, 256))  # only `TOKEN` knows what these mean
 _PLAIN = bytes.maketrans(_JOINERS + _SPECIAL, b" " * len(_JOINERS) + b"?" * len(_SPECIAL))
 _SPACE = ord(" ")
 _BLOCK = 500_000  # bytes; the arrays of so much text stay in the processor's cache
+_MAX_OBJECTS = 1_000_000
 _NAME = 10  # letters, as in JavaScript
 _SHORT = 15  # bytes; the hash of such a chunk covers all of it, and its end
 _MASKS = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
@@ -63,6 +64,10 @@ def _is_camel_case(characters: Ints, edges: Ints) -> Bools:
     return (humps > 1) | ((humps == 1) & ((sizes > _NAME) | (lower[starts] & lower[starts + 1])))
 
 
+class TooManyWordsError(Exception):
+    """Inverting so much text at once would take too much memory."""
+
+
 def number_chunks(pieces: list[bytes]) -> tuple[list[bytes], Ints, Ints]:
     """The distinct chunks, the number of each chunk in turn, and where each piece's turns start."""
     text = b" ".join([b"", *pieces, b" " * _SHORT]).translate(_CHUNKS)
@@ -76,6 +81,8 @@ def number_chunks(pieces: list[bytes]) -> tuple[list[bytes], Ints, Ints]:
     del keys
     # Only those that speak for themselves become objects. Some of them are still alike.
     own = np.flatnonzero(spokesmen == np.arange(len(starts), dtype=np.int32))
+    if len(own) > _MAX_OBJECTS:
+        raise TooManyWordsError
     numbers: dict[bytes, int] = {}
     places = zip(starts[own].tolist(), (starts[own] + sizes[own]).tolist(), strict=True)
     by_turn = np.zeros(len(starts), np.uint32)

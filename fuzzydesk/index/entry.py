@@ -3,19 +3,21 @@
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Container, Iterator
+from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import NamedTuple
 
 import zstandard
 from xxhash import xxh3_64
 
-from fuzzydesk.document import Document, Problem
+from fuzzydesk.document import Bookmark, Document, Problem
 from fuzzydesk.userfiles import is_dataless
 
 # Text is stored in pieces, so that a snippet from a huge file costs no more than from a small one.
 PASSAGE = 4000
+_LONGEST_WORD = 60_000  # an unbroken run of hex or base64 is cut here, which bounds a passage
+ALL_MEMBERS = range(2**64)  # for `Entry.unchanged`: every key, and the 0 of other members
 _INT64 = 2**63
 _SPACE = re.compile(r"\s")
 
@@ -70,7 +72,31 @@ class Entry:
     awaits: int = 0  # a `Recognition`
     text_size: int = 0
     digest: int = 0  # of the text
-    fingerprint: int = 0  # of the file
+    fingerprint: int = 0  # of the file, or of the message in a mailbox
+    secret: str = ""  # this and the next two are as in `Document`
+    message: int = 0
+    bookmark: Bookmark | None = None
+    # Not stored. These messages stay although an earlier version of the mailbox gave them.
+    unchanged: Container[int] | None = None
+
+    @property
+    def unfinished(self) -> bool:
+        """Whether it is to be read again although the file has not changed."""
+        passing = self.problem and self.problem.passing
+        return bool(passing or (self.bookmark and not self.bookmark.verified))
+
+    def by_name_only(self, problem: Problem) -> "Entry":
+        return replace(
+            self,
+            title="",
+            author="",
+            problem=problem,
+            passages=[],
+            pages=[],
+            awaits=0,
+            text_size=0,
+            digest=0,
+        )
 
     @property
     def cost(self) -> int:
@@ -102,7 +128,9 @@ def make_entry(path: str, stamp: Stamp, document: Document) -> Entry:
         document.author,
         document.problem,
     )
-    entry.awaits = int(document.awaits)
+    entry.awaits, entry.secret = int(document.awaits), document.secret
+    entry.message, entry.fingerprint = document.message, document.message_digest
+    entry.bookmark, entry.unchanged = document.bookmark, document.unchanged or None
     compressor = zstandard.ZstdCompressor(level=1)
     digest = xxh3_64()
     for section in document.sections:
@@ -128,7 +156,7 @@ def _passages(text: str) -> Iterator[str]:
     while len(text) - start > PASSAGE * 1.25:
         space = _SPACE.search(text, start + PASSAGE, start + PASSAGE + 500)
         stop = space.end() if space else _cut_without_space(text, start + PASSAGE)
-        yield text[start:stop]
+        yield text[start:stop] + "\n" * (stop == start + PASSAGE + _LONGEST_WORD)
         start = stop
     yield text[start:] if text.endswith("\n") else text[start:] + "\n"
 
@@ -136,4 +164,4 @@ def _passages(text: str) -> Iterator[str]:
 def _cut_without_space(text: str, start: int) -> int:
     from fuzzydesk.index.tokens import next_boundary  # slow to import, and few texts need it
 
-    return next_boundary(text, start)
+    return start + next_boundary(text[start - 1 : start + _LONGEST_WORD], 1) - 1

@@ -103,11 +103,13 @@ class Field:
         found = stem < len(stems) and stems[stem] == stem_id
         return (bounds.item(stem), bounds.item(stem + 1)) if found else (0, 0)
 
-    def live_holders(self, live: Bools) -> Ints:
-        """For each stem, the number of live documents that hold it."""
+    def live_postings(self, live: Bools) -> Ints:
+        """`stem_postings` as it would be without the deleted documents."""
         if live.all():
-            return np.diff(self.stem_postings).astype(np.int64)
-        return np.diff(bounds_of(live[self.docs].view(np.uint8))[self.stem_postings])
+            return self.stem_postings
+        if not live.any():
+            return np.zeros(len(self.stem_postings), np.uint8)
+        return bounds_of(live[self.docs].view(np.uint8))[self.stem_postings]
 
     def fragments(self) -> Bools:
         """See `Occurrences.fragments`."""

@@ -22,8 +22,13 @@ from fuzzydesk.fuzzy.arrays import (
 from fuzzydesk.fuzzy.weights import OPENING_WORDS
 from fuzzydesk.index.analysis import Analyser, is_topical, stem_ids
 from fuzzydesk.index.arrayfile import Arrays, Strings, narrow, nested
-from fuzzydesk.index.chunks import number_chunks, words_of
+from fuzzydesk.index.chunks import TooManyWordsError, number_chunks, words_of
 from fuzzydesk.index.tokens import fold
+
+# What one segment is inverted from, which bounds the memory. Ids and hashes reach the second.
+MAX_TOKENS = 4_800_000
+TOKENS_PER_WORD = 10  # a distinct word takes as much memory as so many tokens
+MAX_WORDS = MAX_TOKENS // TOKENS_PER_WORD
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +55,8 @@ def tokenize(pieces: Iterable[bytes], doc_bounds: Ints) -> tuple[Occurrences, In
     del distinct
     flat = np.fromiter(map(numbers.__getitem__, chunks.spellings), np.uint32)
     sizes = chunks.sizes[stream]
+    if len(numbers) > MAX_WORDS or sizes.sum() > MAX_TOKENS:
+        raise TooManyWordsError
     firsts = np.append(np.int32(0), np.cumsum(sizes, dtype=np.int32))
     places = np.repeat(chunks.starts[stream] - firsts[:-1], sizes)
     places += np.arange(len(places), dtype=np.int32)
@@ -77,27 +84,59 @@ def _add_broken_parts(numbers: defaultdict[str, int], words: Ints) -> tuple[Ints
     return np.append(words, extra_words), np.append(positions, extra_positions), breaks
 
 
-def invert(found: Occurrences, analyser: Analyser) -> Arrays:
-    """The arrays that `field.Field` reads."""
-    frequency = np.bincount(found.words, minlength=len(found.spellings))
+@dataclass(frozen=True, slots=True)
+class Dictionary:
+    """Words in the order of their stems, so that the positions of all forms are one slice."""
+
+    arrays: Arrays
+    renumber: Ints  # this and the next go by the number that a word had before
+    stem_of: Ints
+    stop: Bools  # by stem
+
+
+def make_dictionary(
+    spellings: list[str], frequency: Ints, at_breaks: Ints, analyser: Analyser
+) -> Dictionary:
+    """`frequency` is how often each spelling occurs, and `at_breaks` how often at a line's end."""
     used = np.flatnonzero(frequency)
-    spellings = [found.spellings[number] for number in used.tolist()]
+    spellings = [spellings[number] for number in used.tolist()]
     folded = list(map(fold, spellings))
     stem_texts = analyser.stems(folded)
     stems, first_word, word_stems = np.unique(
         stem_ids(stem_texts), return_index=True, return_inverse=True
     )
-
-    # Words are kept by stem, so that the positions of all forms of a word are one slice.
     order = np.argsort(word_stems, kind="stable")
-    renumber = np.zeros(len(found.spellings), np.uint32)
-    renumber[used[order]] = np.arange(len(used))
-    positions = sort_pairs(renumber[found.words], found.positions).astype(np.uint32)
-    alphabetical = renumber[used[sorted(range(len(used)), key=folded.__getitem__)]]
+    renumber, stem_of = np.zeros((2, len(frequency)), np.uint32)
+    renumber[used[order]], stem_of[used] = np.arange(len(used)), word_stems
+    stop = locate(analyser.stop_stems, stems)[1]
+    vague = locate(analyser.vague_stems, stems)[1]
+    whole = np.fromiter(map(is_topical, folded), bool) & (frequency > at_breaks)[used]
+    arrays = {
+        **nested("spellings", Strings.pack(spellings[number] for number in order.tolist())),
+        **nested("stem_texts", Strings.pack(stem_texts[number] for number in first_word.tolist())),
+        "stems": stems,
+        "topical": (np.bincount(word_stems, whole, len(stems)) > 0) & ~stop & ~vague,
+        "stem_words": narrow(bounds_of(np.bincount(word_stems))),
+        "alphabetical": renumber[used[sorted(range(len(used)), key=folded.__getitem__)]],
+        "word_positions": narrow(bounds_of(frequency[used[order]])),
+    }
+    return Dictionary(arrays, renumber, stem_of, stop)
 
-    stem_of = np.zeros(len(found.spellings), np.uint32)
-    stem_of[used] = word_stems
-    stem_at, doc_at = stem_of[found.words], owners_of(found.starts)[found.positions]
+
+def frequencies(found: Occurrences) -> tuple[Ints, Ints]:
+    """By spelling: how often it occurs, and how often as part of a word broken at a line's end."""
+    at_breaks = (
+        found.words[np.isin(found.positions, found.breaks)] if len(found.breaks) else NO_INTS
+    )
+    size = len(found.spellings)
+    return np.bincount(found.words, minlength=size), np.bincount(at_breaks, minlength=size)
+
+
+def invert(found: Occurrences, analyser: Analyser) -> Arrays:
+    """The arrays that `field.Field` reads."""
+    dictionary = make_dictionary(found.spellings, *frequencies(found), analyser)
+    positions = sort_pairs(dictionary.renumber[found.words], found.positions).astype(np.uint32)
+    stem_at, doc_at = dictionary.stem_of[found.words], owners_of(found.starts)[found.positions]
     pairs, counts = run_lengths(sort_pairs(stem_at, doc_at))
     early = np.flatnonzero(
         found.positions < (found.starts + OPENING_WORDS).astype(np.uint32)[doc_at]
@@ -106,23 +145,10 @@ def invert(found: Occurrences, analyser: Analyser) -> Arrays:
     opens[pairs.searchsorted(sort_pairs(stem_at[early], doc_at[early]))] = True
     del stem_at, doc_at
     posting_stems, docs = (pairs >> 32).astype(np.uint32), pairs.astype(np.uint32)
-    stop = locate(analyser.stop_stems, stems)[1]
-    vague = locate(analyser.vague_stems, stems)[1]
-    content = ~stop[posting_stems]
+    content = ~dictionary.stop[posting_stems]
     doc_count = len(found.starts) - 1
-
-    whole = np.fromiter(map(is_topical, folded), bool)
-    if len(found.breaks):
-        at_breaks = found.words[np.isin(found.positions, found.breaks)]
-        whole &= (frequency > np.bincount(at_breaks, minlength=len(frequency)))[used]
     return {
-        **nested("spellings", Strings.pack(spellings[number] for number in order.tolist())),
-        **nested("stem_texts", Strings.pack(stem_texts[number] for number in first_word.tolist())),
-        "stems": stems,
-        "topical": (np.bincount(word_stems, whole, len(stems)) > 0) & ~stop & ~vague,
-        "stem_words": narrow(bounds_of(np.bincount(word_stems))),
-        "alphabetical": alphabetical,
-        "word_positions": narrow(bounds_of(frequency[used[order]])),
+        **dictionary.arrays,
         "positions": positions,
         "stem_postings": narrow(bounds_of(np.bincount(posting_stems))),
         "docs": narrow(docs),

@@ -7,7 +7,7 @@ from importlib import import_module
 import numpy as np
 
 from fuzzydesk.fuzzy import weights
-from fuzzydesk.fuzzy.arrays import Bools, Floats, Ints, bounds_of, locate, owners_of, runs
+from fuzzydesk.fuzzy.arrays import NO_INTS, Bools, Floats, Ints, bounds_of, locate, owners_of, runs
 from fuzzydesk.fuzzy.copies import Copies, Passages, mostly_copied
 from fuzzydesk.fuzzy.correlation import MIN_HOLDERS, Moments, sampled, support_of
 from fuzzydesk.index.arrayfile import Arrays, narrow
@@ -50,7 +50,8 @@ def segment_weights(snapshot: Snapshot, parts: list[tuple[int, Part]]) -> list[A
     # By content, so that the outcome does not depend on the order in which files were read.
     ranks = np.argsort(np.lexsort([snapshot.column("entry_id"), snapshot.column("digest")]))
     ranks[~snapshot.live] = -1
-    copies = Copies(sum(int(part.segment.text.starts[-1]) for _, part in parts))
+    teaching = [(base, part) for base, part in parts if not part.segment.is_outsize]
+    copies = Copies(sum(int(part.segment.text.starts[-1]) for _, part in teaching))
 
     def passages(base: int, part: Part) -> Passages:
         text = part.segment.text
@@ -60,7 +61,7 @@ def segment_weights(snapshot: Snapshot, parts: list[tuple[int, Part]]) -> list[A
         return found
 
     def weigh(number: int) -> Arrays:
-        base, part = parts[number]
+        base, part = teaching[number]
         text = part.segment.text
         original = copies.original(number, int(text.starts[-1]))
         eligible = _has_any(text, original & ~text.fragments())
@@ -69,8 +70,22 @@ def segment_weights(snapshot: Snapshot, parts: list[tuple[int, Part]]) -> list[A
         return found
 
     with ThreadPoolExecutor(_THREADS) as pool:
-        copies.compare(list(pool.map(passages, *zip(*parts, strict=True))))
-        return list(pool.map(weigh, range(len(parts))))
+        if teaching:
+            copies.compare(list(pool.map(passages, *zip(*teaching, strict=True))))
+        found = pool.map(weigh, range(len(teaching)))
+        return [_no_weights(it) if it.segment.is_outsize else next(found) for _, it in parts]
+
+
+def _no_weights(part: Part) -> Arrays:
+    """Learning from so large a document would take much memory, and relate all its words."""
+    zeros = np.zeros(len(part.segment.text.stems), np.uint8)
+    return {
+        "is_copy": np.ones(1, bool),
+        **dict.fromkeys(("total", "squares", "rarities"), zeros),
+        "key_bounds": np.zeros(2, np.uint8),
+        "key_stems": NO_INTS,
+        "key_shares": np.empty(0, np.float32),
+    }
 
 
 def rough_weights(snapshot: Snapshot, base: int, part: Part) -> Arrays:
@@ -120,7 +135,8 @@ def _has_any(text: Field, wanted: Bools) -> Bools | None:
 def matrix_arrays(snapshot: Snapshot) -> Arrays:
     from fuzzydesk.fuzzy.matrix import Held, correlation_matrix  # SciPy is slow to import
 
-    topical = [part.segment.text.stems[part.segment.text.topical] for part in snapshot.parts]
+    texts = (part.segment.text for part in snapshot.parts if not part.segment.is_outsize)
+    topical = [text.stems[text.topical] for text in texts]
     vocabulary = np.unique(np.concatenate([np.empty(0, np.uint64), *topical]))
     holders = snapshot.holders(vocabulary)
     vocabulary, holders = vocabulary[holders >= MIN_HOLDERS], holders[holders >= MIN_HOLDERS]
@@ -135,7 +151,10 @@ def matrix_arrays(snapshot: Snapshot) -> Arrays:
 
     postings, key_words = [], []
     for base, part in snapshot.numbered_parts():
-        text = part.segment.text
+        text, found = part.segment.text, part.weights
+        if part.segment.is_outsize:
+            key_words.append((np.zeros(1, np.uint8), np.empty(0, np.int32), found["key_shares"]))
+            continue
         rows, known = locate(vocabulary, text.stems)
         known &= text.topical  # as for the sums: a share with no sum would be scaled to 0
         places, sizes = runs(text.stem_postings, np.flatnonzero(known))
@@ -146,7 +165,6 @@ def matrix_arrays(snapshot: Snapshot) -> Arrays:
         support = support_of(counts, snapshot.lengths[docs]).astype(np.float32)
         postings.append((words[kept], docs, _shares(snapshot, docs, counts), support))
         part.segment.release()
-        found = part.weights
         key_words.append(
             (
                 np.diff(found["key_bounds"]),

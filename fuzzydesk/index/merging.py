@@ -9,9 +9,7 @@ _MAX_DELETED = 0.25
 
 
 def live_weight(part: Part) -> float:
-    text = part.segment.text
-    deleted = (text.starts[1:] - text.starts[:-1])[~part.live]
-    return part.segment.weight - int(deleted.sum()) - 50 * len(deleted)
+    return part.segment.weight if part.live.all() else part.segment.weight_of(part.live)
 
 
 def next_merge(parts: list[Part], purge: bool = False) -> list[Part]:

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterable
+from dataclasses import astuple
 from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
@@ -13,14 +14,24 @@ import zstandard
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from fuzzydesk.document import Problem, Reason
+from fuzzydesk.document import Bookmark, Problem, Reason
 from fuzzydesk.fuzzy.arrays import Bools, Ints, bounds_of, owners_of
 from fuzzydesk.index.analysis import Analyser
-from fuzzydesk.index.arrayfile import Arrays, Strings, narrow, nested, read_arrays, release, section
+from fuzzydesk.index.arrayfile import (
+    Arrays,
+    Strings,
+    Writable,
+    narrow,
+    nested,
+    read_arrays,
+    release,
+    section,
+)
 from fuzzydesk.index.entry import Entry, Stamp
 from fuzzydesk.index.field import Field, concatenate
-from fuzzydesk.index.inversion import Occurrences, invert, tokenize
+from fuzzydesk.index.inversion import MAX_TOKENS, TOKENS_PER_WORD, Occurrences, invert, tokenize
 from fuzzydesk.index.labels import Labels
+from fuzzydesk.index.large import Spool, invert_large
 from fuzzydesk.kinds import extension, split_name
 
 TEXT, NAME, TITLE = "text", "name", "title"
@@ -36,6 +47,7 @@ _NUMBERS = {
     "text_size": np.int64,
     "digest": np.uint64,
     "fingerprint": np.uint64,
+    "message": np.uint64,
 }
 
 
@@ -65,12 +77,14 @@ class Segment:
 
     def entry(self, doc: int, with_text: bool = False) -> Entry:
         stamp = Stamp(*(int(self.columns[name][doc]) for name in STAMP_COLUMNS))
-        title, author, problem = json.loads(self.strings["details"][doc])
+        title, author, problem, *rare = json.loads(self.strings["details"][doc])
         entry = Entry(
             self.paths[doc], stamp, self.strings["members"][doc], title=title, author=author
         )
-        entry.problem = problem and Problem(Reason(problem[0]), problem[1])
-        for name in _NUMBERS:
+        entry.problem = problem and Problem(Reason(problem[0]), *problem[1:])
+        if rare:
+            entry.secret, entry.bookmark = rare[0], rare[1] and Bookmark(*rare[1])
+        for name in _NUMBERS.keys() & self.columns.keys():  # an older format has fewer
             setattr(entry, name, int(self.columns[name][doc]))
         if with_text:
             passages = self.passages_of(doc)
@@ -100,19 +114,54 @@ class Segment:
         pairs = zip(self.paths.to_list(), self.strings["members"].to_list(), strict=True)
         return [member.rpartition("/")[2] or path.rpartition(os.sep)[2] for path, member in pairs]
 
+    def weight_of(self, live: Bools | None = None) -> int:
+        """A measure of the memory that merging it takes, in tokens; of the `live` part if given."""
+        text = self.text
+        tokens = int(text.starts[-1]) + 50 * self.size
+        stored = text.spellings.nbytes + self.passages["data"].nbytes
+        weight = max(tokens, TOKENS_PER_WORD * len(text.spellings), stored // 8)
+        if live is None:
+            return weight
+        deleted = np.diff(text.starts)[~live]
+        return weight * (tokens - int(deleted.sum()) - 50 * len(deleted)) // tokens
+
     @cached_property
     def weight(self) -> int:
-        """A measure of what it costs to merge this segment, in tokens."""
-        return int(self.text.starts[-1]) + 50 * self.size
+        return self.weight_of()
+
+    @property
+    def is_outsize(self) -> bool:
+        """Whether it is one document with more than a segment should hold."""
+        return self.size == 1 and self.weight > MAX_TOKENS + 50
 
 
 def build_segment(entries: list[Entry], first_serial: int, analyser: Analyser) -> Arrays:
+    """Raises TooManyWordsError, before taking the memory, if they do not fit into one."""
     passages = [passage for entry in entries for passage in entry.passages]
-    bounds = bounds_of(np.array([len(entry.passages) for entry in entries]))
+    bounds = _passage_bounds(entries)
     text, passage_starts = tokenize(map(zstandard.ZstdDecompressor().decompress, passages), bounds)
     for doc, entry in enumerate(entries):
         if entry.ends_with_byline:
             text.fragments[passage_starts[bounds[doc + 1] - 1] : text.starts[doc + 1]] = True
+    first_words = passage_starts - text.starts[owners_of(bounds)]
+    rest = _all_but_the_text_field(entries, first_serial, analyser, first_words)
+    return {**nested(TEXT, invert(text, analyser)), **rest}
+
+
+def build_large_segment(entry: Entry, serial: int, analyser: Analyser, spool: Spool) -> Writable:
+    """For one document of any size. Its largest arrays stay in the spool until they are written."""
+    text, first_words = invert_large(entry.passages, analyser, spool)
+    return {**nested(TEXT, text), **_all_but_the_text_field([entry], serial, analyser, first_words)}
+
+
+def _passage_bounds(entries: list[Entry]) -> Ints:
+    return bounds_of(np.array([len(entry.passages) for entry in entries]))
+
+
+def _all_but_the_text_field(
+    entries: list[Entry], first_serial: int, analyser: Analyser, first_words: Ints
+) -> Arrays:
+    passages = [passage for entry in entries for passage in entry.passages]
     names, stem_words = _names([entry.name for entry in entries])
     titles = (entry.title.encode("utf-8", "replace") for entry in entries)
     stamps = np.array([entry.stamp for entry in entries], np.int64).T
@@ -128,17 +177,18 @@ def build_segment(entries: list[Entry], first_serial: int, analyser: Analyser) -
         },
         "words_before_extension": stem_words,
         "has_problem": np.array([entry.problem is not None for entry in entries]),
+        "has_secret": np.array([bool(entry.secret) for entry in entries]),
+        "unfinished": np.array([entry.unfinished for entry in entries]),
     }
     return {
-        **nested(TEXT, invert(text, analyser)),
         **nested(NAME, invert(names, analyser)),
         **nested(TITLE, invert(tokenize(titles, np.arange(len(entries) + 1))[0], analyser)),
         **nested("column", columns),
         **nested("paths", Strings.pack(entry.path for entry in entries)),
         **nested("members", Strings.pack(entry.member for entry in entries)),
         **nested("details", Strings.pack(map(_details, entries))),
-        "passage.bounds": narrow(bounds),
-        "passage.first_words": narrow(passage_starts - text.starts[owners_of(bounds)]),
+        "passage.bounds": narrow(_passage_bounds(entries)),
+        "passage.first_words": narrow(first_words),
         "passage.pages": np.array([page for entry in entries for page in entry.pages], np.uint32),
         "passage.offsets": bounds_of(np.fromiter(map(len, passages), np.int64)),
         "passage.data": np.frombuffer(b"".join(passages), np.uint8),
@@ -153,8 +203,9 @@ def _names(names: list[str]) -> tuple[Occurrences, Ints]:
 
 
 def _details(entry: Entry) -> str:
-    problem = entry.problem and (entry.problem.reason, entry.problem.detail)
-    return json.dumps([entry.title, entry.author, problem])
+    problem = entry.problem and astuple(entry.problem)
+    rare = [entry.secret, entry.bookmark] if entry.secret or entry.bookmark else []
+    return json.dumps([entry.title, entry.author, problem, *rare])
 
 
 def merge_segments(parts: list[tuple[Segment, Bools]], analyser: Analyser) -> Arrays:

@@ -15,7 +15,7 @@ from fuzzydesk.fuzzy.arrays import NO_INTS, Bools, Floats, Ints, Sparse, locate
 from fuzzydesk.index.arrayfile import Arrays, release
 from fuzzydesk.index.entry import Entry
 from fuzzydesk.index.patterns import Pattern, find, postings
-from fuzzydesk.index.segment import TITLE, Segment, path_ids
+from fuzzydesk.index.segment import TITLE, Segment, entry_ids, path_ids
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,14 @@ class Part:
     live: Bools
     weights: Arrays  # see `learning.segment_weights`
 
+    def holders(self, stems: Ints) -> Ints:
+        """For these of the text's stems, the number of live documents that hold each."""
+        bounds = self._live_postings
+        return bounds[stems + 1] - bounds[stems]
+
     @cached_property
-    def holders(self) -> Ints:
-        return self.segment.text.live_holders(self.live)
+    def _live_postings(self) -> Ints:
+        return self.segment.text.live_postings(self.live)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +63,7 @@ class Snapshot:
 
     @cached_property
     def problem_docs(self) -> Ints:
-        return np.flatnonzero(self.column("has_problem") & self.live)
+        return self.flagged("has_problem")
 
     @cached_property
     def distinct_words(self) -> Ints:
@@ -133,6 +138,23 @@ class Snapshot:
         wanted = np.sort(path_ids(paths))
         return np.flatnonzero(locate(wanted, self.column("path_id"))[1] & self.live)
 
+    def docs_replaced_by(self, entries: list[Entry]) -> dict[int, int]:
+        """For those entries, by index, whose path and member are here already: the document."""
+        ids = entry_ids(entries)
+        order = np.argsort(ids)
+        places, found = locate(ids[order], self.column("entry_id"))
+        docs = np.flatnonzero(found & self.live)
+        return dict(zip(order[places[docs]].tolist(), docs.tolist(), strict=True))
+
+    def strings(self, name: str, docs: Ints) -> list[str]:
+        """The "paths" or "members" of ascending documents."""
+        parts = self.split(docs)
+        return [it for _, part, local in parts for it in part.segment.strings[name].take(local)]
+
+    def flagged(self, column: str) -> Ints:
+        """The live documents for which a column is not 0."""
+        return np.flatnonzero((self.column(column) != 0) & self.live)
+
     def postings(self, stem_ids: Ints) -> tuple[Ints, Ints, Ints]:
         """How many postings each stem has, and then their documents, ascending, and counts.
 
@@ -192,7 +214,7 @@ class Snapshot:
         total = np.zeros(len(stem_ids), np.int64)
         for part in self.parts:
             stems, found = locate(part.segment.text.stems, stem_ids)
-            total[found] += part.holders[stems[found]]
+            total[found] += part.holders(stems[found])
         return total
 
 

@@ -18,7 +18,8 @@ from fuzzydesk.index.arrayfile import DamagedIndexError
 from fuzzydesk.index.codec import schema
 
 # Raise the number whenever the files, the analyser or what is extracted changes.
-FORMAT = f"2 stemmer-{Stemmer.version()} unicode-{unicodedata.unidata_version}"
+FORMAT = f"3 stemmer-{Stemmer.version()} unicode-{unicodedata.unidata_version}"
+_WITH_READABLE_TEXT = ("2", "3")  # `Segment.entry` reads these, which saves offline text
 INDEX_NAME = "MAIN"
 
 
@@ -32,8 +33,9 @@ class SealedStorage(FileStorage):
     The JSON, `notes`, says what Whoosh has no place for, and is committed with the rest.
     """
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, for_stored_text: bool = False) -> None:
         super().__init__(str(folder))
+        self._for_stored_text = for_stored_text
         self.notes: dict[str, Any] = {}
         self.seal = b""
 
@@ -55,7 +57,10 @@ class SealedStorage(FileStorage):
             raise DamagedIndexError(f"{name} fails its checksum")
         contents, _, notes = data[:-8].rpartition(b"\n")
         self.notes, self.seal = json.loads(notes), data[-8:]
-        if self.notes.pop("format") != FORMAT:
+        found = self.notes.pop("format")
+        if found != FORMAT and not (
+            self._for_stored_text and found.split()[0] in _WITH_READABLE_TEXT
+        ):
             raise OutdatedIndexError
         return StructFile(BytesIO(contents), name=name, **kwargs)
 

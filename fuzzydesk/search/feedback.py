@@ -12,6 +12,7 @@ from fuzzydesk.fuzzy.membership import Role
 from fuzzydesk.index.spellings import spelling_in
 from fuzzydesk.index.thesaurus import Thesaurus
 from fuzzydesk.search.ranking import Ranking
+from fuzzydesk.search.results import Hit
 
 TOWARD = 0.4
 AWAY = 0.1  # a file can be wrong for many reasons, and right for few
@@ -19,8 +20,8 @@ WORDS = 20
 _TERMS = 30
 
 
-def judge(query: str, ranking: Ranking, doc: int, relevant: bool) -> Judgement:
-    (hit,), snapshot = ranking.hits([doc]), ranking.snapshot
+def judge(query: str, ranking: Ranking, hit: Hit, relevant: bool) -> Judgement:
+    doc, snapshot = hit.doc, ranking.snapshot
     pull: dict[str, float] = {}
     for component in hit.components:
         for term in component.terms:
@@ -37,4 +38,4 @@ def judge(query: str, ranking: Ranking, doc: int, relevant: bool) -> Judgement:
         for stem, value in zip(stems.tolist(), direction.tolist(), strict=True)
         if stem not in own[term]
     )
-    return Judgement(query, hit.path, hit.member, relevant, tuple(steps))
+    return Judgement(query, hit.path, hit.member, relevant, tuple(steps), hit.message)

@@ -80,6 +80,7 @@ class Ranking:
                     doc=doc,
                     path=entry.path,
                     member=entry.member,
+                    message=entry.message,
                     name=entry.name,
                     author=entry.author,
                     title=entry.title,

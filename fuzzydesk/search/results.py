@@ -87,6 +87,7 @@ class Hit:
     doc: int  # in the snapshot that was searched
     path: str
     member: str
+    message: int  # its key in a mailbox
     name: str
     title: str
     author: str

@@ -21,7 +21,7 @@ from fuzzydesk.query.tree import QueryError
 from fuzzydesk.search import feedback
 from fuzzydesk.search.plan import make_plan
 from fuzzydesk.search.ranking import Ranking
-from fuzzydesk.search.results import Model
+from fuzzydesk.search.results import Hit, Model
 from fuzzydesk.search.suggestions import Vocabulary
 from fuzzydesk.search.taught import Taught, only_stem, pattern_of, same_pair
 
@@ -95,12 +95,13 @@ class Searcher:
             self._home, lambda old: [*(it for it in old if not same_pair(it, link, analyser)), link]
         )
 
-    def judge(self, query: str, ranking: Ranking, doc: int, relevant: bool | None) -> None:
+    def judge(self, query: str, ranking: Ranking, hit: Hit, relevant: bool | None) -> None:
         """Replaces an earlier judgement of the same result. None only takes that back."""
-        new = feedback.judge(query, ranking, doc, bool(relevant))
+        new = feedback.judge(query, ranking, hit, bool(relevant))
+        subject = (query, hit.path, hit.member, hit.message)
 
         def change(old: list[Correction]) -> list[Correction]:
-            kept = [it for it in old if not isinstance(it, Judgement) or it.subject != new.subject]
+            kept = [it for it in old if not (isinstance(it, Judgement) and it.is_about(*subject))]
             return kept if relevant is None else [*kept, new]
 
         edit_corrections(self._home, change)

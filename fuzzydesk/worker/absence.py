@@ -14,12 +14,8 @@ def why_not_indexed(home: Home, path: str) -> str:
         return "There is no such file."
     if os.path.isdir(path):
         return "It is a folder, and only files are results."
-    if scope.root_of(path) is None:
-        return "It is outside the folders that are searched."
-    if pattern := scope.excluding_pattern(path):
-        return f"The exclusion “{pattern}” leaves it out."
-    if not scope.includes(path, False):
-        return "It is in a folder that was forgotten, or in fuzzydesk's own."
+    if skip := scope.skip_of(path, False):
+        return skip.why
     if not os.path.isfile(path):
         return "It is not an ordinary file."
     return "It has not been read yet."

@@ -69,7 +69,9 @@ class Status:
     writer: str = ""  # who it is, such as "the window"
     pid: int = 0
     identity: int | None = 0  # tells the process from a later one with the same id
+    unwatched: str = ""  # why changes in some folders are found late
     offline: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)  # watched folders that were deleted
     unreadable: dict[str, str] = field(default_factory=dict)  # folders, with the reason
 
 
@@ -88,7 +90,7 @@ def tickets(home: Home) -> dict[Path, Request]:
 
 def write_status(home: Home, status: Status) -> None:
     # In place and padded, so that it can still tell of a full disk.
-    with open(os.open(home.cache / "status.json", os.O_WRONLY | os.O_CREAT, 0o600), "wb") as file:
+    with open(os.open(home.status, os.O_WRONLY | os.O_CREAT, 0o600), "wb") as file:
         file.write(json.dumps(asdict(status)).encode().ljust(_STATUS_SIZE))
         file.truncate()
 
@@ -96,7 +98,7 @@ def write_status(home: Home, status: Status) -> None:
 def read_status(home: Home) -> Status | None:
     """The last that any writer said. None if there is none, or it is being written."""
     try:
-        fields = json.loads((home.cache / "status.json").read_bytes())
+        fields = json.loads(home.status.read_bytes())
         return Status(**{**fields, "state": State(fields["state"])})
     except (OSError, ValueError, TypeError, KeyError):
         return None

@@ -1,7 +1,9 @@
 """Decides what to scan, and when: after events, on timers, and after any doubt."""
 
 import logging
+import math
 import time
+from collections.abc import Container
 
 from fuzzydesk.index.entry import Stamp
 from fuzzydesk.worker.scope import Scope
@@ -25,6 +27,7 @@ class Follower:
         self._due: set[str] = set()
         self._next_check = 0.0
         self._last_full_scan = self._last_share_scan = time.monotonic()
+        self._last_repair, self._repair_pause = -math.inf, 1.0
         self._scan_cost = 0.0
         self._scan_started: float | None = None
         self._last_seen = time.time()
@@ -33,20 +36,24 @@ class Follower:
     def waiting(self) -> bool:
         return self._watcher.waiting
 
+    @property
+    def unwatched(self) -> str:
+        return self._watcher.unwatched
+
     def restart(self) -> None:
         self._watched, self._next_check = None, 0.0
 
     def stop(self) -> None:
         self._watcher.stop()
 
-    def changes(self, scope: Scope) -> tuple[list[str], bool]:
+    def changes(self, scope: Scope, mailboxes: Container[str]) -> tuple[list[str], bool]:
         """The paths to scan now (an empty one for all), and whether someone is waiting for it."""
         if self._scan_started is not None:
             self._scan_cost, self._scan_started = time.process_time() - self._scan_started, None
         if time.monotonic() >= self._next_check and (paths := self._doubted(scope)):
             self._scan_started, self._due = time.process_time(), set()
             return paths, False
-        self._due = set(self._watcher.settled())
+        self._due = set(self._watcher.settled(mailboxes))
         return list(self._due), True
 
     def unsettled(self, files: dict[str, Stamp]) -> set[str]:
@@ -66,13 +73,20 @@ class Follower:
         self._next_check = now + CHECK_INTERVAL
         slept, self._last_seen = abs(time.time() - self._last_seen) > _SLEEP, time.time()
         identity = self._volumes.check(scope.roots).identity
-        rewatch = identity != self._watched or not self._watcher.healthy
+        rewatch = identity != self._watched
+        if not self._watcher.healthy and now - self._last_repair > self._repair_pause:
+            # One folder whose watch keeps dying must not have all the others scanned every second.
+            again = now - self._last_repair < 2 * UNWATCHED_SCAN_INTERVAL
+            self._repair_pause = (
+                min(2 * self._repair_pause, UNWATCHED_SCAN_INTERVAL) if again else 1
+            )
+            rewatch, self._last_repair = True, now
         if rewatch:
             log.info("Setting up watches")
             self._watcher.follow(scope, (root for root in scope.roots if root in identity))
             self._watched = identity
         soon = max(UNWATCHED_SCAN_INTERVAL, self._scan_cost * _REST_PER_SECOND_OF_SCAN)
-        interval = soon if self._watcher.partial else max(soon, SCAN_INTERVAL)
+        interval = soon if self._watcher.unwatched else max(soon, SCAN_INTERVAL)
         if rewatch or slept or now - self._last_full_scan > interval:
             self._last_full_scan = self._last_share_scan = now
             return [""]

@@ -1,45 +1,55 @@
 """Brings the index into line with what a scan has found."""
 
-import os
 import time
-from collections import deque
-from collections.abc import Iterable
+from collections import Counter, deque
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
+from fuzzydesk.document import Problem, Reason
+from fuzzydesk.fuzzy.arrays import Ints
 from fuzzydesk.index.entry import Entry, Stamp
 from fuzzydesk.index.learning import warm_up
 from fuzzydesk.index.merging import next_merge
-from fuzzydesk.index.segment import Segment
-from fuzzydesk.index.writer import IndexWriter
+from fuzzydesk.index.writer import BATCH_BYTES, IndexWriter
 from fuzzydesk.processes import give_back_memory
+from fuzzydesk.worker.backoff import Backoff
 from fuzzydesk.worker.catalog import UNREAD, Catalog
 from fuzzydesk.worker.intake import Intake
-from fuzzydesk.worker.reading import fingerprint
+from fuzzydesk.worker.keeping import earlier_mail, with_earlier_text
+from fuzzydesk.worker.moves import Move, confirmed_moves, likely_targets
 
-_BATCH_BYTES = 16_000_000
+_FEW_FILES = 100
 _MANY_FILES = 200
 _FIRST_COMMIT = 0.2  # seconds until an empty index has something to search
 _COMMIT_INTERVAL = 5.0
 
+# Whether the user wants the secrets of this path and member indexed.
+Reveals = Callable[[str, str], bool]
 
-class _Move(NamedTuple):
-    segment: Segment
-    doc: int
-    path: str
-    stamp: Stamp
+
+def withheld(entry: Entry, reveals: Reveals) -> Entry:
+    if not entry.secret or reveals(entry.path, entry.member):
+        return entry
+    detail = f"It holds {entry.secret}, so only its name is indexed."
+    return entry.by_name_only(Problem(Reason.SECRET, detail))
 
 
 class Indexer:
-    def __init__(self, writer: IndexWriter, intake: Intake) -> None:
-        self.writer = writer
+    def __init__(self, writer: IndexWriter, intake: Intake, reveals: Reveals) -> None:
+        self.writer, snapshot = writer, writer.snapshot
         self.done = 0  # files since it was last idle
-        self._catalog = Catalog.of(writer.snapshot)
-        self._intake = intake
+        self.catalog = Catalog.of(snapshot)
+        mail = snapshot.flagged("message")
+        firsts = np.unique(snapshot.column("path_id")[mail], return_index=True)[1]
+        self.mailboxes = set(snapshot.strings("paths", np.sort(mail[firsts])))
+        self._intake, self._reveals = intake, reveals
         intake.cancel_all()  # an earlier indexer's
-        self._moved: deque[_Move] = deque()
+        self._backoff = Backoff()
+        self._read_bytes: Counter[str] = Counter()  # of the containers that are being read
+        self._redo: set[int] = set()  # keys of messages
+        self._moved: deque[Move] = deque()
         self._added: dict[str, dict[str, Entry]] = {}  # by path and member
         self._removed: set[str] = set()
         self._batch_bytes = 0
@@ -64,34 +74,63 @@ class Indexer:
         """
         self._finish_moves()
         # A file that waits to be read may since have gone back to the version that the index has.
-        suspects = found.unlike(Catalog() if self._intake.wanted else self._catalog)
+        suspects = found.unlike(Catalog() if self._intake.wanted else self.catalog)
         changed = {path: stamp for path, stamp in suspects if self._is_new(path, stamp)}
-        return changed, {it for path in paths for it in self._catalog.missing_from(found, path)}
+        return changed, {it for path in paths for it in self.catalog.missing_from(found, path)}
 
     def reconcile(self, changed: dict[str, Stamp], gone: set[str], urgent: bool) -> None:
+        """`urgent` changes were made just now, and someone may be about to search for them."""
         if self.idle:
             self.done = 0
         self._recognise_moves(gone, changed)
         self.remove(gone)
-        for path in changed:
-            self._catalog.put(path, self._catalog.get(path) or UNREAD)
-        self._intake.add(changed, urgent)
-        if urgent and len(changed) < 100:
-            self._urgent.update(changed)
+        # Starting over at each change, a file that changes often would never be read to its end.
+        waiting = self._intake.being_read | self._backoff.held.keys()
+        follow = urgent and len(changed) < _FEW_FILES
+        for path in list(changed):
+            known = self.catalog.get(path)
+            self.catalog.put(path, known or UNREAD)
+            if path in waiting or (follow and known):
+                self._backoff.hold(path, changed.pop(path))
+        self._read(changed, urgent)
+
+    def hurry(self) -> None:
+        """Ends the rest of the files that keep changing."""
+        self._backoff.reset()
 
     def known_paths(self) -> list[str]:
         self._finish_moves()
-        return list(self._catalog.missing_from(Catalog()))
+        return list(self.catalog.missing_from(Catalog()))
 
-    def distrust(self, paths: Iterable[str]) -> None:
-        """Has the next scan read these files again."""
-        for path in filter(self._catalog.get, paths):
-            self._catalog.put(path, UNREAD)
+    def distrust(self, docs: Ints) -> list[str]:
+        """Has the next scan read these ascending documents again. Returns their files."""
+        snapshot = self.writer.snapshot
+        self._redo.update(snapshot.column("message")[docs].tolist())
+        paths = list(filter(self.catalog.get, dict.fromkeys(snapshot.strings("paths", docs))))
+        self.catalog.update((path, UNREAD) for path in paths)
+        return paths
+
+    def reconsider_secrets(self) -> None:
+        """After a `!pattern` has come or gone. Taking the text out needs no reading."""
+        self._finish_moves()
+        self.commit()
+        snapshot, wanted = self.writer.snapshot, []
+        for doc in snapshot.flagged("has_secret").tolist():
+            entry = snapshot.entry(doc)
+            reveals = self._reveals(entry.path, entry.member)
+            if reveals and not entry.text_size:
+                wanted.append(doc)
+            elif not reveals and entry.text_size:
+                self._accept(entry)
+        self.distrust(np.array(wanted, np.int64))
 
     def remove(self, paths: Iterable[str]) -> None:
         for path in paths:
             self._intake.cancel(path)
-            self._catalog.remove(path)
+            self._backoff.held.pop(path, None)
+            self._read_bytes.pop(path, None)
+            self.mailboxes.discard(path)
+            self.catalog.remove(path)
             self._start_batch()
             self._added.pop(path, None)
             self._removed.add(path)
@@ -99,77 +138,104 @@ class Indexer:
     def improve(self, entries: Iterable[Entry]) -> None:
         """Takes a better reading of files, unless they have changed since."""
         for entry in entries:
-            if (
-                self._catalog.get(entry.path) == entry.stamp
+            if entry.path in self.mailboxes:  # new mail does not change the old
+                self._improve_mail(entry)
+            elif (
+                self.catalog.get(entry.path) == entry.stamp
                 and entry.path not in self._intake.wanted
             ):
                 self._accept(entry)
 
     def work(self, timeout: float) -> None:
         """Does a short stretch of work, waiting up to `timeout` for the readers."""
+        self._release()
         if many := len(self._intake.wanted) > _MANY_FILES:
             self._intake.start()
         self._intake.dispatch()
         if many:
             warm_up()  # while they read
-        while self._moved and self._batch_bytes < _BATCH_BYTES:
+        while self._moved and self._batch_bytes < BATCH_BYTES:
             segment, doc, path, stamp = self._moved.popleft()
             self._accept(replace(segment.entry(doc, with_text=True), path=path, stamp=stamp))
         hurry = False
         for entry in self._intake.collect(timeout if self._intake.wanted else 0):
             self._accept(entry)
+            self._note_reading(entry)
             hurry |= entry.path in self._urgent
         interval = _COMMIT_INTERVAL if self.writer.snapshot.count else _FIRST_COMMIT
         overdue = time.monotonic() - self._batch_started > interval
-        if not self.remaining and self._added and self.done > _MANY_FILES:
-            self._intake.stop()  # learning comes next, and needs the readers' memory
-        if hurry or overdue or not self.remaining or self._batch_bytes >= _BATCH_BYTES:
+        large = self.done > _MANY_FILES or self._batch_bytes > 2 * BATCH_BYTES
+        if not self.remaining and self._added and large:
+            self._intake.stop()  # what comes next needs the readers' memory
+        if hurry or overdue or not self.remaining or self._batch_bytes >= BATCH_BYTES:
             self._intake.dispatch()
             self.commit()
+        self._release()
 
     def commit(self) -> None:
         if not self._added and not self._removed:
             return
-        added = [entry for members in self._added.values() for entry in members.values()]
-        self.writer.update(added, list(self._removed))
+        snapshot = self.writer.snapshot
+        # A path that was removed and then added has no earlier text to keep.
+        fresh = [it for path in self._removed for it in self._added.pop(path, {}).values()]
+        others = [entry for members in self._added.values() for entry in members.values()]
+        self.writer.update([*fresh, *with_earlier_text(snapshot, others)], list(self._removed))
+        del snapshot, fresh, others
         self._urgent &= self._intake.wanted.keys()
         self._added, self._removed, self._batch_bytes = {}, set(), 0
         while parts := next_merge(self.writer.snapshot.parts):
             self.writer.merge(parts)
             give_back_memory()
 
+    def _read(self, files: dict[str, Stamp], urgent: bool) -> None:
+        mailboxes = list(self.mailboxes & files.keys())
+        earlier = {}
+        if mailboxes:
+            self.commit()
+            distrusted = any(self.catalog.get(path) == UNREAD for path in mailboxes)
+            earlier = earlier_mail(
+                self.writer.snapshot, mailboxes, self._redo, urgent and not distrusted
+            )
+            self._redo -= {key for it in earlier.values() for key in self._redo & it.names.keys()}
+        self._intake.add(files, urgent, earlier)
+        if urgent and len(files) < _FEW_FILES:
+            self._urgent.update(files)
+
+    def _release(self) -> None:
+        if due := self._backoff.release(self._intake.being_read):
+            self._read(due, urgent=True)
+
+    def _note_reading(self, entry: Entry) -> None:
+        if entry.member:
+            self._read_bytes[entry.path] += entry.text_size
+        else:
+            text_size = entry.text_size + self._read_bytes.pop(entry.path, 0)
+            if entry.path not in self.mailboxes:  # of which only the new mail is read
+                self._backoff.note_reading(entry.path, text_size)
+
+    def _improve_mail(self, entry: Entry) -> None:
+        snapshot = self.writer.snapshot
+        for old in map(snapshot.entry, snapshot.docs_replaced_by([entry]).values()):
+            if old.message and old.fingerprint == entry.fingerprint:
+                self._accept(replace(entry, stamp=old.stamp))
+
     def _is_new(self, path: str, stamp: Stamp) -> bool:
         job = self._intake.wanted.get(path)
-        known = job.stamp if job else self._catalog.get(path)
+        known = self._backoff.held.get(path) or (job.stamp if job else self.catalog.get(path))
         return known is None or not known.same_version(stamp)
 
     def _recognise_moves(self, gone: set[str], changed: dict[str, Stamp]) -> None:
         """Takes the files that were only renamed out of `changed`, and reuses their text."""
-        sources = {
-            _identity(path, stamp): path for path in gone if (stamp := self._catalog.get(path))
-        }
-        targets = {
-            source: path
-            for path, stamp in changed.items()
-            if sources and (source := sources.get(_identity(path, stamp)))
-        }
-        if not targets:
+        known = {path: stamp for path in gone if (stamp := self.catalog.get(path))}
+        if not changed or not (targets := likely_targets(known, changed)):
             return
         self.commit()
-        snapshot = self.writer.snapshot
-        docs = snapshot.docs_of(list(targets))
-        is_member = snapshot.column("is_member")[docs]
-        confirmed = {}
-        for entry in map(snapshot.entry, docs[~is_member].tolist()):
-            path = targets[entry.path]
-            # A problem may have been with the name, or with where the file was.
-            if not entry.problem and 0 != entry.fingerprint == fingerprint(path):
-                self._intake.cancel(path)
-                confirmed[entry.path] = (path, changed.pop(path))
-        for doc in docs[np.argsort(~is_member, kind="stable")].tolist():
-            segment, local = snapshot.place(doc)
-            if target := confirmed.get(segment.paths[local]):
-                self._moved.append(_Move(segment, local, *target))
+        moves = list(confirmed_moves(self.writer.snapshot, targets, changed))
+        replaced = {move.path for move in moves}
+        self.remove(filter(self.catalog.get, replaced))
+        for path in replaced:
+            del changed[path]
+        self._moved += moves
 
     def _finish_moves(self) -> None:
         while self._moved:
@@ -177,17 +243,16 @@ class Indexer:
 
     def _accept(self, entry: Entry) -> None:
         self._start_batch()
-        self._added.setdefault(entry.path, {})[entry.member] = entry
+        entry = self._added.setdefault(entry.path, {})[entry.member] = withheld(
+            entry, self._reveals
+        )
         self._batch_bytes += entry.cost
+        if entry.message:
+            self.mailboxes.add(entry.path)
         if not entry.member:
-            self._catalog.put(entry.path, entry.stamp)
+            self.catalog.put(entry.path, entry.stamp)
             self.done += 1
 
     def _start_batch(self) -> None:
         if not self._added and not self._removed:
             self._batch_started = time.monotonic()
-
-
-def _identity(path: str, stamp: Stamp) -> tuple[int, int, int, str]:
-    # Another extension may mean another format.
-    return stamp.inode, stamp.size, stamp.modified_ns, os.path.splitext(path)[1].lower()

@@ -6,6 +6,7 @@ from itertools import count, islice
 from multiprocessing.connection import wait
 from pathlib import Path
 
+from fuzzydesk.document import Earlier
 from fuzzydesk.index.entry import Entry, Stamp
 from fuzzydesk.worker.readers import Reader
 from fuzzydesk.worker.reading import Job
@@ -20,24 +21,33 @@ class Intake:
     def __init__(self, scratch: Path) -> None:
         self.wanted: dict[str, Job] = {}  # waiting or being read
         self._waiting: dict[str, Job] = {}
+        self._superseded: set[int] = set()  # jobs that a reader has, and can skip
         self._numbers = count(1)
         self._bulk = [Reader(scratch) for _ in range(min(os.cpu_count() or 1, 8))]
         self._express = Reader(scratch)  # so that a file just saved does not wait behind thousands
         self._readers = [*self._bulk, self._express]
 
-    def add(self, files: dict[str, Stamp], urgent: bool) -> None:
-        jobs = {path: Job(next(self._numbers), path, stamp) for path, stamp in files.items()}
+    @property
+    def being_read(self) -> set[str]:
+        jobs = (reader.current for reader in self._readers)
+        return {job.path for job in jobs if job and self.wanted.get(job.path) is job}
+
+    def add(self, files: dict[str, Stamp], urgent: bool, earlier: dict[str, Earlier]) -> None:
+        for path in files.keys() & self.wanted.keys():
+            self.cancel(path)
+        jobs = {
+            path: Job(next(self._numbers), path, stamp, earlier=earlier.get(path))
+            for path, stamp in files.items()
+        }
         self.wanted.update(jobs)
         if urgent and len(jobs) <= _FEW_FILES and self._waiting and not self._express.backlog:
-            for path in jobs:
-                self._waiting.pop(path, None)
             self._express.submit(list(jobs.values()))
         else:
-            self._waiting = {**jobs, **self._waiting, **jobs} if urgent else self._waiting | jobs
+            self._waiting = jobs | self._waiting if urgent else self._waiting | jobs
 
     def cancel(self, path: str) -> None:
-        self.wanted.pop(path, None)
-        self._waiting.pop(path, None)
+        if (job := self.wanted.pop(path, None)) and not self._waiting.pop(path, None):
+            self._superseded.add(job.number)
 
     def cancel_all(self) -> None:
         self.wanted, self._waiting = {}, {}
@@ -54,6 +64,10 @@ class Intake:
             reader.start()
 
     def dispatch(self) -> None:
+        if self._superseded:
+            numbers, self._superseded = self._superseded, set()
+            for reader in self._readers:
+                reader.drop(numbers)
         if not self._waiting:
             return
         readers = sorted(self._readers, key=lambda reader: len(reader.backlog))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from xxhash import xxh3_64_intdigest
 
+from fuzzydesk.document import Earlier
 from fuzzydesk.extract.source import Options
 from fuzzydesk.index.entry import Entry, Stamp, make_entry
 from fuzzydesk.userfiles import is_placeholder, open_shared, system_path
@@ -27,9 +28,11 @@ class Job(NamedTuple):
     stamp: Stamp
     scans: bool = False  # these two have text recognised
     images: bool = False
+    earlier: Earlier | None = None
 
 
-Result = tuple[int, Entry]
+Result = tuple[int, Entry | None]  # a job's number; None ends one that was dropped
+OUT_OF_MEMORY = 12  # an exit status
 
 
 def fingerprint(path: str) -> int:
@@ -56,30 +59,40 @@ def serve(
     """
     lower_priority(_NICENESS)
     inbox: queue.SimpleQueue[list[Job]] = queue.SimpleQueue()
-    outbox = _Outbox()
-    threading.Thread(target=_receive, args=(jobs, inbox), daemon=True).start()
+    outbox, dropped = _Outbox(), set[int]()
+    threading.Thread(target=_receive, args=(jobs, inbox, dropped), daemon=True).start()
     threading.Thread(target=outbox.send_to, args=(results,), daemon=True).start()
 
     def progress() -> None:
         activity[1] = time.monotonic()
 
-    while True:
-        for job in inbox.get():
-            if job.scans:
-                lower_priority(19)
+    def read(job: Job) -> None:
+        entries = _entries(job, Options(scratch, job.scans, job.images, progress))
+        while job.number not in dropped:
             activity[:] = job.number, time.monotonic()
-            for entry in _entries(job, Options(scratch, job.scans, job.images, progress)):
-                activity[1] = 0
-                outbox.put((job.number, entry))
-                progress()
+            entry = next(entries)
             activity[1] = 0
+            outbox.put((job.number, entry))
+            if not entry.member:
+                return
+        outbox.put((job.number, None))
+
+    try:
+        while True:
+            for job in inbox.get():
+                if job.scans:
+                    lower_priority(19)
+                read(job)
+    except MemoryError:
+        os._exit(OUT_OF_MEMORY)
 
 
 def _entries(job: Job, options: Options) -> Iterator[Entry]:
     from fuzzydesk.extract.files import read_file  # the indexer imports this module too
 
-    for document in read_file(job.path, options):
+    for document in read_file(job.path, options, job.earlier):
         entry = make_entry(job.path, job.stamp, document)
+        document.sections = []  # or they would stay in memory while the entry is sent
         if not entry.member:
             entry.fingerprint = fingerprint(job.path)
         yield entry
@@ -97,7 +110,7 @@ class _Outbox:
         with self._changed:
             self._changed.wait_for(lambda: self._size < _MAX_UNSENT)
             self._results.append(result)
-            self._size += result[1].cost
+            self._size += result[1].cost if result[1] else 0
             self._changed.notify()
 
     def send_to(self, connection: Connection) -> None:
@@ -112,11 +125,17 @@ class _Outbox:
                 connection.send(results)
         except OSError:
             os._exit(0)
+        except MemoryError:
+            os._exit(OUT_OF_MEMORY)
 
 
-def _receive(jobs: Connection, inbox: queue.SimpleQueue[list[Job]]) -> None:
+def _receive(jobs: Connection, inbox: queue.SimpleQueue[list[Job]], dropped: set[int]) -> None:
+    """A message is a list of jobs, or the set of the numbers that are no longer wanted."""
     try:
         while True:
-            inbox.put(jobs.recv())
+            if isinstance(message := jobs.recv(), set):
+                dropped |= message
+            else:
+                inbox.put(message)
     except (EOFError, OSError):
         os._exit(0)

@@ -6,11 +6,15 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from fuzzydesk.completeness import is_complete
+from fuzzydesk.files import is_within
 from fuzzydesk.home import Home
 from fuzzydesk.processes import keep_freed_memory, use_one_heap
+from fuzzydesk.settings import load_settings
 from fuzzydesk.store import StoreError
 from fuzzydesk.worker import control
 from fuzzydesk.worker.children import lower_priority
@@ -26,10 +30,14 @@ _LOG = "worker.log"
 _POLL = 0.1
 
 
+class _DeletedError(Exception):
+    """The cache or the lock was deleted under the writer, which has to start over."""
+
+
 def follow(home: Home, who: str, report: Report = lambda _: None) -> None:
     """Keeps the index current for ever. Waits first, if there is another writer."""
     while True:
-        with _writer(home, who, report) as tell:
+        with suppress(_DeletedError), _writer(home, who, report) as tell:
             retry_after = RETRY_AFTER
             while tell:
                 started = time.monotonic()
@@ -45,28 +53,38 @@ def follow(home: Home, who: str, report: Report = lambda _: None) -> None:
 
 def carry_out(home: Home, requests: list[Request], who: str, report: Report) -> None:
     """Does the work here, or hands it to the writer that is running. Returns when it is done."""
-    home.create()
-    tickets = [control.submit(home, request) for request in requests]
-    try:
-        failing_since = time.monotonic()
-        while any(ticket.exists() for ticket in tickets):
-            with _writer(home, who, report) as tell:
-                if tell:
-                    _serve(home, False, tell)
-                    return
-            time.sleep(_POLL)
-            status = control.running_status(home)
-            if not status or status.state is not State.FAILED:
-                failing_since = time.monotonic()
-            elif time.monotonic() - failing_since > 2:  # it tries again on each request
-                raise IndexingError(status.error)
-            if status:
-                report(status)
-        if status := control.read_status(home):
+    while True:
+        tickets = [control.submit(home, request) for request in requests]
+        try:
+            _see_through(home, tickets, who, report)
+            # Tickets also vanish with the cache.
+            if Request.SCAN not in requests or is_complete(home.index, load_settings(home).folders):
+                return
+        except _DeletedError:
+            time.sleep(5 * _POLL)  # until the deleting is over
+        finally:
+            for ticket in tickets:
+                ticket.unlink(missing_ok=True)
+        requests = [request for request in requests if request is not Request.CLEAR]
+
+
+def _see_through(home: Home, tickets: list[Path], who: str, report: Report) -> None:
+    failing_since = time.monotonic()
+    while any(ticket.exists() for ticket in tickets):
+        with _writer(home, who, report) as tell:
+            if tell:
+                _serve(home, False, tell)
+                return
+        time.sleep(_POLL)
+        status = control.running_status(home)
+        if not status or status.state is not State.FAILED:
+            failing_since = time.monotonic()
+        elif time.monotonic() - failing_since > 2:  # it tries again on each request
+            raise IndexingError(status.error)
+        if status:
             report(status)
-    finally:
-        for ticket in tickets:
-            ticket.unlink(missing_ok=True)
+    if status := control.read_status(home):
+        report(status)
 
 
 def _serve(home: Home, following: bool, tell: Report) -> None:
@@ -77,9 +95,16 @@ def _serve(home: Home, following: bool, tell: Report) -> None:
         from fuzzydesk.worker.service import serve
 
         serve(home, intake, following, tell)
+    except _DeletedError:
+        raise
     except Exception as error:
+        lost = isinstance(error, FileNotFoundError) and str(error.filename)
+        if not home.requests.exists() or (lost and is_within(lost, str(home.cache))):
+            raise _DeletedError from error
         if isinstance(error, StoreError):
             message = str(error)
+        elif isinstance(error, MemoryError):
+            message = "There is not enough memory to update the index"
         elif isinstance(error, OSError):
             message = f"Cannot update the index in {home.cache}: {error.strerror or error}"
         else:  # its own message could quote a file, which the log must not
@@ -103,21 +128,30 @@ def _wait_for_news(home: Home, seconds: float) -> None:
         time.sleep(3 * _POLL)
 
 
+def _inode(path: Path) -> int | None:
+    with suppress(OSError):
+        return path.stat().st_ino
+    return None
+
+
 @contextmanager
 def _writer(home: Home, who: str, report: Report) -> Iterator[Report | None]:
     """Gives the way to tell of progress, or None if another process is the writer."""
     home.create()
-    lock = FileLock(home.cache / "writer.lock", blocking=False)
+    lock = FileLock(home.lock("writer"), blocking=False)
     try:
         lock.acquire()
     except Timeout:
         yield None
         return
     last: Status | None = None
+    held = _inode(home.lock("writer"))
 
     def tell(status: Status) -> None:
         nonlocal last
-        if status != last:
+        if _inode(home.lock("writer")) != held:
+            raise _DeletedError
+        if status != last or not home.status.exists():
             last, status = status, control.signed(status, who)
             with suppress(OSError):
                 control.write_status(home, status)
@@ -138,7 +172,8 @@ def _writer(home: Home, who: str, report: Report) -> Iterator[Report | None]:
         yield tell
     finally:
         with suppress(OSError):
-            control.write_status(home, last or Status())  # unsigned: there is no writer now
+            if home.status.exists():
+                control.write_status(home, last or Status())  # unsigned: there is no writer now
         logging.getLogger().removeHandler(handler)
         with suppress(OSError):
             handler.close()

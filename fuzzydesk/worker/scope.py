@@ -4,99 +4,143 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
-from pathspec import GitIgnoreSpec, RegexPattern
+from pathspec import GitIgnoreSpec
 
 from fuzzydesk.bundled import built_in_exclusions
-from fuzzydesk.files import is_within
+from fuzzydesk.files import composed, ignores_case, is_within
 from fuzzydesk.home import Home
 from fuzzydesk.settings import Settings
+from fuzzydesk.worker.clutter import HIDDEN, MAIL_SUBFOLDERS, clutter_kind, is_mail_folder
+from fuzzydesk.worker.exclusions import Patterns, check_exclusion, patterns_of
+
+Answer = TypeVar("Answer")
 
 
-def check_exclusion(pattern: str) -> None:
-    """Raises ValueError with a message for the user."""
-    try:
-        GitIgnoreSpec.from_lines([pattern])
-    except ValueError:
-        raise ValueError(f"“{pattern}” is not a valid gitignore pattern") from None
+class Skip(NamedTuple):
+    path: str  # the file itself, or the outermost folder around it that is left out
+    why: str  # a sentence for the user
 
 
 class Scope:
     def __init__(self, settings: Settings, home: Home) -> None:
         # Innermost first: a folder that was chosen itself is not bound by the patterns around it.
         self.roots = sorted({os.path.realpath(path) for path in settings.folders}, reverse=True)
-        for pattern in settings.exclusions:
-            check_exclusion(pattern)
-        self._patterns = GitIgnoreSpec.from_lines(
-            built_in_exclusions().splitlines() + settings.exclusions
-        )
-        self._reached: dict[str, bool] = {}
+        for line in settings.exclusions:
+            check_exclusion(line)
         self._left_out = {str(home.cache), str(home.data), *settings.forgotten}
-        texts = [_text(it) for it in self._patterns.patterns if it.include]
-        names = _expressions(f"/{text}" for text in texts if "/" not in text)
-        self._by_name = _any_of(names + [re.escape(Path(it).name) + "$" for it in self._left_out])
-        paths = _expressions(text for text in texts if "/" in text)
-        self._by_path = _any_of(paths) if paths else None
+        self._rules = {root: _Rules(root, settings, self._left_out) for root in self.roots}
+        self._folders: dict[str, Skip | None] = {}
+
+    def refresh(self) -> None:
+        """Before a scan: a folder may since have become a cache, or a mail folder."""
+        self._folders = {}
 
     def root_of(self, path: str) -> str | None:
         return next((root for root in self.roots if is_within(path, root)), None)
 
     def skips(self, root: str, path: str, is_folder: bool) -> bool:
         """Whether a walk from `root` that has reached the path's parent leaves the path out."""
-        if path in self._left_out or (is_folder and path in self.roots):
-            return True
-        folder, name = os.path.split(path)
-        if is_folder or self.sieve(root, folder)(name):
-            return self._patterns.match_file(path[len(root) :].lstrip(os.sep) + "/" * is_folder)
-        return False
+        return (is_folder and path in self.roots) or bool(self._why(root, path, is_folder))
 
     def sieve(self, root: str, folder: str) -> Callable[[str], object]:
         """A quick test of a file's name in this folder, which all skipped files pass.
 
         Trying each pattern on each file would be most of a scan's time.
         """
-        by_name, by_path = self._by_name, self._by_path
+        by_name, by_path = self._rules[root].by_name, self._rules[root].by_path
         if by_path is None:
             return by_name.match
         inside = (folder[len(root) :].replace(os.sep, "/") + "/").lstrip("/")
         return lambda name: by_name.match(name) or by_path.match(inside + name)
 
-    def excluding_pattern(self, path: str) -> str | None:
-        """The pattern that keeps a file out, or one of the folders above it."""
-        root = self.root_of(path) or path
-        below = Path(path).relative_to(root)
-        for place in [*(f"{folder}/" for folder in below.parents[-2::-1]), str(below)]:
-            result = self._patterns.check_file(place)
-            if result.include and result.index is not None:
-                return _text(self._patterns.patterns[result.index])
-        return None
-
     def includes(self, path: str, is_folder: bool) -> bool:
+        return self.skip_of(path, is_folder) is None
+
+    def skip_of(self, path: str, is_folder: bool) -> Skip | None:
         root = self.root_of(path)
         if root is None:
-            return False
+            return Skip(path, "It is outside the folders that are searched.")
         if path == root:
-            return True
-        return self._reaches(root, os.path.dirname(path)) and not self.skips(root, path, is_folder)
+            return None
+        if skip := self._folder_skip(root, os.path.dirname(path)):
+            return skip
+        why = self._why(root, path, is_folder)
+        return Skip(path, why) if why else None
 
-    def _reaches(self, root: str, folder: str) -> bool:
-        if folder not in self._reached:
-            above = (
-                str(it) for it in (Path(folder), *Path(folder).parents) if len(str(it)) > len(root)
+    def reveals(self, path: str, member: str) -> bool:
+        """Whether a `!pattern` asks for this very file, so that its secrets are indexed too."""
+        root = self.root_of(path)
+        return root is not None and any(
+            self._rules[root].ask(Patterns.brings_back, path, tail)
+            for tail in ("", f"/{member}" if member else "")
+        )
+
+    def _folder_skip(self, root: str, folder: str) -> Skip | None:
+        known = self._folders
+        if folder not in known:
+            steps, place, skip = Path(folder).relative_to(root).parts, root, None
+            for step, following in zip(steps, [*steps[1:], ""], strict=False):
+                place = os.path.join(place, step)
+                if why := self._why(root, place, True, following in MAIL_SUBFOLDERS):
+                    skip = Skip(place, why)
+                    break
+            known[folder] = skip
+        return known[folder]
+
+    def _why(self, root: str, path: str, is_folder: bool, like_mail: bool = False) -> str | None:
+        """`like_mail` stands in for a look at a folder that is offline."""
+        if path in self._left_out:
+            return "It is in a folder that was forgotten, or in fuzzydesk's own."
+        (folder, name), rules = os.path.split(path), self._rules[root]
+        if not is_folder and not self.sieve(root, folder)(name):
+            return None
+        line = rules.ask(Patterns.excluding, path, "/" * is_folder)
+        if not line and rules.ask(Patterns.brings_back, path, "/" * is_folder):
+            return None
+        if not line and name.startswith("."):
+            is_mail = is_folder and (
+                is_mail_folder(path) or (like_mail and not os.path.isdir(path))
             )
-            self._reached[folder] = not any(self.skips(root, it, True) for it in above)
-        return self._reached[folder]
+            line = None if is_mail else HIDDEN
+        if line:
+            return f"The exclusion “{line}” leaves it out."
+        kind = is_folder and clutter_kind(path)
+        return f"It is in “{name}”, which is {kind}. “!{name}/” brings it back." if kind else None
 
 
-def _text(pattern: RegexPattern) -> str:
-    return str(pattern.pattern).rstrip("\r\n")
+class _Rules:
+    """The patterns of one watched folder."""
+
+    def __init__(self, root: str, settings: Settings, left_out: Iterable[str]) -> None:
+        self._root = root
+        built_in = [(line, line) for line in built_in_exclusions().splitlines() if line != HIDDEN]
+        own = [(it, line) for line in settings.exclusions for it in patterns_of(line, root)]
+        self._exact, self._folded = Patterns(built_in + own, False), Patterns(built_in + own, True)
+        texts = [it for it, _ in built_in + own if it and it[0] not in "!#"] + [HIDDEN]
+        names = _expressions(f"/{text}" for text in texts if "/" not in text)
+        self.by_name = _any_of(names + [re.escape(Path(it).name) + "$" for it in left_out])
+        paths = _expressions(text for text in texts if "/" in text)
+        self.by_path = _any_of(paths) if paths else None
+
+    def ask(self, question: Callable[[Patterns, str], Answer], path: str, tail: str) -> Answer:
+        """The file system is asked about letter case only where that would change the answer."""
+        relative = composed(path[len(self._root) :].lstrip(os.sep).replace(os.sep, "/") + tail)
+        exact, folded = question(self._exact, relative), question(self._folded, relative)
+        return folded if bool(exact) != bool(folded) and ignores_case(path) else exact
 
 
 def _expressions(patterns: Iterable[str]) -> list[str]:
-    """Of those that can match a file, to be matched from the start."""
-    compiled = GitIgnoreSpec.from_lines(it for it in patterns if not it.endswith("/")).patterns
+    """To be matched from the start, in any letter case: they find all files that may match."""
+    texts = [it for it in patterns if not it.endswith("/")]
+    if any("[!" in it or "[^" in it for it in texts):
+        return [""]  # ignoring case would make such a set smaller
+    compiled = GitIgnoreSpec.from_lines(texts).patterns
     sources = (re.sub(r"\(\?P<\w+>", "(?:", str(it.regex.pattern)) for it in compiled if it.regex)
-    return [it[1:] if it[0] == "^" else f".*?{it}" for it in sources]
+    # A name in another Unicode form can match these only once it is composed.
+    accents = [r".*[^\0-\x7f]"] if any(not it.isascii() or "?" in it for it in texts) else []
+    return [it[1:] if it[0] == "^" else f".*?{it}" for it in sources] + accents
 
 
 def _any_of(expressions: list[str]) -> re.Pattern[str]:
@@ -104,4 +148,5 @@ def _any_of(expressions: list[str]) -> re.Pattern[str]:
     star = "[^/]*"
     endings = "|".join(it.removeprefix(star) for it in expressions if it.startswith(star))
     others = [it for it in expressions if not it.startswith(star)]
-    return re.compile("|".join([*others, f"{star}(?:{endings or '(?!)'})"]), re.DOTALL)
+    either = "|".join([*others, f"{star}(?:{endings or '(?!)'})"])
+    return re.compile(either, re.DOTALL | re.IGNORECASE)

@@ -1,7 +1,6 @@
 """The writer's loop: it looks at settings, requests and folders, and hands out the work."""
 
 import logging
-import shutil
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -10,18 +9,24 @@ from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from fuzzydesk.completeness import mark_complete, mark_incomplete
 from fuzzydesk.document import Recognition
-from fuzzydesk.files import is_within
+from fuzzydesk.files import is_within, remove_tree
 from fuzzydesk.home import Home
 from fuzzydesk.index.arrayfile import DamagedIndexError
+from fuzzydesk.index.entry import Entry
+from fuzzydesk.index.segment import Segment
 from fuzzydesk.index.writer import IndexWriter
 from fuzzydesk.settings import Settings, load_settings
 from fuzzydesk.store import StoreError
+from fuzzydesk.userfiles import evicted_file, icloud_stub
 from fuzzydesk.worker import control
+from fuzzydesk.worker.backoff import Retries
 from fuzzydesk.worker.battery import Battery
 from fuzzydesk.worker.control import Request, State, Status
-from fuzzydesk.worker.indexer import Indexer
+from fuzzydesk.worker.indexer import Indexer, withheld
 from fuzzydesk.worker.intake import Intake
+from fuzzydesk.worker.keeping import if_out_of_reach, screened_again
 from fuzzydesk.worker.recognition import Recogniser
 from fuzzydesk.worker.scan import scan
 from fuzzydesk.worker.scope import Scope
@@ -33,6 +38,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+FIRST_RETRY = 3.0
+VERIFY_MAILBOX_AFTER = 30.0
 _BUSY_TICK = 0.05
 _IDLE_TICK = 0.2
 _HEAVY_WORK = 50  # files
@@ -64,7 +71,16 @@ class Service:
         self._last_change = time.monotonic()
         self._battery = Battery()
         self._recogniser = Recogniser(home.cache)
+        self._retries = Retries[str](FIRST_RETRY), Retries[str](VERIFY_MAILBOX_AFTER)
+        self._next_retry_check = 0.0
+        self._scanned: list[str] = []  # the roots of the last full scan
+        self._complete = False  # and that is recorded on disk
+        self._finishing = False  # requests wait only for the upkeep, which new work would restart
         self._open_index()
+        if self._indexer.writer.is_new and not (
+            follow or Request.SCAN in control.tickets(home).values()
+        ):
+            control.submit(home, Request.SCAN)  # whatever was asked for, the rest is rebuilt too
 
     def close(self) -> None:
         self._recogniser.stop()
@@ -74,13 +90,15 @@ class Service:
 
     def step(self) -> bool:
         """Does a short stretch of work. Returns True if nothing that was asked for is left."""
+        self._indexer.writer.check_files()
         self._read_settings()
         self._read_requests()
         self._indexer.writer.remove_leftovers()
-        if self._follower and self._hold() is not State.PAUSED:
-            paths, urgent = self._follower.changes(self._scope)
+        if self._follower and self._hold() is not State.PAUSED and not self._finishing:
+            paths, urgent = self._follower.changes(self._scope, self._indexer.mailboxes)
             if paths:
                 self._scan(paths, urgent)
+            self._retry()
         held = self._hold()
         if not self._indexer.idle:
             self._last_change = time.monotonic()
@@ -90,7 +108,11 @@ class Service:
         else:
             self._indexer.work(_BUSY_TICK)
         reading = not held and not self._indexer.idle
+        if self._scanned and self._indexer.idle and not self._complete:
+            mark_complete(self._home.index, self._scanned)
+            self._complete = True
         recognising = self._recognise(reading, held)
+        self._upkeep.purge_overdue()
         self._upkeep.collect(0 if reading else _BUSY_TICK)
         self._answer_requests(reading or not self._indexer.idle, recognising, held)
         if held or reading:
@@ -109,13 +131,21 @@ class Service:
         return not {Request.SCAN, Request.RETRY}.isdisjoint(self._tickets.values())
 
     def _open_index(self) -> None:
-        writer = IndexWriter(self._home.index, self._settings.language)
+        writer = IndexWriter(self._home.index, self._settings.language, self._rescue)
         if writer.damage:
             notice = f"The index was damaged ({writer.damage}) and is rebuilt from your files."
             log.warning("%s", notice)
             self._status = replace(self._status, notice=notice)
-        self._indexer, self._upkeep = Indexer(writer, self._intake), Upkeep(writer)
+        self._indexer, self._upkeep = Indexer(writer, self._intake, self._reveals), Upkeep(writer)
+        self._scanned, self._complete = [], False
         self._recogniser.look_again(retry=True)
+
+    def _reveals(self, path: str, member: str) -> bool:
+        return self._scope.reveals(path, member)
+
+    def _rescue(self, segment: Segment, doc: int) -> Entry | None:
+        entry = if_out_of_reach(segment, doc)
+        return entry and withheld(screened_again(entry), self._reveals)
 
     def _reopen_index(self) -> None:
         self._indexer.stop()
@@ -153,16 +183,36 @@ class Service:
         if Request.FORGET in new:
             paths = self._indexer.known_paths()
             self._indexer.remove(path for path in paths if not self._scope.includes(path, False))
+            self._indexer.reconsider_secrets()
             self._indexer.commit()
             self._indexer.writer.purge()
-            shutil.rmtree(self._home.opened, ignore_errors=True)
-        if Request.RETRY in new:
-            snapshot = self._indexer.writer.snapshot
-            docs = snapshot.problem_docs.tolist()
-            self._indexer.distrust({snapshot.entry(doc).path for doc in docs})
+            remove_tree(self._home.opened)
         if new & {Request.SCAN, Request.RETRY}:
-            self._recogniser.look_again(retry=Request.RETRY in new)
+            self._mark_incomplete()
+            column = "has_problem" if Request.RETRY in new else "unfinished"
+            self._indexer.distrust(self._indexer.writer.snapshot.flagged(column))
+            self._recogniser.look_again(retry=True)
             self._scan([""])
+            self._indexer.hurry()
+
+    def _retry(self) -> None:
+        """Reads again, ever more rarely, the files that were locked or out of reach."""
+        if time.monotonic() < self._next_retry_check:
+            return
+        self._next_retry_check = time.monotonic() + FIRST_RETRY / 2
+        snapshot = self._indexer.writer.snapshot
+        unfinished = snapshot.flagged("unfinished")
+        failed = snapshot.column("has_problem")[unfinished].astype(bool)
+        for retries, docs in zip(
+            self._retries, (unfinished[failed], unfinished[~failed]), strict=True
+        ):
+            paths = snapshot.strings("paths", docs)
+            if due := retries.due(set(paths)):
+                self._scan(self._indexer.distrust(docs[[path in due for path in paths]]))
+
+    def _mark_incomplete(self) -> None:
+        mark_incomplete(self._home.index)
+        self._complete = False
 
     def _recognise(self, reading: bool, held: State | None) -> bool:
         """Returns whether scans or pictures are left to read."""
@@ -173,8 +223,10 @@ class Service:
         if reading:
             recogniser.look_again()
         else:
-            recogniser.plan(self._indexer.writer.snapshot, self._wants_recognition)
-        self._indexer.improve(recogniser.work(0 if reading else _BUSY_TICK, not reading))
+            recogniser.plan(self._indexer.writer.snapshot, self._wants_recognition, not self._asked)
+        self._indexer.improve(
+            recogniser.work(self._indexer, 0 if reading else _BUSY_TICK, not reading)
+        )
         if not reading:
             self._indexer.commit()
         return recogniser.remaining > 0
@@ -189,6 +241,7 @@ class Service:
         return any(not path or is_within(path, folder) for folder in settings.image_folders)
 
     def _answer_requests(self, reading: bool, recognising: bool, held: State | None) -> None:
+        self._finishing = bool(self._tickets) and not (reading or recognising or held)
         if reading or recognising or held:
             self._close_tickets(Request.FORGET)
         if reading or held:
@@ -200,6 +253,7 @@ class Service:
         ):
             self._tell(State.IDLE)
             self._close_tickets(*Request)
+            self._finishing = False
 
     def _close_tickets(self, *requests: Request) -> None:
         for ticket in [ticket for ticket, request in self._tickets.items() if request in requests]:
@@ -209,6 +263,11 @@ class Service:
     def _scan(self, paths: list[str], urgent: bool = False) -> None:
         """An empty path stands for all folders."""
         scope, volumes = self._scope, self._volumes.check(self._scope.roots)
+        scope.refresh()
+        if "" in paths:
+            self._indexer.reconsider_secrets()
+        else:
+            paths = _concerned(paths, scope)
         found = scan(scope.roots if "" in paths else paths, scope, volumes.offline)
         # A drive that left during the scan must not look as if its files had been deleted.
         away = volumes.offline | volumes.check(scope.roots).offline | found.unreadable.keys()
@@ -219,9 +278,22 @@ class Service:
                 del changed[path]
 
         def only_hidden(path: str) -> bool:
-            return any(is_within(path, folder) for folder in away) and scope.includes(path, False)
+            hidden = any(is_within(path, it) for it in away) or found.files.get(icloud_stub(path))
+            return bool(hidden) and scope.includes(path, False)
 
-        self._indexer.reconcile(changed, set(filterfalse(only_hidden, missing)), urgent)
+        gone = set(filterfalse(only_hidden, missing))
+        for stub in filter(evicted_file, list(changed)):  # the file that it stands for stays
+            if (
+                (file := evicted_file(stub))
+                and file not in gone
+                and self._indexer.catalog.get(file)
+            ):
+                del changed[stub]
+        if len(changed) > _HEAVY_WORK or (changed and "" in paths and not self._scanned):
+            self._mark_incomplete()
+        if "" in paths and self._scanned != scope.roots:
+            self._scanned, self._complete = scope.roots, False
+        self._indexer.reconcile(changed, gone, urgent)
         elsewhere = {
             folder: reason
             for folder, reason in self._status.unreadable.items()
@@ -252,9 +324,19 @@ class Service:
             total=total,
             documents=snapshot.count,
             problems=len(snapshot.problem_docs),
+            unwatched=self._follower.unwatched if self._follower else "",
             offline=sorted(self._volumes.offline),
+            missing=sorted(self._volumes.missing),
         )
         self._report(self._status)
+
+
+def _concerned(paths: list[str], scope: Scope) -> list[str]:
+    """With what else events at these paths may have changed."""
+    others = [evicted_file(path) or icloud_stub(path) for path in paths]
+    # A new marker file, such as CACHEDIR.TAG, takes its whole folder out.
+    others += (skip.path for path in paths if (skip := scope.skip_of(path, False)))
+    return list(dict.fromkeys([*paths, *others]))
 
 
 def _follower(volumes: Volumes) -> "Follower":

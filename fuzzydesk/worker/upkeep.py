@@ -1,10 +1,12 @@
 """Decides when the thesaurus is learned anew and deleted text is purged, and sees to it."""
 
+import logging
 import threading
 import time
 import weakref
 from collections.abc import Callable
 from concurrent.futures import Future
+from pathlib import Path
 
 import numpy as np
 
@@ -14,7 +16,10 @@ from fuzzydesk.index.snapshot import Snapshot
 from fuzzydesk.index.writer import IndexWriter
 from fuzzydesk.processes import give_back_memory
 
+log = logging.getLogger(__name__)
+
 QUIET_BEFORE_CLEAN_UP = 30.0
+PURGE_DEADLINE = 45.0  # seconds for which deleted text may stay on disk, however busy we are
 _QUIET_BEFORE_LEARNING = 2.0
 _MAX_DRIFT = 0.05
 _SMALL_INDEX = 4_000_000  # tokens; learning takes about a second
@@ -39,6 +44,8 @@ class Upkeep:
         self._settled: Callable[[], Snapshot | None] = lambda: None  # needs nothing more
         self._started = 0.0
         self._rest_until = 0.0
+        self._deleted_since: dict[Path, float] = {}  # by segment
+        self._can_learn = True
 
     @property
     def learning(self) -> bool:
@@ -52,10 +59,24 @@ class Upkeep:
             learned = self._learning.result(timeout)
         except TimeoutError:
             return
+        except MemoryError:  # searches then work out links themselves
+            log.warning("There is not enough memory to learn the thesaurus")
+            self._learning, self._can_learn = None, False
+            return
         self._learning = None
         self._writer.install(learned)
         give_back_memory()
         self._rest()
+
+    def purge_overdue(self) -> None:
+        """Rewrites the segment that has held deleted text for longest, if that is too long."""
+        now, snapshot = time.monotonic(), self._writer.snapshot
+        parts = snapshot.parts if snapshot.count < snapshot.size else []
+        dirty = {part.segment.file: part for part in parts if not part.live.all()}
+        since = self._deleted_since = {file: self._deleted_since.get(file, now) for file in dirty}
+        if since and now - since[oldest := min(since, key=since.__getitem__)] > PURGE_DEADLINE:
+            self._writer.merge([dirty[oldest]])
+            give_back_memory()
 
     def step(self, quiet: float, now: bool) -> bool:
         """Does what is due after `quiet` seconds without a change, or all of it `now`.
@@ -72,7 +93,8 @@ class Upkeep:
             return False
         small = sum(part.segment.weight for part in snapshot.parts) < _SMALL_INDEX
         tolerated = 0 if clean_up and small else _MAX_DRIFT
-        if (clean_up or quiet > _QUIET_BEFORE_LEARNING) and drift(snapshot) > tolerated:
+        due = clean_up or quiet > _QUIET_BEFORE_LEARNING
+        if due and self._can_learn and drift(snapshot) > tolerated:
             self._start_learning(snapshot)
         elif clean_up:
             self._settled = weakref.ref(snapshot)

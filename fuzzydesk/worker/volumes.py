@@ -1,8 +1,12 @@
-"""Tells a folder that is away from one whose files were deleted."""
+"""Tells a folder whose drive is away from one that was deleted."""
 
 import json
 import os
+import sys
 from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
@@ -14,27 +18,39 @@ _REMOTE = ("nfs", "cifs", "smb", "afp", "webdav", "davfs", "9p", "ceph", "afs", 
 
 def mount_table() -> dict[str, bool]:
     """Each mount point, and whether it may change without this machine hearing of it."""
-    return {
-        mount.mountpoint: mount.fstype.startswith(_REMOTE) or "remote" in mount.opts.split(",")
-        for mount in psutil.disk_partitions(all=True)
-    }
+    table = {}
+    for mount in psutil.disk_partitions(all=True):
+        point, remote = mount.mountpoint, "remote" in mount.opts.split(",")
+        if mount.fstype != "autofs":  # which only waits there for the real one
+            table[point] = remote or mount.fstype.startswith(_REMOTE)
+        if mount.fstype == "fuse.gvfsd-fuse":  # GNOME's shares are folders in one lasting mount
+            with suppress(OSError):
+                table |= {os.path.join(point, share): True for share in os.listdir(point)}
+    return table
+
+
+class _Volume(NamedTuple):
+    mount_point: str
+    serial: int  # tells it from another that is mounted at the same place
+
+
+_UNKNOWN = _Volume("", 0)
 
 
 class Volumes:
-    """Remembers the watched folders and the mount points below them, as last seen online."""
+    """Remembers the volume of each watched folder, and of each mount point below them."""
 
     def __init__(self, home: Home) -> None:
         self._file = home.cache / "volumes.json"
-        self._seen: dict[str, tuple[int, bool]] = {}  # inode, and whether it was a mount point
+        self._seen: dict[str, _Volume] = {}
         self.offline: set[str] = set()
+        self.missing: set[str] = set()  # gone from a volume that is still there
         self.remote: list[str] = []
         # Changes whenever a watch set on these folders would have gone deaf.
         self.identity: dict[str, tuple[int, int]] = {}
-        try:
+        with suppress(OSError, ValueError, TypeError, AttributeError):
             saved = json.loads(self._file.read_bytes())
-            self._seen = {path: (int(inode), bool(mount)) for path, (inode, mount) in saved.items()}
-        except (OSError, ValueError, TypeError, AttributeError):
-            pass
+            self._seen = {place: _stored_volume(place, *it) for place, it in saved.items()}
         self._saved = dict(self._seen)
 
     def check(self, roots: Iterable[str]) -> "Volumes":
@@ -42,36 +58,41 @@ class Volumes:
         places = {*roots, *mounts, *self._seen}
         places = {place for place in places if any(is_within(place, root) for root in roots)}
         self._seen = {place: seen for place, seen in self._seen.items() if place in places}
-        self.offline, self.identity = set(), {}
+        self.offline, self.missing, self.identity = set(), set(), {}
         for place in places:
             try:
-                status = os.stat(place)
-                away = self._is_stand_in(place, status.st_ino, place in mounts)
-            except OSError:
-                away = True
-            if away:
+                self._check(place, mounts)
+            except OSError:  # as from a share that has stopped answering
                 self.offline.add(place)
-            else:
-                self._seen[place] = (status.st_ino, place in mounts)
-                self.identity[place] = (status.st_dev, status.st_ino)
+        for place in places - {*roots, *mounts, *self.offline}:  # an ordinary folder again
+            self._seen.pop(place, None)
+        self.missing &= {*roots}
         self.remote = [place for place in self.identity if _is_remote(place, mounts)]
         return self
 
-    def _is_stand_in(self, place: str, inode: int, mounted: bool) -> bool:
-        """Unmounting leaves another folder at the same path, usually an empty one."""
-        if not os.path.isdir(place):
-            return True
-        old_inode, was_mounted = self._seen.get(place, (inode, mounted))
-        if was_mounted and not mounted:
-            return True
-        return inode != old_inode and not mounted and not os.listdir(place)
+    def _check(self, place: str, mounts: dict[str, bool]) -> None:
+        before, now = self._seen.get(place), _volume_of(place, mounts)
+        try:
+            status = os.stat(place)
+        except (FileNotFoundError, NotADirectoryError):
+            (self.missing if before == now else self.offline).add(place)
+            return
+        except PermissionError:
+            return  # the scan reports it, and keeps what it held
+        # Unmounting uncovers another folder at the same path. Files show that it is now in use.
+        unmounted = before and len(before.mount_point) > len(now.mount_point)
+        if (unmounted or before == _UNKNOWN) and not _holds_files(place):
+            self.offline.add(place)
+        else:
+            self._seen[place] = now
+            self.identity[place] = (status.st_dev, status.st_ino)
 
     def holds(self, path: str) -> bool:
         """Whether the path is in a folder that is offline."""
         return any(is_within(path, folder) for folder in self.offline)
 
     def forget_offline(self) -> None:
-        self._seen = {place: seen for place, seen in self._seen.items() if place in self.identity}
+        self._seen = {it: seen for it, seen in self._seen.items() if it not in self.offline}
 
     def save(self) -> None:
         if self._seen != self._saved:
@@ -79,10 +100,40 @@ class Volumes:
             self._saved = dict(self._seen)
 
 
-def offline_folders(home: Home, folders: Iterable[str]) -> list[str]:
-    return sorted(Volumes(home).check(map(os.path.realpath, folders)).offline)
+def check_volumes(home: Home, folders: Iterable[str]) -> Volumes:
+    return Volumes(home).check(map(os.path.realpath, folders))
+
+
+def _stored_volume(place: str, first: str | int, second: int) -> _Volume:
+    if isinstance(first, str):
+        return _Volume(first, second)
+    # Index format 2 has the folder's inode, and whether it was a mount point.
+    with suppress(OSError):
+        if not second and os.stat(place).st_ino == first:
+            return _volume_of(place, mount_table())
+    return _Volume(place, 0) if second else _UNKNOWN
+
+
+def _mount_point(place: str, mounts: dict[str, bool]) -> str:
+    above = (mount for mount in mounts if is_within(place, mount))
+    return max(above, key=len, default=Path(place).anchor)
+
+
+def _volume_of(place: str, mounts: dict[str, bool]) -> _Volume:
+    point = _mount_point(place, mounts)
+    if sys.platform == "win32":
+        return _Volume(point, os.stat(point).st_dev)
+    return _Volume(point, 0 if point == "/" else os.statvfs(point).f_fsid)
+
+
+def _holds_files(folder: str) -> bool:
+    """Hidden or empty ones do not count: systems and people leave those in a mount point."""
+    for place, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name[0] != "."]
+        if any(name[0] != "." and os.lstat(os.path.join(place, name)).st_size for name in names):
+            return True
+    return False
 
 
 def _is_remote(place: str, mounts: dict[str, bool]) -> bool:
-    above = max((mount for mount in mounts if is_within(place, mount)), key=len, default="")
-    return mounts.get(above, False) or place.startswith("\\\\")
+    return mounts.get(_mount_point(place, mounts), False) or place.startswith("\\\\")

@@ -1,11 +1,12 @@
 """Turns watchdog's events into paths that are worth another look."""
 
+import errno
 import logging
 import os
 import sys
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from watchdog import events
 from watchdog.observers import Observer
@@ -17,7 +18,14 @@ log = logging.getLogger(__name__)
 
 SETTLE = 0.25
 _SETTLE_WHILE_OPEN = 1.2
-_LONGEST_WAIT = 60.0  # a log that never stops growing is still read now and then
+_LONGEST_WAIT = 10.0  # a log that never stops growing is still read now and then
+_LONGEST_WAIT_FOR_MAIL = 0.5
+
+_CONSEQUENCE = "Changes there are found by scanning, a little later."
+_LIMITS = {
+    errno.ENOSPC: "raise fs.inotify.max_user_watches",
+    errno.EMFILE: "raise fs.inotify.max_user_instances",
+}
 
 # Without opening and closing for reading, which our own readers would set off.
 _WANTED: list[type[events.FileSystemEvent]] = [
@@ -37,7 +45,7 @@ _WANTED: list[type[events.FileSystemEvent]] = [
 
 class Watcher(events.FileSystemEventHandler):
     def __init__(self) -> None:
-        self.partial = False  # some folders have no watch
+        self.unwatched = ""  # why some folders have no watch
         self._observer: BaseObserver | None = None
         self._roots: list[str] = []
         self._deaf = False
@@ -47,14 +55,19 @@ class Watcher(events.FileSystemEventHandler):
     def follow(self, scope: Scope, roots: Iterable[str]) -> None:
         """Starts afresh. Scan afterwards: what happened in between is not reported."""
         self.stop()
-        self.partial = self._deaf = False
+        self.unwatched, self._deaf = "", False
         self._roots = list(roots)
-        self._observer = self._new_observer(scope)
-        self._observer.start()
+        try:
+            observer = self._new_observer(scope)
+            observer.start()
+        except (OSError, RuntimeError) as error:  # out of descriptors or threads
+            self._on_unwatched(error)
+            return
+        self._observer = observer
         for root in self._roots:
             try:
-                self._observer.schedule(self, root, recursive=True, event_filter=_WANTED)
-            except OSError as error:
+                observer.schedule(self, root, recursive=True, event_filter=_WANTED)
+            except Exception as error:  # on Windows also `queue.Empty`
                 self._on_unwatched(error)
 
     def stop(self) -> None:
@@ -95,14 +108,15 @@ class Watcher(events.FileSystemEventHandler):
         with self._lock:
             return {path for path, (_, due) in self._pending.items() if due > later}
 
-    def settled(self) -> list[str]:
+    def settled(self, mailboxes: Container[str]) -> list[str]:
         """Takes the paths that have been quiet for long enough, less those inside others."""
         now = time.monotonic()
         with self._lock:
             due = {
                 path
                 for path, (first, at) in self._pending.items()
-                if now >= min(at, first + _LONGEST_WAIT)
+                if now
+                >= min(at, first + (_LONGEST_WAIT_FOR_MAIL if path in mailboxes else _LONGEST_WAIT))
             }
             for path in due:
                 del self._pending[path]
@@ -115,10 +129,15 @@ class Watcher(events.FileSystemEventHandler):
             return PruningObserver(scope, self._on_unwatched)
         return Observer()
 
-    def _on_unwatched(self, error: OSError) -> None:
-        if not self.partial:
-            log.warning("Not every folder can be watched (%s); scanning instead", error.strerror)
-        self.partial = True
+    def _on_unwatched(self, error: Exception) -> None:
+        if self.unwatched:
+            return
+        if sys.platform == "linux" and (setting := _LIMITS.get(getattr(error, "errno", 0))):
+            cause = f"the system's watch limit is reached ({setting})"
+        else:
+            cause = getattr(error, "strerror", None) or "the system refuses"
+        self.unwatched = f"Not every folder can be watched: {cause}. {_CONSEQUENCE}"
+        log.warning("%s", self.unwatched)
 
 
 def _has_ancestor(path: str, others: set[str]) -> bool:

@@ -30,11 +30,14 @@ def test_json_has_the_promised_shape(notes):
 
 
 def test_a_batch_goes_on_after_a_mistake(notes):
-    result = notes.run("search", "-", "--json", "--limit", 1, stdin="flour\r\n(a OR\n\nzebra\n")
-    found, mistake, blank, nothing = map(json.loads, result.stdout.splitlines())
+    result = notes.run(
+        "search", "-", "--json", "--limit", 1, stdin="flour\r\n(a OR\n\ndir:/a\0b\nzebra\n"
+    )
+    found, mistake, blank, with_nul, nothing = map(json.loads, result.stdout.splitlines())
     assert (found["query"], len(found["hits"])) == ("flour", 1)
     assert mistake["error"] == {"message": "A word is missing after “OR”", "position": 5}
     assert "error" in blank
+    assert "error" in with_nul
     assert (nothing["total"], result.returncode) == (0, 0)
 
 

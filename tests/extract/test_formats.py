@@ -215,3 +215,44 @@ def test_the_public_documents(desk):
     assert set(missed) <= {"testExtraSpaces.pdf"}  # PDFium reads spaces into its words
     locked = {name for name, reason in desk.problems().items() if reason == "encrypted"}
     assert locked == {row["file"] for row in rows if row["outcome"] == "encrypted"}
+
+
+@pytest.mark.parametrize(
+    "name", ["Dr. Smith referral letter", "St.Albans", "minutes 12.03.2024", "Lease v1.2.PDF.txt"]
+)
+def test_a_dot_in_a_name_starts_no_extension(desk, name):
+    hits = desk.index({name: "some words", "other.txt": "more words"}).hits(
+        name.removesuffix(".txt").replace(".", " ")
+    )
+    assert hits[name].score == pytest.approx(1)
+
+
+def test_an_archive_with_a_dot_and_no_extension(desk):
+    assert desk.index({"Photos v1.2": zipped({"a.txt": "alpha"})}).found("alpha") == [
+        "Photos v1.2:a.txt"
+    ]
+
+
+def test_a_renamed_compressed_file_can_be_opened(desk, tmp_path):
+    desk.index({"old.txt.gz": gzip.compress(b"pipit")})
+    (desk.folder / "old.txt.gz").rename(desk.folder / "new.txt.gz")
+    (hit,) = desk.index().hits("pipit").values()
+    copy_member(hit.path, hit.member, tmp_path / "out")
+    assert (hit.member, (tmp_path / "out").read_text()) == ("new.txt", "pipit")
+
+
+@pytest.mark.parametrize("title", ["Fwd: invoice.pdf", "Presentation", "Document 2"])
+def test_a_typed_title_is_never_taken_for_a_default(desk, title):
+    hits = desk.index({"a.eml": mail(title, "alpha"), "b.md": f"# {title}\nalpha"}).hits("alpha")
+    assert [hit.title for hit in hits.values()] == [title, title]
+
+
+def test_encrypted_mail_keeps_its_date(desk):
+    desk.index({"a.eml": mail("Cipher", "-----BEGIN PGP MESSAGE-----\nhQEMA")})
+    assert desk.found("date:2014-03") == ["a.eml"]
+
+
+def test_apple_mail_ends_where_its_first_line_says(desk):
+    letter = mail("Long", "filler words\n" * 9000 + "lastword")
+    desk.index({"1.emlx": b"%d\n%b<plist>markupword</plist>" % (len(letter), letter)})
+    assert (desk.found("lastword"), desk.found("markupword")) == (["1.emlx"], [])

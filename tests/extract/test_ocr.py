@@ -4,7 +4,7 @@ import pytest
 
 from fuzzydesk.extract.ocr import tesseract
 from tests.desk import linux_only
-from tests.extract.making import pdf, picture, zipped
+from tests.extract.making import mail, mailbox, pdf, picture, zipped
 
 pytestmark = pytest.mark.skipif(
     not tesseract() and not os.environ.get("CI"), reason="needs Tesseract"
@@ -38,3 +38,26 @@ def test_pictures_are_read_only_in_the_folders_chosen(desk):
     assert desk.found("umbrella") == []
     desk.run("index", desk.folder / "receipts", "--ocr-images")
     assert (desk.found("umbrella"), desk.problems()) == (["receipts/b.png"], {})
+
+
+def test_a_failure_of_tesseract_replaces_no_text_and_is_tried_again(desk):
+    broken = {"TESSDATA_PREFIX": str(desk.root)}
+    desk.write({"scan.pdf": SCAN, "b.png": picture("Receipt for one umbrella")})
+    desk.run("index", desk.folder, "--ocr-images", **broken)
+    assert (desk.found("typed"), desk.found("lighthouse OR umbrella")) == (["scan.pdf"], [])
+    assert desk.run("status").stdout.count("Tesseract finds no language data") == 2
+
+    desk.run("index")
+    assert (desk.found("lighthouse OR umbrella"), desk.problems()) == (["b.png", "scan.pdf"], {})
+    for path in desk.folder.iterdir():
+        path.chmod(0o600)  # which counts as a change
+    desk.run("index", **broken)
+    assert (desk.found("lighthouse OR umbrella"), desk.problems()) == (["b.png", "scan.pdf"], {})
+
+
+def test_a_scan_in_a_mailbox_is_recognised_once(desk):
+    inbox = mailbox(mail("Scan", "enclosed", {"scan.pdf": SCAN}), mail("Other", "words"))
+    assert desk.index({"Inbox": inbox}).found("lighthouse") == ["Inbox:Scan.eml/scan.pdf"]
+    desk.write({"Inbox": inbox + mailbox(mail("New", "fresh"))})
+    desk.run("index", TESSDATA_PREFIX=str(desk.root))
+    assert desk.found("lighthouse OR fresh") == ["Inbox:New.eml", "Inbox:Scan.eml/scan.pdf"]

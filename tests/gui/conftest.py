@@ -28,7 +28,7 @@ class App:
         self.session = Session(desk.home)
         self.failures, self.messages = [], []
         self.session.message.connect(self.messages.append)
-        for lane in (self.session.search_lane, self.session.file_lane):
+        for lane in self.session.lanes:
             lane.failed.connect(self.failures.append)
         self.window = Window(self.session)
         self.edit, self.results = self.window.panel.edit, self.window.results
@@ -43,7 +43,7 @@ class App:
 
     def settle(self):
         self.qtbot.wait(1)
-        self.until(lambda: self.session.search_lane.idle and self.session.file_lane.idle)
+        self.until(lambda: all(lane.idle for lane in self.session.lanes))
 
     def type(self, text):
         self.qtbot.keyClicks(self.edit, text)

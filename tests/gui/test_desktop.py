@@ -1,13 +1,20 @@
 import os
+import shutil
+import threading
+import time
+from functools import partial
 
 import psutil
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QHeaderView, QWidget
 
+from fuzzydesk.corrections import load_corrections
 from fuzzydesk.gui import theme
 from fuzzydesk.gui.folders.dialog import FoldersDialog
 from fuzzydesk.gui.folders.status import TimeLeft
+from fuzzydesk.searches import load_searches
+from fuzzydesk.settings import load_settings
 from fuzzydesk.worker.control import State, Status, running_status
 from tests.desk import NOTES, linux_only, posix_only, wait_until
 
@@ -53,12 +60,66 @@ def test_problems_exclusions_pausing_and_removing(start, desk):
 
 
 @posix_only
-def test_an_offline_folder_is_marked(start, desk):
-    desk.index(NOTES).folder.rename(desk.root / "away")
+def test_an_offline_folder_is_marked(start, desk, monkeypatch):
+    desk.write(NOTES).unplug(monkeypatch)
     app = start()
-    app.until(app.window.status.offline.isVisible)
+    app.until(app.window.status.folders.isVisible)
     assert folders(app).folders.list.topLevelItem(0).text(1).startswith("Offline")
     assert len(app.search("hadoop")) == 5
+
+
+def test_a_deleted_folder_is_listed_as_missing(start, desk):
+    shutil.rmtree(desk.index(NOTES).folder)
+    app = start()
+    app.until(lambda: app.window.status.folders.text() == "1 folder missing")
+    assert folders(app).folders.list.topLevelItem(0).text(1) == "Missing"
+    app.until(lambda: app.search("hadoop") == [])
+
+
+def test_a_path_works_as_an_exclusion(start, desk):
+    desk.index({"Health/a.txt": "alpha", "Photos [2020]/b.txt": "alpha", "c.txt": "alpha"})
+    app = start()
+    tab = folders(app).exclusions
+    tab.own.setPlainText(f"{desk.folder / 'Health'}\nPhotos [2020]/\nHelth")
+    tab.apply.click()
+    app.until(lambda: desk.found("alpha") == ["c.txt"] and tab.outcome.text())
+    assert tab.outcome.text() == "2 documents left the index."
+    assert tab.mistake.text() == "“Helth” matches no document in the index."
+
+
+def test_changes_wait_for_no_search_and_outlast_quitting(start, desk):
+    desk.index(NOTES | {"diary.txt": "xylophonist"})
+    app, search_may_end = start(), threading.Event()
+    app.until(lambda: app.session.overview.status.state is State.IDLE)
+    tab = folders(app).exclusions
+    app.window.open_thesaurus("hadoop")
+    app.settle()
+    app.session.search_lane.run("search", search_may_end.wait)
+    app.session.file_lane.run(None, search_may_end.wait)
+    try:
+        app.session.change(partial(time.sleep, 0.3))  # so that the others are still waiting
+        app.window.thesaurus.words.other.setText("elephant")
+        app.window.thesaurus.words.other.returnPressed.emit()
+        app.session.change_searches(lambda searches: searches.toggle_saved("tax"))
+        tab.own.setPlainText("diary.txt")
+        tab.apply.click()
+        app.session.close()
+    finally:
+        search_may_end.set()
+    assert [it.word for it in load_corrections(desk.home)] == ["elephant"]
+    assert load_searches(desk.home).saved == ["tax"]
+    assert load_settings(desk.home).exclusions == ["diary.txt"]
+    assert b"xylophonist" not in desk.index_bytes()
+
+
+@posix_only
+def test_the_cache_is_rebuilt_under_the_window(start, desk):
+    desk.index(NOTES)
+    app = start()
+    app.until(lambda: app.session.overview.status.state is State.IDLE)
+    desk.home.cache.rename(desk.root / "bin")
+    app.search("hadoop")
+    app.until(lambda: len(app.names) == 5 and app.session.overview.complete)
 
 
 def test_time_left():
@@ -142,6 +203,9 @@ def test_start_at_login(sample, tmp_path, monkeypatch):
 
 @posix_only
 def test_one_instance_which_leaves_no_process_behind(desk):
+    desk.home.create()
+    for stale in (desk.home.lock("window"), desk.home.cache / "window.lock"):
+        stale.touch()  # as after a power cut
     first = desk.write(NOTES).settle().start()
     worker = psutil.Process(wait_until(lambda: running_status(desk.home)).pid)
     assert desk.run().returncode == 0

@@ -1,11 +1,14 @@
 import csv
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
+from fuzzydesk.extract.attachments import mark_as_untrusted
 from fuzzydesk.gui.results.delegate import whereabouts
 from fuzzydesk.gui.results.opening import url_path
 from fuzzydesk.search.listing import Facet, Sort
@@ -114,6 +117,39 @@ def test_a_member_opens_as_a_copy_and_a_program_is_only_shown(app, opened):
     assert [path.name for path in program.iterdir()] == ["setup.exe"]
     app.session.close()
     assert not seal.exists()
+
+
+@linux_only
+def test_only_what_is_known_to_be_a_document_is_opened(start, desk, opened):
+    documents = ["a.pdf", "b.DOCX", "c.jpg"]
+    others = "d.url e.chm f.xll g.pkg h.iso i.py j.pdf.exe k.tar.scr l m.desktop".split()
+    own = {"n": "note", "o.py": "print()", "p.url": "[InternetShortcut]", "q": "#!/bin/sh"}
+    desk.write(own | {"box.zip": zipped({name: name for name in documents + others})})
+    (desk.folder / "q").chmod(0o755)
+    desk.index()
+    app = start()
+    app.search("NOT zebra")
+    for name in [*documents, *others, *own]:
+        app.select(name)
+        app.window.result_actions.open.trigger()
+        app.settle()
+    paths = [Path(url_path(url)) for url in opened]
+    assert len(paths) == len(documents + others) + len(own)
+    assert [path.name for path in paths if path.is_file()] == [*documents, "n", "o.py"]
+    assert [path.stat().st_mode & 0o777 for path in paths[:3]] == [0o400] * 3
+
+
+def test_a_copy_is_marked_as_coming_from_elsewhere(tmp_path):
+    (copy := tmp_path / "a.docx").touch()
+    assert mark_as_untrusted(copy, "win32")
+    assert "ZoneId=3" in Path(f"{copy}:Zone.Identifier").read_text()
+
+
+@pytest.mark.skipif(sys.platform != "darwin", reason="needs macOS")
+def test_a_copy_is_quarantined(tmp_path):
+    (copy := tmp_path / "a.docx").touch()
+    assert mark_as_untrusted(copy)
+    assert b"fuzzydesk" in subprocess.check_output(["xattr", "-p", "com.apple.quarantine", copy])
 
 
 @linux_only

@@ -32,7 +32,10 @@ def test_a_judgement_moves_the_links_behind_a_result(desk):
         return {it.word: it.strength for it in desk.searcher.related("dough")}.get(word, 0)
 
     ranking = desk.index(NOTES).searcher.search("dough")
-    pizza, before = ranking.best_in(str(desk.folder / "pizza.txt")), strength("oven")
+    (pizza,), before = (
+        ranking.hits([ranking.best_in(str(desk.folder / "pizza.txt"))]),
+        strength("oven"),
+    )
     assert "tomato" not in via(desk, "dough", "soup.txt")
     desk.searcher.judge("dough", ranking, pizza, True)
     assert strength("oven") > before

@@ -5,11 +5,14 @@ import shutil
 import signal
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
+import psutil
 import pytest
 
 from fuzzydesk.settings import edit_settings
 from fuzzydesk.userfiles import open_shared, system_path
+from fuzzydesk.worker import battery
 from fuzzydesk.worker.control import State, running_status
 from tests.desk import NOTES, linux_only, posix_only, wait_until
 from tests.extract.making import zipped
@@ -22,20 +25,8 @@ follower._REST_PER_SECOND_OF_SCAN = upkeep._REST_PER_SECOND_OF_WORK = 0
 DEAF = "from fuzzydesk.worker.watcher import Watcher\nWatcher.dispatch = lambda *_: None\n"
 
 
-def state(desk):
-    return (status := running_status(desk.home)) and status.state
-
-
-def watch(desk, prelude=""):
-    desk.write({"first.txt": "primer"})
-    process = desk.start("watch", desk.folder, prelude=prelude)
-    desk.wait_for("primer", ["first.txt"])
-    wait_until(lambda: state(desk) is State.IDLE)
-    return process
-
-
 def test_saves_moves_and_deletes(desk):
-    watch(desk)
+    desk.watch()
     desk.write({"a/b/note.txt": "alpha"}).wait_for("alpha", ["a/b/note.txt"])
     desk.write({"a/b/.note.tmp": "beta"})
     (desk.folder / "a/b/.note.tmp").replace(desk.folder / "a/b/note.txt")
@@ -54,7 +45,7 @@ def test_saves_moves_and_deletes(desk):
 
 
 def test_move_out_recreate_and_delete_both(desk):
-    watch(desk.write({"a/b/x.txt": "alpha"}))
+    desk.write({"a/b/x.txt": "alpha"}).watch()
     (desk.folder / "a").rename(desk.root / "out")
     desk.write({"a/b/y.txt": "alpha"})
     shutil.rmtree(desk.root / "out")
@@ -78,7 +69,7 @@ def test_an_edit_that_keeps_size_and_date_is_seen(desk):
 
 @linux_only
 def test_a_file_is_read_once_it_settles(desk):
-    watch(desk)
+    desk.watch()
     serial = desk.searcher.snapshot().column("serial").max()
     with (desk.folder / "slow.txt").open("w") as file:
         for _ in range(15):
@@ -91,7 +82,7 @@ def test_a_file_is_read_once_it_settles(desk):
 
 @linux_only
 def test_a_burst_that_overflows_the_event_queue(desk):
-    process = watch(desk.write({f"{n}/seed.txt": "seed" for n in range(10)}))
+    process = desk.write({f"{n}/seed.txt": "seed" for n in range(10)}).watch()
     process.send_signal(signal.SIGSTOP)
     desk.write({f"{n % 10}/{n}.txt": f"burst {n}" for n in range(20_000)})
     desk.write({"late/last.txt": "burst"})
@@ -111,9 +102,30 @@ def watch(self, path, real=_Group._watch):
     real(self, path)
 _Group._watch = watch
 """
-    watch(desk.write({"deep/a.txt": "a"}), QUICK_TIMERS + limit)
+    process = desk.write({"deep/a.txt": "a"}).watch(QUICK_TIMERS + limit)
     desk.write({"deep/b.txt": "unwatched"}).wait_for("unwatched", ["deep/b.txt"])
-    assert "watch limit" in (desk.home.cache / "worker.log").read_text()
+    assert "max_user_watches" in desk.json("status")["indexer"]["unwatched"]
+    assert "watch limit" in desk.run("status").stdout
+    process.terminate()
+    assert process.communicate()[0].count("watch limit") == 1
+
+
+def test_a_folder_that_cannot_be_watched_costs_only_its_watch(desk):
+    refusing = """
+import queue
+from watchdog.observers.api import BaseObserver
+def schedule(self, handler, path, real=BaseObserver.schedule, **options):
+    if path.endswith("odd"):
+        raise queue.Empty
+    return real(self, handler, path, **options)
+BaseObserver.schedule = schedule
+"""
+    (odd := desk.root / "odd").mkdir()
+    desk.run("index", odd)
+    desk.watch(QUICK_TIMERS + refusing)
+    desk.write({"a.txt": "alpha", "../odd/b.txt": "alpha"})
+    desk.wait_for("alpha", ["a.txt", "../odd/b.txt"])
+    assert running_status(desk.home).unwatched
 
 
 @pytest.mark.parametrize(
@@ -133,7 +145,7 @@ def once(self, event, real={owner}.{method}):
     raise KeyError
 {owner}.{method} = once
 """
-    watch(desk, dying)
+    desk.watch(dying)
     for word in ("during", "afterwards"):
         desk.write({f"{word}.txt": word}).wait_for(word, [f"{word}.txt"])
 
@@ -141,7 +153,7 @@ def once(self, event, real={owner}.{method}):
 def test_a_network_share_is_scanned_on_a_timer(desk):
     mounts = {str(desk.folder): True}
     share = f"from fuzzydesk.worker import volumes\nvolumes.mount_table = lambda: {mounts!r}"
-    watch(desk, QUICK_TIMERS + DEAF + share)
+    desk.watch(QUICK_TIMERS + DEAF + share)
     desk.write({"remote.txt": "remote"}).wait_for("remote", ["remote.txt"])
 
 
@@ -151,39 +163,10 @@ def test_waking_from_sleep_brings_a_scan(desk):
 import os, time
 time.time = lambda real=time.time: real() + 3600 * os.path.exists({str(flag)!r})
 """
-    watch(desk, DEAF + clock)
+    desk.watch(DEAF + clock)
     desk.write({"night.txt": "overnight"})
     flag.touch()
     desk.wait_for("overnight", ["night.txt"])
-
-
-@posix_only
-@pytest.mark.parametrize("leaves_empty_folder", [False, True])
-def test_a_folder_that_is_away_stays_searchable(desk, leaves_empty_folder):
-    watch(desk)
-    desk.folder.rename(desk.root / "away")
-    if leaves_empty_folder:
-        desk.folder.mkdir()
-    assert "offline" in desk.run("index").stdout
-    assert desk.json("status")["folders"] == [{"path": str(desk.folder), "online": False}]
-    assert [hit["online"] for hit in desk.json("search", "primer")["hits"]] == [False]
-    (desk.root / "away/meanwhile.txt").write_text("back")
-    (desk.root / "away").replace(desk.folder)
-    desk.wait_for("back", ["meanwhile.txt"])
-    desk.write({"later.txt": "later"}).wait_for("later", ["later.txt"])
-
-
-def test_a_mount_point_below_a_folder(desk, monkeypatch):
-    drive = desk.folder / "drive"
-    mounts = {str(drive): False}
-    monkeypatch.setattr("fuzzydesk.worker.volumes.mount_table", lambda: mounts)
-    desk.index({"drive/a.txt": "alpha", "b.txt": "alpha"})
-    for name in ("drive/a.txt", "b.txt"):
-        (desk.folder / name).unlink()
-    mounts.clear()
-    assert desk.index().found("alpha") == ["drive/a.txt"]
-    mounts[str(drive)] = False
-    assert desk.index().found("NOT nothing") == []
 
 
 @posix_only
@@ -200,7 +183,7 @@ def test_links_and_overlapping_folders_give_no_duplicates(desk):
 
 @linux_only
 def test_excluded_trees_cost_no_watches(desk):
-    process = watch(desk.write({f"node_modules/{n}/x.js": "x" for n in range(50)}))
+    process = desk.write({f"node_modules/{n}/x.js": "x" for n in range(50)}).watch()
     descriptors = Path(f"/proc/{process.pid}/fdinfo").iterdir()
     assert sum(file.read_text().count("inotify wd") for file in descriptors) == 1
 
@@ -210,7 +193,7 @@ def test_idle_it_writes_nothing_and_our_own_reads_wake_nothing(desk):
     def stamps():
         return {path: path.stat().st_mtime_ns for path in desk.home.data.rglob("*")}
 
-    watch(desk, QUICK_TIMERS)
+    desk.watch(QUICK_TIMERS)
     desk.run("index")  # returns once all upkeep is done
     before = stamps()
     (desk.folder / "first.txt").read_text()
@@ -220,7 +203,7 @@ def test_idle_it_writes_nothing_and_our_own_reads_wake_nothing(desk):
 
 def test_the_thesaurus_follows_without_being_learned_anew(desk):
     never = "from fuzzydesk.worker import upkeep\nupkeep.drift = lambda _: 0"
-    watch(desk.index(NOTES), never)
+    desk.index(NOTES).watch(never)
     learned = desk.searcher.snapshot().matrix
     for number in range(3):
         desk.write({f"{number}.txt": "kayak paddle"})
@@ -230,16 +213,67 @@ def test_the_thesaurus_follows_without_being_learned_anew(desk):
 
 
 def test_deleted_text_leaves_the_disk_at_the_idle_clean_up(desk):
-    watch(desk.index(NOTES | {"diary.txt": "xylophonist"}), QUICK_TIMERS)
+    desk.index(NOTES | {"diary.txt": "xylophonist"}).watch(QUICK_TIMERS)
     assert b"xylophonist" in desk.index_bytes()
     (desk.folder / "diary.txt").unlink()
     wait_until(lambda: b"xylophonist" not in desk.index_bytes())
 
 
+def test_deleted_text_leaves_the_disk_while_another_file_keeps_changing(desk):
+    soon = "from fuzzydesk.worker import upkeep\nupkeep.PURGE_DEADLINE = 2"
+    desk.index(NOTES | {"diary.txt": "xylophonist"}).watch(soon)
+    (desk.folder / "diary.txt").unlink()
+
+    def gone_despite_a_change():
+        desk.write({"clock.txt": str(time.time())})
+        time.sleep(0.5)
+        return b"xylophonist" not in desk.index_bytes()
+
+    wait_until(gone_despite_a_change)
+
+
+def test_a_command_ends_while_a_file_keeps_changing(desk):
+    desk.index(NOTES).watch()
+    command = desk.start("index")
+
+    def ended_despite_a_change():
+        desk.write({f"{time.time()}.txt": "tick tock"})
+        return command.poll() is not None
+
+    wait_until(ended_despite_a_change)
+    assert command.returncode == 0
+
+
+def test_a_large_file_that_keeps_changing_is_backed_off(desk):
+    desk.write({"app.log": "an ordinary line of the log\n" * 110_000}).watch()
+    before = desk.serial()
+    for number in range(12):
+        with (desk.folder / "app.log").open("a") as log:
+            print(f"appended{number}", file=log)
+        desk.write({"note.txt": f"saved{number}"}).wait_for(f"saved{number}", ["note.txt"])
+    desk.wait_for("appended11", ["app.log"])
+    assert desk.serial() - before - 12 <= 5
+
+
+def test_a_command_does_not_wait_for_a_file_that_is_backed_off(desk):
+    for_ever = """
+from fuzzydesk.worker.backoff import Backoff
+def hurried(self, real=Backoff.reset, release=Backoff.release):
+    Backoff.release = release
+    real(self)
+Backoff.release, Backoff.reset = lambda *_: {}, hurried
+"""
+    desk.write({"app.log": "old"}).watch(for_ever)
+    desk.write({"app.log": "newest", "note.txt": "sentinel"}).wait_for("sentinel", ["note.txt"])
+    assert desk.found("newest") == []
+    desk.run("index")
+    assert desk.found("newest") == ["app.log"]
+
+
 def test_pausing_and_exclusions_take_effect_at_once(desk):
-    watch(desk)
+    desk.watch()
     edit_settings(desk.home, lambda settings: setattr(settings, "paused", True))
-    wait_until(lambda: state(desk) is State.PAUSED)
+    wait_until(lambda: desk.state() is State.PAUSED)
     desk.write({"a.log": "alpha", "b.txt": "alpha"})
     time.sleep(1.5)
     assert desk.found("alpha") == []
@@ -250,7 +284,7 @@ def test_pausing_and_exclusions_take_effect_at_once(desk):
 
 def test_a_low_battery_holds_heavy_work(desk):
     flag = desk.root / "plugged"
-    battery = f"""
+    draining = f"""
 import os, types, psutil
 from fuzzydesk.worker import battery
 battery._RECHECK = 0
@@ -260,11 +294,37 @@ psutil.sensors_battery = lambda: types.SimpleNamespace(percent=5, power_plugged=
     desk.write({f"{n}.txt": "heavy" for n in range(200)})
     for path in desk.folder.iterdir():
         os.utime(path, (0, 0))
-    desk.start("watch", desk.folder, prelude=battery)
-    wait_until(lambda: state(desk) is State.ON_BATTERY)
+    desk.start("watch", desk.folder, prelude=draining)
+    wait_until(lambda: desk.state() is State.ON_BATTERY)
     assert desk.found("heavy") == []
     flag.touch()
     wait_until(lambda: len(desk.found("heavy")) == 200)
+
+
+@pytest.mark.parametrize(
+    ("supplies", "low"),
+    [
+        ({"hidpp_battery_0": "Device"}, False),
+        ({"hidpp_battery_0": "Device", "BAT0": "System"}, True),
+    ],
+)
+def test_only_the_machines_own_battery_counts(tmp_path, monkeypatch, supplies, low):
+    for name, scope in supplies.items():
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "scope").write_text(f"{scope}\n")
+    monkeypatch.setattr(battery, "POWER_SUPPLIES", tmp_path)
+    monkeypatch.setattr(
+        "psutil.sensors_battery", lambda: SimpleNamespace(percent=5, power_plugged=False)
+    )
+    assert battery.Battery().is_low() is low
+
+
+@linux_only
+def test_the_writer_is_still_seen_after_the_clock_is_set(desk, monkeypatch):
+    process = desk.watch()
+    boot = psutil.boot_time()
+    monkeypatch.setattr("psutil._pslinux.boot_time", lambda: boot + 3600)
+    assert running_status(desk.home).pid == process.pid
 
 
 def test_long_paths_and_a_change_of_letter_case(desk):
@@ -272,7 +332,7 @@ def test_long_paths_and_a_change_of_letter_case(desk):
     target = Path(system_path(str(desk.folder / deep / "deep.txt")))
     target.parent.mkdir(parents=True)
     target.write_text("abyss")
-    watch(desk.write({"note.txt": "alpha"}))
+    desk.write({"note.txt": "alpha"}).watch()
     desk.wait_for("abyss", [f"{deep}/deep.txt"])
     (desk.folder / "note.txt").rename(desk.folder / "NOTE.txt")
     desk.wait_for("alpha", ["NOTE.txt"])

@@ -1,18 +1,86 @@
 import stat
 
-from fuzzydesk.home import Home
-from fuzzydesk.search.searcher import Searcher
-from tests.desk import posix_only
+import openpyxl
+import pytest
 
-SKIPPED = """.hidden/a.txt .env .git/config app/node_modules/x/a.js app/__pycache__/a.pyc
-    Cache/a.txt $RECYCLE.BIN/a.txt ~$draft.docx draft.txt~ #draft# id_rsa server.PEM""".split()
+from tests.desk import contents, posix_only
+from tests.extract.making import mail, mailbox, pdf, saved, zipped
+from tests.extract.test_credentials import SEARCHABLE, SECRET
+from tests.extract.test_private_keys import AFTER, BEFORE, BODY, LAYOUTS, leaks, pem
+
+EXPORT = "name,url,username,password\nbank,https://bank.example,kim,Tq7xylophonist9\n"
+NOT_PLAIN = (".pdf", ".xlsx", ".docx", ".xml", ".eml")
 
 
-def test_what_is_skipped_by_default(desk):
-    desk.home = Home.at(desk.folder / "own")
-    desk.searcher = Searcher(desk.home)
-    desk.index(dict.fromkeys([*SKIPPED, "kept.txt"], "words")).index()
-    assert desk.found("NOT nothing") == ["kept.txt"]
+def plain(table):
+    return {
+        f"{n}/{name}": text
+        for n, (name, text) in enumerate(table.items())
+        if not name.endswith((*NOT_PLAIN, ".pem"))
+    }
+
+
+def test_files_of_secrets_are_found_by_name_only(desk):
+    secret, searchable = plain(SECRET), plain(SEARCHABLE)
+    desk.index(secret | searchable)
+    assert {name for name, reason in desk.problems().items() if reason == "secret"} == set(secret)
+    hits = desk.hits("NOT nothingness")
+    assert [name for name in secret if hits[name].snippet.text] == []
+    assert [
+        name for name, text in searchable.items() if text.strip() and not hits[name].snippet.text
+    ] == []
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_secrets_in_any_wrapping(desk, encoding):
+    export = EXPORT.replace(",", ";").replace("\n", "\r\n").encode(encoding)
+    book = openpyxl.Workbook()
+    for line in EXPORT.splitlines():
+        book.active.append(line.split(","))
+    codes = "Backup codes\n" + "\n".join(f"{n}xylophonist{n * 7}" for n in range(2, 10))
+    desk.index(
+        {
+            "bank.csv": export,
+            "bank.xlsx": saved(book),
+            "codes.pdf": pdf(codes),
+            "old.zip": zipped({"x.csv": export}),
+            "Inbox": mailbox(mail("Here", "my bank password is in the file", {"x.csv": export})),
+        }
+    )
+    assert set(desk.problems().values()) == {"secret"}
+    assert desk.found("bank") == ["Inbox:Here.eml", "bank.csv", "bank.xlsx"]
+    assert b"xylophonist" not in desk.index_bytes()
+
+
+def test_a_pattern_brings_a_secret_back_for_as_long_as_it_stands(desk, monkeypatch):
+    inbox = mailbox(mail("Here", "enclosed", {"x.csv": EXPORT.encode()}))
+    desk.index({"a [1].csv": EXPORT, ".notes/b.csv": EXPORT, "c.csv": EXPORT, "Inbox": inbox})
+    desk.run("exclude", "!a [1].csv", "!.notes/", "!x.csv")
+    assert desk.found("kim") == ["Inbox:Here.eml/x.csv", "a [1].csv"]
+    assert desk.problems() == {".notes/b.csv": "secret", "c.csv": "secret"}
+    desk.unplug(monkeypatch)
+    desk.run("exclude", "--remove", "!a [1].csv", "!x.csv")
+    assert len(desk.problems()) == 4
+    assert b"xylophonist" not in desk.index_bytes()
+
+
+def test_a_rename_can_show_that_a_file_is_secret(desk):
+    desk.index({"revision.txt": "3f786850e387550fdab836ed7e6dc881de23001b"})
+    assert desk.problems() == {}
+    (desk.folder / "revision.txt").rename(desk.folder / "api token.txt")
+    assert desk.index().problems() == {"api token.txt": "secret"}
+
+
+def test_pasted_private_keys_are_left_out(desk):
+    desk.index(
+        {
+            f"{n}.txt": f"{BEFORE}\n{layout(pem(BODY))}\n{AFTER}"
+            for n, layout in enumerate(LAYOUTS.values())
+        }
+    )
+    texts = [text for text, *_ in contents(desk.searcher.snapshot()).values()]
+    assert [text for text in texts if leaks(BODY, text) or AFTER not in text] == []
+    assert len(texts) == len(LAYOUTS)
 
 
 def test_exclusions_can_be_added_and_built_in_ones_undone(desk):

@@ -2,21 +2,21 @@
 
 import os
 import random
+import shutil
 import signal
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
 
-from fuzzydesk.index.entry import Stamp
-from fuzzydesk.worker import readers
-from fuzzydesk.worker.control import running_status
-from fuzzydesk.worker.reading import Job
+from fuzzydesk.index.arrayfile import DamagedIndexError
+from fuzzydesk.worker.control import State, running_status
 from tests.desk import NOTES, Desk, contents, linux_only, posix_only, wait_until
 from tests.extract.making import zipped
 
 WORDS = " ".join(NOTES.values()).split()
-SMALL_COMMITS = "from fuzzydesk.worker import indexer\nindexer._BATCH_BYTES = 1\n"
+SMALL_COMMITS = "from fuzzydesk.worker import indexer\nindexer.BATCH_BYTES = 1\n"
 
 
 def churn(desk, chance, count):
@@ -138,7 +138,7 @@ def test_work_is_handed_to_the_running_writer(desk):
 
 def test_a_command_gets_a_file_that_the_running_writer_would_let_settle(desk):
     never = "from fuzzydesk.worker import follower, watcher\nfollower.SETTLE = 600\n"
-    never += "watcher.Watcher.settled = lambda _: []"
+    never += "watcher.Watcher.settled = lambda *_: []"
     desk.index({"a.txt": "alpha"}).start("watch", prelude=never)
     wait_until(lambda: running_status(desk.home))
     desk.write({"b.txt": "xylophonist"})
@@ -165,32 +165,58 @@ def is_running(process):
         return False
 
 
+def test_an_unfinished_index_says_so(desk):
+    stop = """
+import os
+from fuzzydesk.worker import indexer
+def commit(self, real=indexer.Indexer.commit):
+    real(self)
+    if self.writer.snapshot.count:
+        os._exit(9)
+indexer.Indexer.commit = commit
+"""
+    desk.write(NOTES).start("index", desk.folder, prelude=stop).wait()
+    assert desk.json("status")["complete"] is False
+    for arguments in (["search", "hadoop", "--json"], ["search", "zebra"], ["related", "hadoop"]):
+        assert "incomplete" in desk.run(*arguments).stderr
+    desk.run("index")
+    assert desk.json("status")["complete"] is True
+    assert "incomplete" not in desk.run("search", "hadoop").stderr
+    desk.run("forget", desk.write({"old/a.txt": "a"}).folder / "old")
+    assert desk.json("status")["complete"] is True
+    desk.write({"new.txt": "new"}).start("index", prelude=stop).wait()
+    assert "incomplete" in desk.run("status").stdout
+
+
 @posix_only
-@pytest.mark.parametrize(("fate", "said"), [("hang", "took more than"), ("crash", "crashed")])
-def test_a_file_that_stops_its_reader_costs_only_itself(desk, monkeypatch, fate, said):
-    desk.write({"before.txt": "alpha", "after.txt": "omega"})
-    os.mkfifo(desk.folder / "stuck.txt")  # opening it never returns
-    monkeypatch.setattr(readers, "TIME_LIMIT", 3 if fate == "hang" else 60)
-    names = ["before.txt", "stuck.txt", "after.txt"]
-    reader, results = readers.Reader(desk.root), {}
+@pytest.mark.parametrize(
+    "lost", ["cache", "cache/index", "cache/index/MAIN_*.arrays", "cache/requests", ".writer.lock"]
+)
+def test_the_cache_is_deleted_under_the_writer(desk, lost):
+    process = desk.write(NOTES).watch()
+    for path in list(desk.home.data.glob(lost)):
+        shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink()
 
-    def collected(count):
-        results.update((entry.name, entry.problem) for _, entry in reader.collect())
-        return len(results) >= count
+    def rebuilt():
+        with suppress(DamagedIndexError):
+            return len(desk.found("hadoop")) == 4 and desk.home.lock("writer").exists()
 
-    try:
-        reader.submit(
-            [Job(n, str(desk.folder / it), Stamp(5, 0, 0, 0)) for n, it in enumerate(names, 1)]
-        )
-        wait_until(lambda: collected(1))
-        if fate == "crash":
-            wait_until(lambda: reader._current()[0])
-            os.kill(reader._process.pid, signal.SIGKILL)
-        wait_until(lambda: collected(3))
-    finally:
-        reader.stop()
-    assert said in results.pop("stuck.txt").detail
-    assert results == {"before.txt": None, "after.txt": None}
+    wait_until(lambda: rebuilt() and desk.state() is State.IDLE)
+    assert f"(process {process.pid})" in desk.run("index").stderr
+    desk.write({"later.txt": "later"}).wait_for("later", ["later.txt"])
+
+
+@posix_only
+def test_no_second_writer_gets_in_while_the_cache_is_gone(desk):
+    process = desk.write(NOTES).watch()
+    process.send_signal(signal.SIGSTOP)
+    shutil.rmtree(desk.home.cache)
+    command = desk.start("index")
+    wait_until(lambda: desk.home.requests.exists() and list(desk.home.requests.iterdir()))
+    time.sleep(1)
+    assert not desk.home.index.exists()
+    process.send_signal(signal.SIGCONT)
+    assert (command.wait(60), len(desk.found("hadoop"))) == (0, 4)
 
 
 def test_an_unforeseen_error_is_reported_and_logged_without_text(desk):

@@ -94,11 +94,11 @@ class Breakdown(QFrame):
         self.browser.clear()  # of its pictures too
         self.browser.setHtml(markup.text)
         self.browser.verticalScrollBar().setValue(scrolled)
-        home, subject = self._session.home, (answer.query, hit.path, hit.member)
+        home, subject = self._session.home, (answer.query, hit.path, hit.member, hit.message)
 
         def verdict() -> bool | None:
             judgements = (it for it in load_corrections(home) if isinstance(it, Judgement))
-            return next((it.relevant for it in judgements if it.subject == subject), None)
+            return next((it.relevant for it in judgements if it.is_about(*subject)), None)
 
         for each in (self.relevant, self.irrelevant):
             each.setEnabled(answer.question.model is Model.DEFAULT)
@@ -121,7 +121,7 @@ class Breakdown(QFrame):
             (f"Strengthen the link of {pair}", DEFAULT_STRENGTH),
             (f"Cut the link of {pair}", 0),
         ):
-            work = partial(session.searcher.link, term, word, strength)
+            work = partial(session.teacher.link, term, word, strength)
             menu.addAction(action(menu, text, partial(session.change, work)))
         menu.addAction(
             action(menu, without_mnemonics(f"Look up “{word}”"), partial(self.look_up.emit, word))
@@ -146,7 +146,5 @@ class Breakdown(QFrame):
             )
             self._show_verdict(verdict)
             session.change(
-                partial(
-                    session.searcher.judge, answer.query, answer.listing.ranking, hit.doc, verdict
-                )
+                partial(session.teacher.judge, answer.query, answer.listing.ranking, hit, verdict)
             )

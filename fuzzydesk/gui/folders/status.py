@@ -13,6 +13,7 @@ from fuzzydesk.printable import counted, printable
 from fuzzydesk.worker.control import State, Status
 
 _MESSAGE_MS = 10_000
+_HELD = (State.PAUSED, State.ON_BATTERY)
 
 
 class TimeLeft:
@@ -50,12 +51,12 @@ class StatusBar(QStatusBar):
         self.progress.setAccessibleName("Indexing progress")
         self.progress.setFixedWidth(140)
         self.pause = action_button(pause)
-        self.offline, self.problems = QToolButton(), QToolButton()
-        self.offline.clicked.connect(self.folders_wanted)
+        self.folders, self.problems = QToolButton(), QToolButton()
+        self.folders.clicked.connect(self.folders_wanted)
         self.problems.clicked.connect(self.problems_wanted)
         self.setMinimumHeight(self.problems.sizeHint().height() + 6)
         self.addWidget(framed(row(self.text, margins=(10, 0, 0, 0))), 1)
-        for widget in (self.progress, self.pause, self.offline, self.problems):
+        for widget in (self.progress, self.pause, self.folders, self.problems):
             self.addPermanentWidget(widget)
         session.changed.connect(self._show)
         session.message.connect(self._say)
@@ -75,6 +76,7 @@ class StatusBar(QStatusBar):
         parts = [
             counted(overview.documents, "document"),
             doing,
+            "Not all files read yet" if not overview.complete and status.state in _HELD else "",
             self._time_left.update(status, time.monotonic()),
         ]
         self.text.setText(
@@ -85,7 +87,11 @@ class StatusBar(QStatusBar):
         self.progress.setRange(0, max(status.total, 1))
         self.progress.setValue(status.done)
         self.pause.setVisible(overview.settings.paused or status.total > 1)
-        self.offline.setText(f"{counted(len(status.offline), 'folder')} offline")
-        self.offline.setVisible(bool(status.offline))
+        away = {"offline": status.offline, "missing": status.missing}
+        troubles = [f"{counted(len(it), 'folder')} {state}" for state, it in away.items() if it]
+        if status.unwatched:
+            troubles.append("Not all folders watched")
+        self.folders.setText("  ·  ".join(troubles))
+        self.folders.setVisible(bool(troubles))
         self.problems.setText(f"{overview.problems:,} could not be read")
         self.problems.setVisible(overview.problems > 0)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QTreeWidgetItem,
     QWidget,
 )
+from shiboken6 import isValid
 
 from fuzzydesk.bundled import built_in_exclusions
 from fuzzydesk.files import is_within, short_path, with_member
@@ -20,8 +21,8 @@ from fuzzydesk.gui.results.opening import show_in_folder
 from fuzzydesk.gui.session import Session
 from fuzzydesk.index.entry import Entry
 from fuzzydesk.printable import printable
-from fuzzydesk.settings import LANGUAGES, real_path
-from fuzzydesk.worker.control import Request
+from fuzzydesk.settings import LANGUAGES, edit_settings, load_settings, real_path
+from fuzzydesk.worker.control import Request, submit
 
 _MARGINS = (14, 12, 14, 14)
 _LISTED_PROBLEMS = 2000
@@ -46,16 +47,21 @@ class FoldersTab(QWidget):
             "muted",
             wrap=True,
         )
-        self.setLayout(
-            column(self.list, note, row(self.add, self.remove, STRETCH), margins=_MARGINS)
-        )
+        self.unwatched = label(wrap=True)
+        buttons = row(self.add, self.remove, STRETCH)
+        self.setLayout(column(self.list, self.unwatched, note, buttons, margins=_MARGINS))
         session.changed.connect(self._show)
         self._show()
 
     def _show(self) -> None:
-        settings, offline = self._session.overview.settings, self._session.overview.status.offline
+        settings, status = self._session.overview.settings, self._session.overview.status
+        offline = status.offline
+        self.unwatched.setText(status.unwatched)
+        self.unwatched.setVisible(bool(status.unwatched))
 
         def state(folder: str) -> str:
+            if folder in status.missing:
+                return "Missing"
             if folder in offline:
                 return "Offline, still searchable"
             return "Partly offline" if any(is_within(it, folder) for it in offline) else "Watched"
@@ -91,38 +97,54 @@ class ExclusionsTab(QWidget):
         self.own = QPlainTextEdit(
             "\n".join(session.overview.settings.exclusions), tabChangesFocus=True
         )
-        self.own.setPlaceholderText("*.log\nOld projects/\n!.notes/")
+        self.own.setPlaceholderText("~/Documents/Health\n*.log\nOld projects/\n!.notes/")
         self.own.setAccessibleName("Your exclusions")
         built_in = QPlainTextEdit(built_in_exclusions(), readOnly=True, tabChangesFocus=True)
         built_in.setAccessibleName("Built-in exclusions")
-        self.mistake = label(look="error", wrap=True)
+        self.mistake, self.outcome = label(look="error", wrap=True), label()
         self.apply = button("&Apply", self._apply, "primary")
         lists = row(
             column(label("Your own"), self.own), column(label("Built in"), built_in), gap=14
         )
         note = label(
-            "One gitignore pattern a line. Start one with ! to bring back what is skipped.",
+            "One path or gitignore pattern a line. Start one with ! to bring back what is skipped.",
             "muted",
             wrap=True,
         )
-        bottom = row(self.apply, self.mistake)
-        bottom.setStretch(1, 1)
+        bottom = row(self.apply, self.outcome, self.mistake)
+        bottom.setStretch(2, 1)
         self.setLayout(column(lists, note, bottom, margins=_MARGINS))
 
     def _apply(self) -> None:
-        from fuzzydesk.worker.scope import check_exclusion
+        from fuzzydesk.worker.departures import Departures, indexed_paths
+        from fuzzydesk.worker.exclusions import as_stored, check_exclusion
 
-        patterns = [line for line in self.own.toPlainText().split("\n") if line.strip()]
+        typed = [line for line in self.own.toPlainText().split("\n") if line.strip()]
+        home = self._session.home
+        self.outcome.clear()
+        self.mistake.clear()
         try:
-            for pattern in patterns:
-                check_exclusion(pattern)
+            for line in typed:
+                check_exclusion(line)
         except ValueError as error:
-            self.mistake.setText(str(error))
-        else:
-            self.mistake.clear()
-            self._session.change_settings(
-                lambda settings: setattr(settings, "exclusions", patterns)
-            )
+            self.mistake.setText(printable(str(error)))
+            return
+
+        def work() -> Departures | None:
+            before, paths = load_settings(home), indexed_paths(home)
+            old = before.exclusions
+            lines = [it if it in old else as_stored(it, before.folders) for it in typed]
+            edit_settings(home, lambda settings: setattr(settings, "exclusions", lines))
+            submit(home, Request.FORGET)
+            new = [line for line in lines if line not in old]
+            return None if paths is None else Departures.of(paths, home, load_settings(home), new)
+
+        def done(left: Departures | None) -> None:
+            if isValid(self):  # the dialog may have been closed meanwhile
+                self.outcome.setText(left.summary if left and left.count else "Saved.")
+                self.mistake.setText(printable(" ".join(left.warnings if left else ())))
+
+        self._session.change(work, done)
 
 
 class ProblemsTab(QWidget):
@@ -161,7 +183,7 @@ class ProblemsTab(QWidget):
             item.setToolTip(0, tooltip(path))
             item.setToolTip(1, tooltip(why))
         self.retry.setEnabled(bool(rows))
-        note = "These can be found by name, and are read again when they change."
+        note = "These can be found by name. They are read again when they or the cause change."
         if len(rows) > _LISTED_PROBLEMS:
             note += f" `fuzzydesk status` lists all {len(rows):,}."
         self._note.setText(note if rows else "Every file could be read.")

@@ -67,7 +67,7 @@ class ResultActions(QObject):
             copies = menu.addMenu("Open an Identical Copy")
             for entry in map(answer.listing.ranking.snapshot.entry, docs[:_LISTED_COPIES]):
                 text = without_mnemonics(with_member(entry.path, entry.member))
-                opener = partial(open_result, self._session, entry.path, entry.member)
+                opener = partial(open_result, self._session, entry)
                 copies.addAction(action(copies, text, opener))
         return menu
 
@@ -92,7 +92,7 @@ class ResultActions(QObject):
     def _open(self) -> None:
         if (hit := self._pane.current) and (answer := self._controller.answer):
             self._session.change_searches(lambda searches: searches.remember(answer.query))
-            open_result(self._session, hit.path, hit.member)
+            open_result(self._session, hit)
 
     def _show(self) -> None:
         if hit := self._pane.current:

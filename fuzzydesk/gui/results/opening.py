@@ -1,25 +1,27 @@
 """Hands a result to other programs."""
 
 import os
-import re
 import sys
-import tempfile
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
-from PySide6.QtCore import QProcess, QUrl
+from PySide6.QtCore import QMimeDatabase, QProcess, QUrl
 from PySide6.QtGui import QDesktopServices
 
 from fuzzydesk.gui.session import Session
-from fuzzydesk.kinds import extension
+from fuzzydesk.index.entry import Entry
+from fuzzydesk.kinds import EXTENSIONS, extension
 from fuzzydesk.processes import outside_environment
+from fuzzydesk.search.results import Hit
 
-# To "open" one of these can be to run it, which nobody means by pressing Enter on a result.
-_PROGRAMS = re.compile(
-    r"desktop|appimage|run|command|terminal|jar|exe|com|bat|cmd|msi|scr|pif|lnk|hta|vb[es]|ws[fh]|cpl|reg"
-)
-_SCRIPTS_ON_WINDOWS = re.compile(r"jse?|py[wzc]?|sh|rb|pl")
-_NOT_IN_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
+_MORE_DOCUMENTS = """dot dotx xlt xltx pptm potx ott odg fodt fods fodp pages numbers key xps oxps
+    djvu mobi azw3 fb2 vsdx ics vcf mbx srt ini cfg conf bib jsonl geojson gpx kml opml rss atom
+    tbz2 txz avif heif psd aac opus aiff wma wmv m4v mpg mpeg"""
+# Some systems run these, and others show them in an editor.
+_SCRIPTS = {"py", "js", "ts", "rb", "php", "sh"}
+# To "open" anything else could be to run it, which nobody means by pressing Enter on a result.
+_DOCUMENTS = {*" ".join([*EXTENSIONS.values(), _MORE_DOCUMENTS]).split()} - _SCRIPTS
+_PLAIN_TEXT = ("text/plain", "message/rfc822", "application/mbox")
 
 
 def file_url(path: str) -> QUrl:
@@ -33,14 +35,22 @@ def url_path(url: QUrl) -> str:
     return os.fsdecode(unquote_to_bytes(url.path(QUrl.ComponentFormattingOption.FullyEncoded)))
 
 
-def open_result(session: Session, path: str, member: str = "") -> None:
-    def work() -> str:
+def open_result(session: Session, result: Hit | Entry) -> None:
+    path, member = result.path, result.member
+
+    def work() -> tuple[str, bool]:
         if not os.path.exists(path):
             raise FileNotFoundError(f"{path} is offline, or no longer there.")
-        return _take_out(session, path, member) if member else path
+        if not member:
+            return path, _is_document(path) or _opens_in_an_editor(path)
+        from fuzzydesk.extract.attachments import take_out
 
-    def done(target: str) -> None:
-        if _is_program(target):
+        copy, marked = take_out(path, member, result.message, session.home.opened)
+        return str(copy), marked and _is_document(copy.name)
+
+    def done(outcome: tuple[str, bool]) -> None:
+        target, safe = outcome
+        if not safe:
             session.message.emit("This file could run as a program, so it is shown and not opened.")
             show_in_folder(target)
         elif not _hand_over(target):
@@ -71,25 +81,13 @@ def _hand_over(path: str) -> bool:
         os.environ.update(own)
 
 
-def _is_program(path: str) -> bool:
-    kind = extension(path)
-    return bool(
-        _PROGRAMS.fullmatch(kind)
-        or (sys.platform == "win32" and _SCRIPTS_ON_WINDOWS.fullmatch(kind))
-    )
+def _is_document(path: str) -> bool:
+    return os.path.splitext(path)[1][1:].lower() in _DOCUMENTS
 
 
-def _take_out(session: Session, path: str, member: str) -> str:
-    from fuzzydesk.extract.members import copy_member
-
-    session.home.opened.mkdir(exist_ok=True)
-    name = _NOT_IN_NAMES.sub("_", member.rpartition("/")[2]).rstrip(". ")
-    name = name.encode()[-200:].decode(errors="ignore") or "unnamed"
-    target = Path(tempfile.mkdtemp(dir=session.home.opened), name)
-    try:
-        copy_member(path, member, target)
-    except Exception as error:  # it has changed since it was indexed, or was never readable
-        raise OSError(f"{member} could not be taken out of {path}.") from error
-    if os.name == "posix":
-        target.chmod(0o400)  # edits to this copy would be lost
-    return str(target)
+def _opens_in_an_editor(path: str) -> bool:
+    """Linux goes by a file's type, so notes, Maildir mail and source code need no extension."""
+    if sys.platform != "linux" or os.stat(path).st_mode & 0o111:
+        return False
+    kind = QMimeDatabase().mimeTypeForFile(path).name()
+    return kind in _PLAIN_TEXT or kind.startswith("text/x-") or extension(path) in _SCRIPTS

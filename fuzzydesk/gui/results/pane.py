@@ -124,6 +124,8 @@ class ResultsPane(QFrame):
             advice = "There are results, but none fits what you chose on the left."
         elif overview.status.state in (State.SCANNING, State.READING):
             advice = "Your files are still being read. Results appear here as they are found."
+        elif not overview.complete:
+            advice = "Not all of your files have been read yet, so results may be missing."
         else:
             advice = (
                 "Check the spelling, take out a filter, or type a word's beginning and a *."

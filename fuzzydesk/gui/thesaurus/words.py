@@ -118,7 +118,7 @@ class WordsTab(QWidget):
             QTreeWidgetItem(self.support, [printable(place)])
 
     def _open(self, entry: Entry) -> None:
-        open_result(self._session, entry.path, entry.member)
+        open_result(self._session, entry)
 
     def _strengthen(self) -> None:
         if choice := self._choice:
@@ -131,5 +131,5 @@ class WordsTab(QWidget):
     def _link(self, other: str, strength: float) -> None:
         if other:
             self._session.change(
-                partial(self._session.searcher.link, self.word.text(), other, strength)
+                partial(self._session.teacher.link, self.word.text(), other, strength)
             )

@@ -1,0 +1,192 @@
+"""Inverts one document that is too large for memory, by a distribution sort on disk.
+
+1. The text is cut into slices. Their words go to buckets, by the top bits of the stem's id.
+2. Each bucket then holds a range of the stems, and gives the next piece of each array.
+3. The alphabetical order is a second such sort, with ranges of letters for buckets.
+"""
+
+import os
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from itertools import pairwise
+from typing import IO, Any
+
+import numpy as np
+import zstandard
+from numpy.typing import NDArray
+
+from fuzzydesk.fuzzy.arrays import NO_INTS, Ints, bounds_of, ranges, sort_pairs
+from fuzzydesk.fuzzy.weights import OPENING_WORDS
+from fuzzydesk.index.analysis import Analyser, stem_ids
+from fuzzydesk.index.arrayfile import Strings, Writable, section
+from fuzzydesk.index.inversion import (
+    Dictionary,
+    Occurrences,
+    frequencies,
+    make_dictionary,
+    numbering,
+    tokenize,
+)
+from fuzzydesk.index.tokens import fold
+
+SLICE = 1_500_000  # bytes of text, which cannot hold more words than one segment may
+_OFFSETS = ("spellings.bounds", "stem_texts.bounds", "stem_words", "word_positions")
+
+
+class Spool:
+    """Lists of arrays, kept in a temporary file."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._places: defaultdict[Hashable, list[tuple[int, Any, int]]] = defaultdict(list)
+
+    def add(self, key: Hashable, array: NDArray[Any]) -> None:
+        self._places[key].append((self._file.seek(0, os.SEEK_END), array.dtype, array.nbytes))
+        self._file.write(np.ascontiguousarray(array).data)
+
+    def pieces(self, key: Hashable) -> Iterator[NDArray[Any]]:
+        for start, kind, size in self._places[key]:
+            self._file.seek(start)
+            yield np.frombuffer(self._file.read(size), kind)
+
+    def add_words(self, key: Hashable, words: list[str]) -> None:
+        self.add(key, np.frombuffer("\0".join([*words, ""]).encode(), np.uint8))
+
+    def words(self, key: Hashable) -> Iterator[list[str]]:
+        return (str(piece.data, "utf-8").split("\0")[:-1] for piece in self.pieces(key))
+
+
+def invert_large(passages: list[bytes], analyser: Analyser, spool: Spool) -> tuple[Writable, Ints]:
+    """What `tokenize` and `invert` give for these compressed passages of one document."""
+    buckets = sum(map(zstandard.frame_content_size, passages)) // SLICE + 1
+    tokens, first_words, breaks = 0, [NO_INTS], [NO_INTS]
+    for pieces in _slices(passages):
+        found, starts = tokenize(pieces, np.array([0, len(pieces)]))
+        _distribute(found, tokens, buckets, analyser, spool)
+        first_words.append(starts + tokens)
+        breaks.append(found.breaks + tokens)
+        tokens += int(found.starts[-1])
+    output = _Output(spool, buckets)
+    for bucket in range(buckets):
+        output.add(*_gather(bucket, analyser, spool))
+    return {
+        **output.arrays(),
+        "starts": np.array([0, tokens], np.uint32),
+        "breaks": np.concatenate(breaks).astype(np.uint32),
+        "fragments": np.zeros(-(-tokens // 8), np.uint8),  # such a document teaches nothing
+    }, np.concatenate(first_words)
+
+
+def _slices(passages: list[bytes]) -> Iterator[list[bytes]]:
+    pieces, size = [], 0
+    for piece in map(zstandard.ZstdDecompressor().decompress, passages):
+        pieces.append(piece)
+        if (size := size + len(piece)) >= SLICE:
+            yield pieces
+            pieces, size = [], 0
+    if pieces:
+        yield pieces
+
+
+def _distribute(
+    found: Occurrences, offset: int, buckets: int, analyser: Analyser, spool: Spool
+) -> None:
+    frequency, at_breaks = frequencies(found)
+    top_bits = stem_ids(analyser.stems(list(map(fold, found.spellings)))) >> 32
+    bucket_of = ((top_bits * buckets) >> 32).astype(np.int64)
+    order = np.argsort(bucket_of, kind="stable")
+    positions = sort_pairs(np.argsort(order)[found.words], found.positions + offset)
+    spellings = [found.spellings[number] for number in order.tolist()]
+    starts = bounds_of(frequency[order])
+    cuts = bounds_of(np.bincount(bucket_of, minlength=buckets)).tolist()
+    for bucket, (start, stop) in enumerate(pairwise(cuts)):
+        words = order[start:stop]
+        spool.add_words(("words", bucket), spellings[start:stop])
+        spool.add(
+            ("counts", bucket), np.append(frequency[words], at_breaks[words]).astype(np.int32)
+        )
+        spool.add(("positions", bucket), positions[starts[start] : starts[stop]].astype(np.uint32))
+
+
+def _gather(bucket: int, analyser: Analyser, spool: Spool) -> tuple[Dictionary, Ints]:
+    """A bucket's words, and their positions one word after another."""
+    numbers = numbering()
+    slices = [
+        (np.fromiter(map(numbers.__getitem__, words), np.int32), counts.reshape(2, -1))
+        for words, counts in zip(
+            spool.words(("words", bucket)), spool.pieces(("counts", bucket)), strict=True
+        )
+    ]
+    totals = np.zeros((2, len(numbers)), np.int64)
+    for words, counts in slices:
+        totals[:, words] += counts
+    dictionary = make_dictionary(list(numbers), totals[0], totals[1], analyser)
+    free = dictionary.arrays["word_positions"].astype(np.int64)[dictionary.renumber]
+    positions = np.empty(totals[0].sum(), np.uint32)
+    for (words, counts), piece in zip(slices, spool.pieces(("positions", bucket)), strict=True):
+        positions[ranges(free[words], counts[0])] = piece
+        free[words] += counts[0]
+    return dictionary, positions
+
+
+class _Output:
+    """Joins the buckets' arrays, whose offsets each count from 0."""
+
+    def __init__(self, spool: Spool, buckets: int) -> None:
+        self._spool, self._buckets = spool, buckets
+        self._names: dict[str, None] = {}
+        self._ends = dict.fromkeys([*_OFFSETS, "stem_postings"], 0)
+        self._length = self._distinct = 0
+        self._splitters: list[str] | None = None
+        for name in self._ends:
+            spool.add(name, np.zeros(1, np.uint32))
+
+    def add(self, dictionary: Dictionary, positions: Ints) -> None:
+        arrays, stems = dict(dictionary.arrays), len(dictionary.stop)
+        self._distribute_by_letters(dictionary)
+        del arrays["alphabetical"]
+        starts = arrays["word_positions"].astype(np.int64)
+        counts = np.diff(starts[arrays["stem_words"]])
+        early = bounds_of((positions[starts[:-1]] < OPENING_WORDS).view(np.uint8))
+        self._length += int(counts[~dictionary.stop].sum())
+        self._distinct += int(np.count_nonzero(~dictionary.stop))
+        arrays |= {
+            "positions": positions,
+            "stem_postings": np.arange(stems + 1),
+            "docs": np.zeros(stems, np.uint8),
+            "counts": counts.astype(np.uint32),
+            "opens": np.diff(early[arrays["stem_words"]]) > 0,
+        }
+        for name, end in self._ends.items():
+            self._ends[name] += int(arrays[name][-1])
+            arrays[name] = arrays[name][1:].astype(np.uint32) + end
+        for name, array in arrays.items():
+            self._spool.add(name, array)
+        self._names = dict.fromkeys(arrays)
+
+    def arrays(self) -> Writable:
+        return {
+            **{name: self._spool.pieces(name) for name in self._names},
+            "alphabetical": map(self._alphabetical, range(self._buckets)),
+            "lengths": np.array([self._length], np.uint32),
+            "distinct": np.array([self._distinct], np.uint32),
+        }
+
+    def _distribute_by_letters(self, dictionary: Dictionary) -> None:
+        order = dictionary.arrays["alphabetical"]
+        folded = list(map(fold, Strings(section("spellings", dictionary.arrays)).take(order)))
+        if not folded:
+            return
+        if self._splitters is None:  # ids are hashes, so one bucket is a fair sample of the words
+            places = (len(folded) * n // self._buckets for n in range(1, self._buckets))
+            self._splitters = [folded[place] for place in places]
+        cuts = [0, *(bisect_left(folded, word) for word in self._splitters), len(folded)]
+        for letters, (start, stop) in enumerate(pairwise(cuts)):
+            self._spool.add_words(("folded", letters), folded[start:stop])
+            self._spool.add(("numbers", letters), order[start:stop] + self._ends["stem_words"])
+
+    def _alphabetical(self, letters: int) -> Ints:
+        folded = [word for words in self._spool.words(("folded", letters)) for word in words]
+        numbers = np.concatenate([NO_INTS, *self._spool.pieces(("numbers", letters))])
+        return numbers[sorted(range(len(folded)), key=folded.__getitem__)].astype(np.uint32)

@@ -1,0 +1,112 @@
+"""Documents and batches that do not fit into memory at once."""
+
+import random
+
+import numpy as np
+import pytest
+
+from fuzzydesk.extract import text
+from fuzzydesk.extract.files import read_file
+from fuzzydesk.extract.source import Options
+from fuzzydesk.index import inversion, large, segment
+from fuzzydesk.index.analysis import Analyser
+from fuzzydesk.index.tokens import fold
+from tests.desk import NOTES, Desk, contents, linux_only
+
+WORDS = "Spark sparks tax taxes résumé C++ 上海 well\ufffeknown the rain a_b/c fish".split()
+
+
+def mixed(chance, count):
+    return " ".join(
+        chance.choice(WORDS) if chance.random() < 0.6 else chance.randbytes(2).hex()
+        for _ in range(count)
+    )
+
+
+@pytest.fixture
+def small_limits(monkeypatch):
+    def shrink():
+        monkeypatch.setattr(inversion, "MAX_WORDS", 3000)
+        monkeypatch.setattr(segment, "MAX_TOKENS", 30_000)
+        monkeypatch.setattr(large, "SLICE", 9000)
+
+    return shrink
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_index_is_the_same_as_if_all_had_fitted(desk, tmp_path_factory, small_limits, seed):
+    chance = random.Random(seed)
+    files = NOTES | {f"{n}.txt": mixed(chance, size) for n, size in enumerate([40_000, 5000, 5000])}
+    whole = Desk(tmp_path_factory.mktemp("whole"))
+    whole.folder = desk.folder
+    expected = whole.load(files).searcher.snapshot()
+    small_limits()
+    snapshot = desk.load(files).searcher.snapshot()
+    assert (len(expected.parts), sum(it.segment.is_outsize for it in snapshot.parts)) == (1, 1)
+    assert contents(snapshot) == contents(expected)
+    for part in snapshot.parts:
+        field = part.segment.text
+        words = [fold(field.spellings[word]) for word in field.starting_with("")]
+        assert words == sorted(map(fold, field.spellings.to_list()))
+    for name in ("lengths", "distinct_words"):
+        assert np.array_equal(np.sort(getattr(snapshot, name)), np.sort(getattr(expected, name)))
+    for query in ("+tax", '+"well known"', "+ab*", '+"rain fish"', f"+{files['0.txt'].split()[0]}"):
+        ours, theirs = (
+            {n: (hit.score, hit.snippet) for n, hit in it.hits(query).items()}
+            for it in (desk, whole)
+        )
+        assert ours == theirs != {}
+    assert "mapreduce" in [it.word for it in desk.searcher.related("hadoop")]
+
+
+def test_a_document_that_memory_cannot_hold_costs_only_itself(desk, monkeypatch):
+    def invert(found, analyser, real=segment.invert):
+        if "glutton" in found.spellings:
+            raise MemoryError
+        return real(found, analyser)
+
+    def invert_large(*_):
+        raise MemoryError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(segment, "invert", invert)
+        patch.setattr(segment, "invert_large", invert_large)
+        desk.index(NOTES | {"huge.txt": "glutton"})
+    assert (desk.problems(), len(desk.found("hadoop"))) == ({"huge.txt": "too_large"}, 4)
+    assert (desk.index().problems(), desk.found("glutton")) == ({}, ["huge.txt"])
+
+
+@linux_only
+def test_ids_are_indexed_under_a_cap_on_memory(desk):
+    ids = random.Random(0).randbytes(6_000_000).hex("\n", 4)
+    cap = "import resource\nresource.setrlimit(resource.RLIMIT_DATA, (500_000_000,) * 2)"
+    assert desk.write(NOTES | {"ids.txt": ids}).start("index", desk.folder, prelude=cap).wait() == 0
+    assert (desk.found(ids[-8:]), desk.problems()) == (["ids.txt"], {})
+
+
+def test_an_endless_word_is_cut(desk):
+    desk.load({"a.txt": "start " + "0f" * 200_000 + " the end"})
+    assert desk.hits("end")["a.txt"].snippet.text.endswith("the end")
+    stored = desk.searcher.snapshot().parts[0].segment
+    assert max(len(stored.passage_text(it)) for it in stored.passages_of(0)) < 70_000
+
+
+ROWS = "".join(f"<tr><td><p>cell{n}</p></td><td>é{n}</td><td>x</td></tr>" for n in range(300))
+LONG = {
+    "a.txt": " ".join(f"wörd{n}" for n in range(3000)),
+    "a.md": "# Title\n" + "**bold** words\n" * 900,
+    "a.json": "[" + ",".join(['"first\\nsecond"'] * 900) + "]",
+    "a.vcf": "BEGIN:VCARD\nFN:Ann\n a\nEND:VCARD\n" * 500,
+    "a.html": f"<title>Title</title><table><tr><td><table>{ROWS}</table><td>one<td>two</table>"
+    f"<script>{'<p>markupword ' * 900}</script><!--{'<div>markupword ' * 900}--><p>end",
+}
+
+
+@pytest.mark.parametrize("name", LONG)
+def test_a_text_read_in_sections_has_the_same_words(desk, monkeypatch, name):
+    path = str(desk.write(LONG).folder / name)
+    (whole,) = read_file(path, Options())
+    monkeypatch.setattr(text, "SECTION", 1000)
+    (cut,) = read_file(path, Options())
+    assert (len(whole.sections), len(cut.sections) > 3) == (1, True)
+    assert (cut.title, Analyser.words(cut.text)) == (whole.title, Analyser.words(whole.text))
