@@ -29,7 +29,7 @@ def report(folders: list[tuple[Fuzzydesk, Path]]) -> None:
 
 
 @contextmanager
-def _watch(engine: Fuzzydesk) -> Iterator[int]:
+def watch(engine: Fuzzydesk) -> Iterator[int]:
     home = Home.at(engine.home)
     subprocess.run(engine.command("index"), env=engine.environment, capture_output=True, check=True)
     with subprocess.Popen(
@@ -56,23 +56,23 @@ def _save(searcher: Searcher, path: Path, word: str) -> float:
 
 def _watching(engine: Fuzzydesk, folder: Path) -> Sequence[object]:
     searcher, paths = Searcher(Home.at(engine.home)), sorted(folder.rglob("*.txt"))
-    with _watch(engine) as pid:
-        before = _cpu_seconds(pid)
+    with watch(engine) as pid:
+        before = cpu_seconds(pid)
         time.sleep(_IDLE_SECONDS)
-        idle = (_cpu_seconds(pid) - before) / _IDLE_SECONDS
+        idle = (cpu_seconds(pid) - before) / _IDLE_SECONDS
         chosen = enumerate(random.Random(0).sample(paths, _SAVES))
         delays = [_save(searcher, path, f"saved{number}x") for number, path in chosen]
     return f"{len(paths):,}", f"{median(delays):.2f} s", f"{max(delays):.2f} s", f"{idle:.2%}"
 
 
-def _cpu_seconds(pid: int) -> float:
+def cpu_seconds(pid: int) -> float:
     return sum(sum(process.cpu_times()[:4]) for process in family(pid))
 
 
 def _editing(engine: Fuzzydesk, folder: Path) -> Iterator[Sequence[object]]:
     searcher, paths = Searcher(Home.at(engine.home)), sorted(folder.rglob("*.txt"))
     chance = random.Random(1)
-    with _watch(engine) as pid:
+    with watch(engine) as pid:
         for done in range(0, _EDITS + 1, _EDITS_AT_ONCE):
             last, *others = chance.sample(paths, _EDITS_AT_ONCE if done else 1)
             for path in others:

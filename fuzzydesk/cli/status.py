@@ -78,3 +78,5 @@ def _print_report(report: dict[str, Any], writer: Status | None, warning: str | 
         place = with_member(problem["path"], problem["member"])
         print(printable(f"  {problem['reason']:<11} {place}"))
         print(styled(f"{'':14}{problem['detail']}", Style.DIM))
+    if any(problem["reason"] is Reason.SECRET for problem in report["problems"]):
+        print("To search a file of secrets all the same: fuzzydesk exclude '!NAME'")

@@ -18,6 +18,7 @@ from fuzzydesk.document import NO_MEMORY
 from fuzzydesk.fuzzy.arrays import Ints
 from fuzzydesk.index.analysis import Analyser
 from fuzzydesk.index.arrayfile import Arrays, DamagedIndexError, Writable, verify, write_arrays
+from fuzzydesk.index.building import build_large_segment, build_segment, merge_segments
 from fuzzydesk.index.chunks import TooManyWordsError
 from fuzzydesk.index.codec import PackedCodec, PackedSegment, schema
 from fuzzydesk.index.entry import Entry
@@ -26,14 +27,7 @@ from fuzzydesk.index.learning import Learned, rough_weights, segment_weights
 from fuzzydesk.index.merging import next_merge
 from fuzzydesk.index.reader import IndexReader, live_mask
 from fuzzydesk.index.salvage import Salvage
-from fuzzydesk.index.segment import (
-    STAMP_COLUMNS,
-    Segment,
-    build_large_segment,
-    build_segment,
-    merge_segments,
-    path_ids,
-)
+from fuzzydesk.index.segment import STAMP_COLUMNS, Segment, path_ids
 from fuzzydesk.index.snapshot import Part, Snapshot
 from fuzzydesk.index.storage import INDEX_NAME, OutdatedIndexError, SealedStorage
 from fuzzydesk.processes import give_back_memory

@@ -5,30 +5,26 @@ import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import replace
-from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fuzzydesk.completeness import mark_complete, mark_incomplete
 from fuzzydesk.document import Recognition
 from fuzzydesk.files import is_within, remove_tree
 from fuzzydesk.home import Home
 from fuzzydesk.index.arrayfile import DamagedIndexError
-from fuzzydesk.index.entry import Entry
+from fuzzydesk.index.entry import Entry, Stamp
 from fuzzydesk.index.segment import Segment
 from fuzzydesk.index.writer import IndexWriter
 from fuzzydesk.settings import Settings, load_settings
 from fuzzydesk.store import StoreError
-from fuzzydesk.userfiles import evicted_file, icloud_stub
 from fuzzydesk.worker import control
-from fuzzydesk.worker.backoff import Retries
 from fuzzydesk.worker.battery import Battery
 from fuzzydesk.worker.control import Request, State, Status
 from fuzzydesk.worker.indexer import Indexer, withheld
 from fuzzydesk.worker.intake import Intake
 from fuzzydesk.worker.keeping import if_out_of_reach, screened_again
 from fuzzydesk.worker.recognition import Recogniser
-from fuzzydesk.worker.scan import scan
+from fuzzydesk.worker.scanner import Scanner
 from fuzzydesk.worker.scope import Scope
 from fuzzydesk.worker.upkeep import Upkeep
 from fuzzydesk.worker.volumes import Volumes
@@ -38,8 +34,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-FIRST_RETRY = 3.0
-VERIFY_MAILBOX_AFTER = 30.0
 _BUSY_TICK = 0.05
 _IDLE_TICK = 0.2
 _HEAVY_WORK = 50  # files
@@ -71,10 +65,6 @@ class Service:
         self._last_change = time.monotonic()
         self._battery = Battery()
         self._recogniser = Recogniser(home.cache)
-        self._retries = Retries[str](FIRST_RETRY), Retries[str](VERIFY_MAILBOX_AFTER)
-        self._next_retry_check = 0.0
-        self._scanned: list[str] = []  # the roots of the last full scan
-        self._complete = False  # and that is recorded on disk
         self._finishing = False  # requests wait only for the upkeep, which new work would restart
         self._open_index()
         if self._indexer.writer.is_new and not (
@@ -97,8 +87,8 @@ class Service:
         if self._follower and self._hold() is not State.PAUSED and not self._finishing:
             paths, urgent = self._follower.changes(self._scope, self._indexer.mailboxes)
             if paths:
-                self._scan(paths, urgent)
-            self._retry()
+                self._scanner.scan(self._scope, paths, urgent)
+            self._scanner.retry(self._scope)
         held = self._hold()
         if not self._indexer.idle:
             self._last_change = time.monotonic()
@@ -108,9 +98,7 @@ class Service:
         else:
             self._indexer.work(_BUSY_TICK)
         reading = not held and not self._indexer.idle
-        if self._scanned and self._indexer.idle and not self._complete:
-            mark_complete(self._home.index, self._scanned)
-            self._complete = True
+        self._scanner.mark_if_complete()
         recognising = self._recognise(reading, held)
         self._upkeep.purge_overdue()
         self._upkeep.collect(0 if reading else _BUSY_TICK)
@@ -137,7 +125,7 @@ class Service:
             log.warning("%s", notice)
             self._status = replace(self._status, notice=notice)
         self._indexer, self._upkeep = Indexer(writer, self._intake, self._reveals), Upkeep(writer)
-        self._scanned, self._complete = [], False
+        self._scanner = Scanner(self._home, self._volumes, self._indexer, self._unsettled)
         self._recogniser.look_again(retry=True)
 
     def _reveals(self, path: str, member: str) -> bool:
@@ -150,7 +138,7 @@ class Service:
     def _reopen_index(self) -> None:
         self._indexer.stop()
         self._open_index()
-        self._scan([""])
+        self._scan_all()
 
     def _read_settings(self) -> None:
         old, new = self._settings, load_settings(self._home)
@@ -167,7 +155,7 @@ class Service:
             if self._follower:
                 self._follower.restart()
             elif Request.SCAN in self._tickets.values():
-                self._scan([""])
+                self._scan_all()
 
     def _read_requests(self) -> None:
         known, self._tickets = self._tickets, control.tickets(self._home)
@@ -188,31 +176,12 @@ class Service:
             self._indexer.writer.purge()
             remove_tree(self._home.opened)
         if new & {Request.SCAN, Request.RETRY}:
-            self._mark_incomplete()
+            self._scanner.mark_incomplete()
             column = "has_problem" if Request.RETRY in new else "unfinished"
             self._indexer.distrust(self._indexer.writer.snapshot.flagged(column))
             self._recogniser.look_again(retry=True)
-            self._scan([""])
+            self._scan_all()
             self._indexer.hurry()
-
-    def _retry(self) -> None:
-        """Reads again, ever more rarely, the files that were locked or out of reach."""
-        if time.monotonic() < self._next_retry_check:
-            return
-        self._next_retry_check = time.monotonic() + FIRST_RETRY / 2
-        snapshot = self._indexer.writer.snapshot
-        unfinished = snapshot.flagged("unfinished")
-        failed = snapshot.column("has_problem")[unfinished].astype(bool)
-        for retries, docs in zip(
-            self._retries, (unfinished[failed], unfinished[~failed]), strict=True
-        ):
-            paths = snapshot.strings("paths", docs)
-            if due := retries.due(set(paths)):
-                self._scan(self._indexer.distrust(docs[[path in due for path in paths]]))
-
-    def _mark_incomplete(self) -> None:
-        mark_incomplete(self._home.index)
-        self._complete = False
 
     def _recognise(self, reading: bool, held: State | None) -> bool:
         """Returns whether scans or pictures are left to read."""
@@ -260,46 +229,11 @@ class Service:
             ticket.unlink(missing_ok=True)
             del self._tickets[ticket]
 
-    def _scan(self, paths: list[str], urgent: bool = False) -> None:
-        """An empty path stands for all folders."""
-        scope, volumes = self._scope, self._volumes.check(self._scope.roots)
-        scope.refresh()
-        if "" in paths:
-            self._indexer.reconsider_secrets()
-        else:
-            paths = _concerned(paths, scope)
-        found = scan(scope.roots if "" in paths else paths, scope, volumes.offline)
-        # A drive that left during the scan must not look as if its files had been deleted.
-        away = volumes.offline | volumes.check(scope.roots).offline | found.unreadable.keys()
-        volumes.save()
-        changed, missing = self._indexer.differences(paths, found.files)
-        if self._follower and not self._asked:
-            for path in self._follower.unsettled(changed):
-                del changed[path]
+    def _scan_all(self) -> None:
+        self._scanner.scan(self._scope, [""])
 
-        def only_hidden(path: str) -> bool:
-            hidden = any(is_within(path, it) for it in away) or found.files.get(icloud_stub(path))
-            return bool(hidden) and scope.includes(path, False)
-
-        gone = set(filterfalse(only_hidden, missing))
-        for stub in filter(evicted_file, list(changed)):  # the file that it stands for stays
-            if (
-                (file := evicted_file(stub))
-                and file not in gone
-                and self._indexer.catalog.get(file)
-            ):
-                del changed[stub]
-        if len(changed) > _HEAVY_WORK or (changed and "" in paths and not self._scanned):
-            self._mark_incomplete()
-        if "" in paths and self._scanned != scope.roots:
-            self._scanned, self._complete = scope.roots, False
-        self._indexer.reconcile(changed, gone, urgent)
-        elsewhere = {
-            folder: reason
-            for folder, reason in self._status.unreadable.items()
-            if not any(not path or is_within(folder, path) for path in paths)
-        }
-        self._status = replace(self._status, unreadable=elsewhere | found.unreadable)
+    def _unsettled(self, files: dict[str, Stamp]) -> set[str]:
+        return self._follower.unsettled(files) if self._follower and not self._asked else set()
 
     def _hold(self) -> State | None:
         """Why nothing is read just now. Whoever asks outright is served all the same."""
@@ -325,18 +259,11 @@ class Service:
             documents=snapshot.count,
             problems=len(snapshot.problem_docs),
             unwatched=self._follower.unwatched if self._follower else "",
+            unreadable=self._scanner.unreadable,
             offline=sorted(self._volumes.offline),
             missing=sorted(self._volumes.missing),
         )
         self._report(self._status)
-
-
-def _concerned(paths: list[str], scope: Scope) -> list[str]:
-    """With what else events at these paths may have changed."""
-    others = [evicted_file(path) or icloud_stub(path) for path in paths]
-    # A new marker file, such as CACHEDIR.TAG, takes its whole folder out.
-    others += (skip.path for path in paths if (skip := scope.skip_of(path, False)))
-    return list(dict.fromkeys([*paths, *others]))
 
 
 def _follower(volumes: Volumes) -> "Follower":

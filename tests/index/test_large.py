@@ -8,7 +8,7 @@ import pytest
 from fuzzydesk.extract import text
 from fuzzydesk.extract.files import read_file
 from fuzzydesk.extract.source import Options
-from fuzzydesk.index import inversion, large, segment
+from fuzzydesk.index import building, inversion, large, segment
 from fuzzydesk.index.analysis import Analyser
 from fuzzydesk.index.tokens import fold
 from tests.desk import NOTES, Desk, contents, linux_only
@@ -60,7 +60,7 @@ def test_the_index_is_the_same_as_if_all_had_fitted(desk, tmp_path_factory, smal
 
 
 def test_a_document_that_memory_cannot_hold_costs_only_itself(desk, monkeypatch):
-    def invert(found, analyser, real=segment.invert):
+    def invert(found, analyser, real=building.invert):
         if "glutton" in found.spellings:
             raise MemoryError
         return real(found, analyser)
@@ -69,8 +69,8 @@ def test_a_document_that_memory_cannot_hold_costs_only_itself(desk, monkeypatch)
         raise MemoryError
 
     with monkeypatch.context() as patch:
-        patch.setattr(segment, "invert", invert)
-        patch.setattr(segment, "invert_large", invert_large)
+        patch.setattr(building, "invert", invert)
+        patch.setattr(building, "invert_large", invert_large)
         desk.index(NOTES | {"huge.txt": "glutton"})
     assert (desk.problems(), len(desk.found("hadoop"))) == ({"huge.txt": "too_large"}, 4)
     assert (desk.index().problems(), desk.found("glutton")) == ({}, ["huge.txt"])

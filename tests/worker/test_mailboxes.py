@@ -65,7 +65,7 @@ def test_old_mail_is_not_even_parsed_unless_it_changed(desk, monkeypatch):
 def test_a_change_far_before_new_mail_is_found_a_little_later(desk):
     desk.in_every_process("from fuzzydesk.extract import mailbox\nmailbox.BLOCK = 500\n")
     old = b"".join(message(f"old{n}") for n in range(50))
-    soon = "from fuzzydesk.worker import service\nservice.VERIFY_MAILBOX_AFTER = 1"
+    soon = "from fuzzydesk.worker import scanner\nscanner.VERIFY_MAILBOX_AFTER = 1"
     desk.write({"Inbox": old}).watch(soon)
     desk.write({"Inbox": old.replace(b"old0", b"new0") + message("fresh")})
     desk.wait_for("old0", [])

@@ -183,7 +183,9 @@ class ProblemsTab(QWidget):
             item.setToolTip(0, tooltip(path))
             item.setToolTip(1, tooltip(why))
         self.retry.setEnabled(bool(rows))
-        note = "These can be found by name. They are read again when they or the cause change."
+        note = "These can be found by name, and are read again when they change or come free."
+        if any(it.secret for it in entries):
+            note += " To search a file of secrets, add ! and its name under Exclusions."
         if len(rows) > _LISTED_PROBLEMS:
             note += f" `fuzzydesk status` lists all {len(rows):,}."
         self._note.setText(note if rows else "Every file could be read.")
