@@ -62,7 +62,7 @@ def _growing(name: str, start: Iterator[str], addition: Callable[[str], str]) ->
             stream.writelines(start)
         command = engine.index_command(file.parent)
         subprocess.run(command, env=engine.environment, capture_output=True, check=True)
-        searcher, delays = Searcher(Home.at(engine.home)), []
+        searcher, delays = Searcher(Home.at(engine.home)), list[float]()
         with watch(engine) as pid:
             cpu, written = cpu_seconds(pid), psutil.Process(pid).io_counters().write_bytes
             waiting, started, sent = dict[str, float](), time.monotonic(), 0

@@ -54,12 +54,13 @@ class Bookmark(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Earlier:
-    """What the index has of a mailbox. Both tables go by a message's key."""
+    """What the index has of a mailbox. The tables go by a message's key."""
 
     names: dict[int, str] = field(default_factory=dict)
     digests: dict[int, int] = field(default_factory=dict)  # of those that need no second reading
     bookmark: Bookmark | None = None
     hurry: bool = False  # new mail now matters more than old mail that may have changed
+    fatal: dict[int, Problem] = field(default_factory=dict)  # these have just ended a reader
 
 
 @dataclass(slots=True)

@@ -1,6 +1,7 @@
 """Where fuzzydesk keeps the user's data, and where its cache."""
 
 import os
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,7 +49,7 @@ class Home:
 
     def lock(self, name: str) -> Path:
         """Not in the cache: a lock that is deleted while it is held keeps nobody out."""
-        return self.data / f".{name}.lock"
+        return self.data / f".{name}-{zlib.crc32(os.fsencode(self.cache)):08x}.lock"
 
     @property
     def opened(self) -> Path:

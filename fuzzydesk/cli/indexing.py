@@ -53,6 +53,9 @@ def forget(home: Home, arguments: Namespace) -> int:
 
     folder = spelled_as_on_disk(real_path(arguments.folder))
     watched = [real_path(path) for path in load_settings(home).folders]
+    for root, on_disk in zip(watched, map(spelled_as_on_disk, watched), strict=True):
+        if is_within(folder, on_disk):  # paths in the index start as the folder was typed
+            folder = root + folder[len(on_disk) :]
     inside = [path for path in watched if is_within(path, folder)]
     if not inside and not any(is_within(folder, path) for path in watched):
         raise CommandError(f"{folder} is not watched. `fuzzydesk status` lists those that are.")

@@ -64,9 +64,11 @@ def _read(
                         budget.count_member()
                         date = part.modified or own.modified or member.modified
                         inner = replace(part, modified=date)
-                        for found in _read(inner, names.add(part), depth + 1, options, budget):
-                            found.message, found.message_digest = part.key, part.digest
-                            yield found
+                        name = names.add(part)
+                        documents = _read(inner, name, depth + 1, options, budget)
+                        if part.key and not depth:
+                            documents = _of_message(part, name, documents, options, earlier)
+                        yield from documents
     except NotTextError as error:
         own.problem = _broken_promise(member.name, error)
     except Exception as error:  # parsers raise all kinds on damaged input
@@ -77,6 +79,23 @@ def _read(
         own.member, own.size, own.modified = place, size or 0, own.modified or member.modified
         own.bookmark = None  # a mailbox inside another file is read whole
     yield own
+
+
+def _of_message(
+    message: Member,
+    name: str,
+    documents: Iterator[Document],
+    options: Options,
+    earlier: Earlier | None,
+) -> Iterator[Document]:
+    """Marks them with its key. A message that has ended a reader costs only itself."""
+    options.at_message(message.key)
+    if problem := earlier and earlier.fatal.get(message.key):
+        documents = iter([Document(problem=problem, member=name, size=message.size)])
+    for document in documents:
+        document.message, document.message_digest = message.key, message.digest
+        yield document
+    options.at_message(0)
 
 
 def _seekable(

@@ -26,6 +26,7 @@ _DELETED_IN_THUNDERBIRD = re.compile(rb"^X-Mozilla-Status: ...[89a-f]", re.I | r
 _LASTING_HEADERS = re.compile(
     rb"^(?:message-id|date|from|to|b?cc|subject):[^\r\n]*(?:\r?\n[ \t][^\r\n]*)*", re.I | re.M
 )
+_KEYS = 2**53  # so that a float holds a key, in shared memory and in JSON
 _MAX_LINE = 1 << 20
 
 
@@ -67,10 +68,11 @@ class _Keys:
         """The key, and a digest of what the message says."""
         lasting = b"\n".join(_LASTING_HEADERS.findall(headers))
         digest = xxh3_64_intdigest(body.strip(), xxh3_64_intdigest(lasting))
-        key = first = xxh3_64_intdigest(lasting) if b"message-id:" in lasting.lower() else digest
+        first = xxh3_64_intdigest(lasting) if b"message-id:" in lasting.lower() else digest
+        key = first = first % _KEYS
         while key in self._taken:
             self._copies[first] += 1
-            key = xxh3_64_intdigest(b"%d" % self._copies[first], first)
+            key = xxh3_64_intdigest(b"%d" % self._copies[first], first) % _KEYS
         self._taken.add(key)
         return key, digest
 

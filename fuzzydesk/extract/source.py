@@ -16,6 +16,7 @@ class Options:
     recognise_scans: bool = False
     recognise_images: bool = False
     progress: Callable[[], None] = lambda: None  # called now and then, while a file is not stuck
+    at_message: Callable[[int], None] = lambda _: None  # is told the key, and 0 afterwards
 
 
 @dataclass(frozen=True, slots=True)

@@ -86,7 +86,9 @@ class IndexWriter:
     def check_files(self) -> None:
         """Raises FileNotFoundError if someone has deleted the index, or a part of it."""
         if lost := self._used - set(os.listdir(self._folder)):
-            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), min(lost))
+            raise FileNotFoundError(
+                errno.ENOENT, os.strerror(errno.ENOENT), self._folder / min(lost)
+            )
 
     def clear(self) -> None:
         self._storage.notes = {"language": self._analyser.language, "matrix": "", "serial": 0}
@@ -104,7 +106,11 @@ class IndexWriter:
         members that only an earlier version had.
         """
         files = {entry.path: entry for entry in added if not entry.member}
-        added = [entry for entry in added if files.get(entry.path, entry).stamp == entry.stamp]
+        added = [
+            entry
+            for entry in added
+            if _belongs(entry.message, entry.stamp, files.get(entry.path, entry))
+        ]
         doomed = np.union1d(self.snapshot.docs_of(removed), self._superseded(added, files))
         if not added and not len(doomed):
             return
@@ -148,8 +154,7 @@ class IndexWriter:
         )
         rows = (snapshot.column(it)[docs].tolist() for it in ("path_id", "message", *STAMP_COLUMNS))
         for doc, path_id, message, *stamp in zip(docs.tolist(), *rows, strict=True):
-            file = by_id[path_id]
-            replaced[doc] = message not in (file.unchanged or ()) and tuple(stamp) != file.stamp
+            replaced[doc] = not _belongs(message, tuple(stamp), by_id[path_id])
         return np.flatnonzero(replaced)
 
     def _add(self, segments: list[PackedSegment], entries: list[Entry]) -> None:
@@ -238,6 +243,11 @@ class IndexWriter:
             with suppress(OSError):
                 (self._folder / name).unlink(missing_ok=True)
                 self._leftovers.remove(name)
+
+
+def _belongs(message: int, stamp: tuple[int, ...], file: Entry) -> bool:
+    """Whether a member with this key and stamp is part of that version of its file."""
+    return stamp == file.stamp or message in (file.unchanged or ())
 
 
 @contextmanager

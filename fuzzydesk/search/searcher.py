@@ -24,6 +24,7 @@ from fuzzydesk.search.ranking import Ranking
 from fuzzydesk.search.results import Hit, Model
 from fuzzydesk.search.suggestions import Vocabulary
 from fuzzydesk.search.taught import Taught, only_stem, pattern_of, same_pair
+from fuzzydesk.settings import load_settings
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,12 +48,12 @@ class Searcher:
 
     def search(self, query: str, model: Model = Model.DEFAULT, exact_only: bool = False) -> Ranking:
         snapshot = self.snapshot()
-        plan = make_plan(parse(query), self._analyser(snapshot))
+        plan = make_plan(parse(query), self._analyser(snapshot.language))
         return Ranking(snapshot, plan, model, exact_only, self.taught(snapshot))
 
     def vocabulary(self) -> Vocabulary:
         snapshot = self.snapshot()
-        return Vocabulary(snapshot, self._analyser(snapshot))
+        return Vocabulary(snapshot, self._analyser(snapshot.language))
 
     def suggestion(self, query: str, ranking: Ranking) -> str | None:
         if all(len(found.docs) for found in ranking.matches):
@@ -62,7 +63,7 @@ class Searcher:
     def related(self, word: str) -> list[RelatedWord]:
         """A word's or a phrase's row of the thesaurus."""
         snapshot = self.snapshot()
-        pattern, taught = self._pattern(word, snapshot), self.taught(snapshot)
+        pattern, taught = self._pattern(word, snapshot.language), self.taught(snapshot)
         lesson = taught.lesson(pattern)
         links = lesson.links(Thesaurus(snapshot).links(pattern, snapshot.counts(pattern)))
         found = (
@@ -78,19 +79,22 @@ class Searcher:
     def support(self, word: str, other: str, limit: int) -> tuple[int, list[Entry]]:
         """How many documents hold both, and those that are most about both."""
         snapshot = self.snapshot()
-        one, two = (snapshot.counts(self._pattern(text, snapshot)) for text in (word, other))
+        one, two = (
+            snapshot.counts(self._pattern(text, snapshot.language)) for text in (word, other)
+        )
         docs = one.docs[locate(two.docs, one.docs)[1]]
         both = np.minimum(one.at(docs), two.at(docs)) / snapshot.half_counts[docs]
         return len(docs), list(map(snapshot.entry, docs[largest(both, limit)].tolist()))
 
     def link(self, word: str, other: str, strength: float) -> None:
-        snapshot = self.snapshot()
-        one, two = self._pattern(word, snapshot), self._pattern(other, snapshot)
+        """Like `judge`, it opens no index, so it works while that is damaged or being rebuilt."""
+        language = load_settings(self._home).language
+        one, two = self._pattern(word, language), self._pattern(other, language)
         if one == two:
             raise QueryError(f"“{word}” and “{other}” are the same word already")
         if only_stem(one) is None and only_stem(two) is None:
             raise QueryError("One end of a link must be a single word")
-        link, analyser = Link(as_term(word), as_term(other), strength), self._analyser(snapshot)
+        link, analyser = Link(as_term(word), as_term(other), strength), self._analyser(language)
         edit_corrections(
             self._home, lambda old: [*(it for it in old if not same_pair(it, link, analyser)), link]
         )
@@ -119,16 +123,19 @@ class Searcher:
         except FileNotFoundError:
             state = None
         if not self._known or self._known[0] != state:
-            self._known = state, Taught(load_corrections(self._home), self._analyser(snapshot))
+            self._known = (
+                state,
+                Taught(load_corrections(self._home), self._analyser(snapshot.language)),
+            )
         return self._known[1]
 
-    def _pattern(self, word: str, snapshot: Snapshot) -> Pattern:
-        pattern = pattern_of(as_term(word), self._analyser(snapshot))
+    def _pattern(self, word: str, language: str) -> Pattern:
+        pattern = pattern_of(as_term(word), self._analyser(language))
         if pattern is None:
             raise QueryError("There is no word to look up")
         return pattern
 
-    def _analyser(self, snapshot: Snapshot) -> Analyser:
-        if snapshot.language not in self._analysers:
-            self._analysers[snapshot.language] = Analyser(snapshot.language)
-        return self._analysers[snapshot.language]
+    def _analyser(self, language: str) -> Analyser:
+        if language not in self._analysers:
+            self._analysers[language] = Analyser(language)
+        return self._analysers[language]

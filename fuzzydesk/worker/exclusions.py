@@ -69,7 +69,7 @@ def _below(text: str, root: str) -> str | None:
     path = os.path.expanduser(text)
     if not os.path.isabs(path) or "\0" in path:
         return None
-    steps = Path(path).parts
+    steps, root = Path(path).parts, spelled_as_on_disk(root)
     for depth in range(len(steps), 0, -1):
         head = os.path.join(*steps[:depth])
         for place in map(_resolved, {head, _ESCAPE.sub(r"\1", head)}):

@@ -30,7 +30,7 @@ class Intake:
     @property
     def being_read(self) -> set[str]:
         jobs = (reader.current for reader in self._readers)
-        return {job.path for job in jobs if job and self.wanted.get(job.path) is job}
+        return {job.path for job in jobs if job and self._is_wanted(job.path, job.number)}
 
     def add(self, files: dict[str, Stamp], urgent: bool, earlier: dict[str, Earlier]) -> None:
         for path in files.keys() & self.wanted.keys():
@@ -91,8 +91,11 @@ class Intake:
         wait([reader.connection for reader in self._readers if reader.connection], timeout)
         for reader in self._readers:
             for number, entry in reader.collect():
-                job = self.wanted.get(entry.path)
-                if job and job.number == number:  # or the file has changed or gone since
+                if self._is_wanted(entry.path, number):
                     if not entry.member:
                         del self.wanted[entry.path]
                     yield entry
+
+    def _is_wanted(self, path: str, number: int) -> bool:
+        """Not if the file has changed or gone since."""
+        return path in self.wanted and self.wanted[path].number == number

@@ -61,7 +61,8 @@ def with_earlier_text(snapshot: Snapshot, entries: list[Entry]) -> Iterator[Entr
 def _while_out_of_reach(old: Entry, new: Entry) -> Entry:
     # A file that the cloud has only evicted is as it was read, so nothing is missing.
     evicted = not new.unfinished and not old.unfinished and _same_content(old, new)
-    return replace(old, stamp=new.stamp, problem=old.problem if evicted else new.problem)
+    problem = old.problem if evicted else new.problem
+    return replace(old, stamp=new.stamp, problem=problem, bookmark=None)
 
 
 def _has_read_less(old: Entry, new: Entry) -> bool:
@@ -87,7 +88,8 @@ def if_out_of_reach(segment: Segment, doc: int) -> Entry | None:
     except OSError:
         pass  # if it was deleted, the next scan removes it
     entry = segment.entry(doc, with_text=True)
-    return replace(entry, stamp=entry.stamp._replace(changed_ns=_OUTDATED), bookmark=None)
+    stamp = entry.stamp._replace(changed_ns=_OUTDATED)
+    return replace(entry, stamp=stamp, fingerprint=0, bookmark=None, unchanged=ALL_MEMBERS)
 
 
 def screened_again(entry: Entry) -> Entry:

@@ -4,13 +4,14 @@ import signal
 import sys
 import time
 from contextlib import suppress
+from dataclasses import replace
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 import psutil
 
-from fuzzydesk.document import NO_MEMORY, Document, Problem, Reason
+from fuzzydesk.document import NO_MEMORY, Document, Earlier, Problem, Reason
 from fuzzydesk.extract.ocr import SECONDS_PER_PICTURE
 from fuzzydesk.index.entry import ALL_MEMBERS, Entry, make_entry
 from fuzzydesk.worker.children import CONTEXT, shared_numbers, start_child, stop_child
@@ -105,7 +106,7 @@ class Reader:
         self._last_used = time.monotonic()
         their_jobs, self._jobs = CONTEXT.Pipe(duplex=False)
         self._results, their_results = CONTEXT.Pipe(duplex=False)
-        self._activity = shared_numbers(2)
+        self._activity = shared_numbers(3)
         self._process = start_child(serve, their_jobs, their_results, self._activity, self._scratch)
         their_jobs.close()
         their_results.close()
@@ -145,12 +146,19 @@ class Reader:
         if problem is _STOPPED and culprit is not self._interrupted:
             self._interrupted, culprit = culprit, None  # it gets a second try at once
         others = [it for it in self.backlog.values() if it.number not in self._dropped]
+        if culprit and not problem.passing and (key := int(self._activity[2])):
+            earlier = culprit.earlier or Earlier()
+            if key not in earlier.fatal:  # the mailbox is read again without that message
+                again = culprit._replace(
+                    earlier=replace(earlier, fatal={**earlier.fatal, key: problem})
+                )
+                others, culprit = [again if it is culprit else it for it in others], None
         self.stop()
         self.submit([job for job in others if job is not culprit])
         if not culprit:
             return []
         entry = make_entry(culprit.path, culprit.stamp, Document(problem=problem))
-        entry.unchanged = ALL_MEMBERS if culprit.earlier else None  # one message is to blame
+        entry.unchanged = ALL_MEMBERS if culprit.earlier else None  # a mailbox keeps its mail
         return [(culprit.number, entry)]
 
 

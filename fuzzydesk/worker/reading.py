@@ -53,7 +53,7 @@ def fingerprint(path: str) -> int:
 def serve(
     jobs: Connection, results: Connection, activity: MutableSequence[float], scratch: Path
 ) -> None:
-    """`activity` is shared memory: the job being read, and since when (0 while waiting).
+    """`activity` is shared memory: the job, since when (0 while waiting), and the message.
 
     Threads do the talking, so reading goes on while the parent is busy with a commit.
     """
@@ -66,10 +66,14 @@ def serve(
     def progress() -> None:
         activity[1] = time.monotonic()
 
+    def at_message(key: int) -> None:
+        activity[2] = key
+
     def read(job: Job) -> None:
-        entries = _entries(job, Options(scratch, job.scans, job.images, progress))
+        at_message(0)
+        entries = _entries(job, Options(scratch, job.scans, job.images, progress, at_message))
         while job.number not in dropped:
-            activity[:] = job.number, time.monotonic()
+            activity[:2] = job.number, time.monotonic()
             entry = next(entries)
             activity[1] = 0
             outbox.put((job.number, entry))

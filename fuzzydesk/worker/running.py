@@ -5,7 +5,7 @@ import logging.handlers
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -28,10 +28,11 @@ Report = Callable[[Status], None]
 RETRY_AFTER = 5.0
 _LOG = "worker.log"
 _POLL = 0.1
+_MAX_RESTARTS = 5
 
 
 class _DeletedError(Exception):
-    """The cache or the lock was deleted under the writer, which has to start over."""
+    """The cache was deleted under the writer, which has to start over."""
 
 
 def follow(home: Home, who: str, report: Report = lambda _: None) -> None:
@@ -53,7 +54,7 @@ def follow(home: Home, who: str, report: Report = lambda _: None) -> None:
 
 def carry_out(home: Home, requests: list[Request], who: str, report: Report) -> None:
     """Does the work here, or hands it to the writer that is running. Returns when it is done."""
-    while True:
+    for _ in range(_MAX_RESTARTS):
         tickets = [control.submit(home, request) for request in requests]
         try:
             _see_through(home, tickets, who, report)
@@ -66,6 +67,7 @@ def carry_out(home: Home, requests: list[Request], who: str, report: Report) -> 
             for ticket in tickets:
                 ticket.unlink(missing_ok=True)
         requests = [request for request in requests if request is not Request.CLEAR]
+    raise IndexingError("The index stays incomplete. If an older fuzzydesk is running, quit it.")
 
 
 def _see_through(home: Home, tickets: list[Path], who: str, report: Report) -> None:
@@ -128,29 +130,23 @@ def _wait_for_news(home: Home, seconds: float) -> None:
         time.sleep(3 * _POLL)
 
 
-def _inode(path: Path) -> int | None:
-    with suppress(OSError):
-        return path.stat().st_ino
-    return None
-
-
 @contextmanager
 def _writer(home: Home, who: str, report: Report) -> Iterator[Report | None]:
     """Gives the way to tell of progress, or None if another process is the writer."""
     home.create()
-    lock = FileLock(home.lock("writer"), blocking=False)
+    locks = ExitStack()
     try:
-        lock.acquire()
+        # Two, so that deleting either folder lets no second writer in.
+        for path in (home.lock("writer"), home.cache / "writer.lock"):
+            locks.enter_context(FileLock(path, blocking=False))
     except Timeout:
+        locks.close()
         yield None
         return
     last: Status | None = None
-    held = _inode(home.lock("writer"))
 
     def tell(status: Status) -> None:
         nonlocal last
-        if _inode(home.lock("writer")) != held:
-            raise _DeletedError
         if status != last or not home.status.exists():
             last, status = status, control.signed(status, who)
             with suppress(OSError):
@@ -177,4 +173,4 @@ def _writer(home: Home, who: str, report: Report) -> Iterator[Report | None]:
         logging.getLogger().removeHandler(handler)
         with suppress(OSError):
             handler.close()
-        lock.release()
+        locks.close()

@@ -1,6 +1,7 @@
 """The writer's loop: it looks at settings, requests and folders, and hands out the work."""
 
 import logging
+import os
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -142,13 +143,14 @@ class Service:
 
     def _read_settings(self) -> None:
         old, new = self._settings, load_settings(self._home)
-        if new == old:
+        moved = set(map(os.path.realpath, new.folders)) != set(self._scope.roots)  # as by a link
+        if new == old and not moved:
             return
         self._settings, self._scope = new, _scope(new, self._home)
         if new.language != old.language:
             self._reopen_index()
         self._recogniser.look_again()
-        if any(
+        if moved or any(
             getattr(new, key) != getattr(old, key) for key in ("folders", "forgotten", "exclusions")
         ):
             control.submit(self._home, Request.FORGET)

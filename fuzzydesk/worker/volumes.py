@@ -2,6 +2,7 @@
 
 import json
 import os
+import stat
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -13,6 +14,8 @@ import psutil
 from fuzzydesk.files import is_within, replace_text
 from fuzzydesk.home import Home
 
+_BY_UUID = "/dev/disk/by-uuid"
+_LEFT_BY_WINDOWS = ("desktop.ini", "thumbs.db")
 _REMOTE = ("nfs", "cifs", "smb", "afp", "webdav", "davfs", "9p", "ceph", "afs", "fuse.", "vboxsf")
 
 
@@ -31,10 +34,10 @@ def mount_table() -> dict[str, bool]:
 
 class _Volume(NamedTuple):
     mount_point: str
-    serial: int  # tells it from another that is mounted at the same place
+    serial: str  # tells it from another that is mounted at the same place
 
 
-_UNKNOWN = _Volume("", 0)
+_UNKNOWN = _Volume("", "")
 
 
 class Volumes:
@@ -48,10 +51,11 @@ class Volumes:
         self.remote: list[str] = []
         # Changes whenever a watch set on these folders would have gone deaf.
         self.identity: dict[str, tuple[int, int]] = {}
+        self._saved = "{}"
         with suppress(OSError, ValueError, TypeError, AttributeError):
-            saved = json.loads(self._file.read_bytes())
+            self._saved = self._file.read_text("utf-8")
+            saved = json.loads(self._saved)
             self._seen = {place: _stored_volume(place, *it) for place, it in saved.items()}
-        self._saved = dict(self._seen)
 
     def check(self, roots: Iterable[str]) -> "Volumes":
         roots, mounts = list(roots), mount_table()
@@ -95,23 +99,23 @@ class Volumes:
         self._seen = {it: seen for it, seen in self._seen.items() if it not in self.offline}
 
     def save(self) -> None:
-        if self._seen != self._saved:
-            replace_text(self._file, json.dumps(self._seen))
-            self._saved = dict(self._seen)
+        if (text := json.dumps(self._seen, sort_keys=True)) != self._saved:
+            replace_text(self._file, text)
+            self._saved = text
 
 
 def check_volumes(home: Home, folders: Iterable[str]) -> Volumes:
     return Volumes(home).check(map(os.path.realpath, folders))
 
 
-def _stored_volume(place: str, first: str | int, second: int) -> _Volume:
+def _stored_volume(place: str, first: str | int, second: object) -> _Volume:
     if isinstance(first, str):
-        return _Volume(first, second)
+        return _Volume(first, str(second))
     # Index format 2 has the folder's inode, and whether it was a mount point.
     with suppress(OSError):
         if not second and os.stat(place).st_ino == first:
             return _volume_of(place, mount_table())
-    return _Volume(place, 0) if second else _UNKNOWN
+    return _Volume(place, "") if second else _UNKNOWN
 
 
 def _mount_point(place: str, mounts: dict[str, bool]) -> str:
@@ -121,17 +125,32 @@ def _mount_point(place: str, mounts: dict[str, bool]) -> str:
 
 def _volume_of(place: str, mounts: dict[str, bool]) -> _Volume:
     point = _mount_point(place, mounts)
+    return _Volume(point, "" if point == "/" else _serial(point))
+
+
+def _serial(mount_point: str) -> str:
+    device = os.stat(mount_point).st_dev
     if sys.platform == "win32":
-        return _Volume(point, os.stat(point).st_dev)
-    return _Volume(point, 0 if point == "/" else os.statvfs(point).f_fsid)
+        return str(device)
+    # For FAT, `f_fsid` is only the device's number, which the next stick gets too.
+    with suppress(OSError), os.scandir(_BY_UUID) as disks:
+        for disk in disks:
+            if disk.stat().st_rdev == device:
+                return disk.name
+    about = os.statvfs(mount_point)
+    size = about.f_blocks if mount_point.startswith("/Volumes/") else ""  # macOS has no such list
+    return f"{about.f_fsid} {size}"
 
 
 def _holds_files(folder: str) -> bool:
-    """Hidden or empty ones do not count: systems and people leave those in a mount point."""
+    """Hidden or empty ones and links do not count: those get left in a mount point."""
     for place, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if name[0] != "."]
-        if any(name[0] != "." and os.lstat(os.path.join(place, name)).st_size for name in names):
-            return True
+        for name in names:
+            if name[0] != "." and name.lower() not in _LEFT_BY_WINDOWS:
+                status = os.lstat(os.path.join(place, name))
+                if stat.S_ISREG(status.st_mode) and status.st_size:
+                    return True
     return False
 
 

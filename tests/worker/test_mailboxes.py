@@ -11,7 +11,7 @@ from fuzzydesk.extract import mailbox as mbox
 from fuzzydesk.extract.files import read_file
 from fuzzydesk.extract.members import copy_member
 from fuzzydesk.extract.source import Options
-from tests.desk import Desk, contents
+from tests.desk import Desk, contents, posix_only
 from tests.extract.making import mail, mailbox
 
 
@@ -144,3 +144,42 @@ def test_new_mail_is_found_while_more_keeps_arriving(desk):
             time.sleep(0.1)
     desk.wait_for("fresh", [f"Inbox:New {n}.eml" for n in range(sent)])
     assert desk.serial() - before <= 2 * sent
+
+
+def test_an_offline_mailbox_that_had_grown_survives_a_rebuild(desk, monkeypatch):
+    desk.index({"Inbox": message("robin") + message("swift")})
+    append(desk, message("wren")).unplug(monkeypatch)
+    desk.run("index", "--language", "german")
+    assert len(desk.found("about")) == 3
+
+
+@posix_only
+def test_a_message_that_crashes_the_reader_costs_only_itself(desk):
+    desk.in_every_process("""
+import os
+from fuzzydesk.extract import mail
+def document(headers, body, real=mail.message_document):
+    return os.abort() if "poison" in body else real(headers, body)
+mail.message_document = document
+""")
+    robin, *rest = (message(it, it.title()) for it in ("robin", "poison", "wren"))
+    desk.write({"Inbox": b"".join([robin, *rest])}).run("index", desk.folder)
+    assert desk.found("about") == ["Inbox:Robin.eml", "Inbox:Wren.eml"]
+    desk.write({"Inbox": b"".join(rest)}).run("index")
+    assert desk.found("about") == ["Inbox:Wren.eml"]
+    assert desk.problems() == {"Inbox:Poison.eml": "damaged"}
+
+
+def test_a_reading_that_fails_half_way_leaves_no_duplicates(desk):
+    desk.index({"Inbox": message("robin", "Robin")})
+    desk.in_every_process("""
+from fuzzydesk.extract import mailbox
+def name(subject, real=mailbox.message_name):
+    if subject == "Wren":
+        raise OSError(5, "Input/output error")
+    return real(subject)
+mailbox.message_name = name
+""")
+    append(desk, message("swift", "Swift") + message("wren", "Wren")).run("index")
+    assert desk.problems() == {"Inbox": "unreadable"}
+    assert desk.index().found("about") == [f"Inbox:{it}.eml" for it in ("Robin", "Swift", "Wren")]

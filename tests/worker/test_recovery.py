@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from fuzzydesk.index.arrayfile import DamagedIndexError
-from fuzzydesk.worker.control import State, running_status
+from fuzzydesk.worker.control import running_status
 from tests.desk import NOTES, Desk, contents, linux_only, posix_only, wait_until
 from tests.extract.making import zipped
 
@@ -190,20 +190,20 @@ indexer.Indexer.commit = commit
 
 @posix_only
 @pytest.mark.parametrize(
-    "lost", ["cache", "cache/index", "cache/index/MAIN_*.arrays", "cache/requests", ".writer.lock"]
+    "lost", ["cache", "cache/index", "cache/index/MAIN_*.arrays", "cache/requests", "cache/index/*"]
 )
 def test_the_cache_is_deleted_under_the_writer(desk, lost):
     process = desk.write(NOTES).watch()
     for path in list(desk.home.data.glob(lost)):
         shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink()
+    desk.write({"later.txt": "hadoop"})
 
     def rebuilt():
         with suppress(DamagedIndexError):
-            return len(desk.found("hadoop")) == 4 and desk.home.lock("writer").exists()
+            return len(desk.found("hadoop")) == 5
 
-    wait_until(lambda: rebuilt() and desk.state() is State.IDLE)
+    wait_until(rebuilt)
     assert f"(process {process.pid})" in desk.run("index").stderr
-    desk.write({"later.txt": "later"}).wait_for("later", ["later.txt"])
 
 
 @posix_only

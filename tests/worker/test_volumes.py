@@ -1,5 +1,6 @@
 """Drives that are away, folders that are gone, and files that are in the cloud."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -9,6 +10,7 @@ import pytest
 from fuzzydesk.corrections import load_corrections
 from fuzzydesk.document import Reason
 from fuzzydesk.index.writer import IndexWriter
+from fuzzydesk.worker import volumes
 from tests.desk import NOTES, PROJECT, linux_only, posix_only, wait_until
 from tests.extract.making import zipped
 
@@ -19,6 +21,7 @@ def test_a_drive_that_is_away_stays_searchable(desk, monkeypatch, left):
     away = desk.write({"a.txt": "alpha"}).unplug(monkeypatch)
     if left is not None:
         desk.write(left).folder.mkdir(exist_ok=True)
+        (desk.folder / "README.txt").symlink_to(PROJECT / "README.md")
     desk.start("watch")
     wait_until(desk.state)
     assert "offline" in desk.run("index").stdout
@@ -91,6 +94,33 @@ def test_real_mounts(desk):
         assert desk.index().found("alpha") == []
     finally:
         subprocess.run(["umount", drive], capture_output=True, check=False)
+
+
+def test_another_drive_in_the_same_place_deletes_nothing(desk, monkeypatch):
+    drive, desk.folder = desk.folder, desk.folder / "Papers"
+    monkeypatch.setattr(volumes, "mount_table", lambda: {str(drive): False})
+    monkeypatch.setattr(volumes, "_serial", lambda _: "ours")
+    shutil.rmtree(desk.index({"a.txt": "alpha"}).folder)
+    monkeypatch.setattr(volumes, "_serial", lambda _: "theirs")
+    assert desk.index().found("alpha") == ["a.txt"]
+    monkeypatch.setattr(volumes, "_serial", lambda _: "ours")
+    assert desk.index().found("alpha") == []
+
+
+def test_a_folder_that_format_2_knew_can_go_missing(desk):
+    desk.index({"a.txt": "alpha"})
+    known = {str(desk.folder): [desk.folder.stat().st_ino, False]}
+    (desk.home.cache / "volumes.json").write_text(json.dumps(known))
+    shutil.rmtree(desk.index().folder)
+    assert desk.index().found("alpha") == []
+
+
+@posix_only
+def test_a_folder_that_is_moved_and_replaced_by_a_link(desk):
+    desk.watch()
+    desk.folder.symlink_to(desk.folder.rename(desk.root / "moved"))
+    assert desk.run("index").returncode == 0
+    assert desk.found("primer") == ["../moved/first.txt"]
 
 
 def test_offline_text_survives_another_language(desk, monkeypatch):
