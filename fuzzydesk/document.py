@@ -75,6 +75,7 @@ class Document:
     size: int | None = None  # this and the next only where they are not the file's
     modified: float | None = None
     is_message: bool = False
+    structure: str = ""  # its start as JSON or a table, where the text lacks the labels of values
     secret: str = ""  # what it holds that must not be indexed unasked, such as "passwords"
     message: int = 0  # in a mailbox, the key of the message that it is, or is attached to
     message_digest: int = 0

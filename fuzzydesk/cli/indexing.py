@@ -51,6 +51,8 @@ def watch(home: Home, arguments: Namespace) -> int:
 def forget(home: Home, arguments: Namespace) -> int:
     from fuzzydesk.worker.departures import Departures, indexed_paths
 
+    if not arguments.folder:
+        raise CommandError("Name the folder to forget.")
     folder = spelled_as_on_disk(real_path(arguments.folder))
     watched = [real_path(path) for path in load_settings(home).folders]
     for root, on_disk in zip(watched, map(spelled_as_on_disk, watched), strict=True):

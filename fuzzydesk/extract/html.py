@@ -5,6 +5,7 @@ import re
 from selectolax.lexbor import LexborHTMLParser
 
 from fuzzydesk.document import Document, Section
+from fuzzydesk.extract.credentials import mentions_password
 from fuzzydesk.extract.source import Source
 from fuzzydesk.extract.text import decode_in_sections, joined
 
@@ -59,4 +60,8 @@ def parse_html(markup: str) -> Document:
     text = _BLANK_LINES.sub("\n\n", text).strip()
     first, _, rest = text.partition("\n\n")  # the title, which a heading often repeats
     document.sections.append(Section(rest if first and rest.startswith(first) else text))
+    if mentions_password(text[:2000]):
+        rows = (row.css("td,th") for row in page.css("tr")[:200])
+        table = "\n".join("\t".join(" ".join(cell.text().split()) for cell in row) for row in rows)
+        document.structure = table if 2 * len(table) > min(len(text), 4000) else ""
     return document

@@ -9,7 +9,7 @@ import office_oxide
 from olefile import OleFileIO
 
 from fuzzydesk.document import Document, Section
-from fuzzydesk.extract import office_records
+from fuzzydesk.extract import office_records, workbooks
 from fuzzydesk.extract.archives import zip_member
 from fuzzydesk.extract.errors import locked
 from fuzzydesk.extract.source import Parts, Source
@@ -27,8 +27,11 @@ def read_zipped(source: Source, package: ZipFile, kind: Kind) -> Parts:
     if "xl/workbook.xml" in package.namelist():
         workbook, _ = parse_tree(package, "xl/workbook.xml")
         sheets = [sheet.get("name", "") for sheet in workbook.iterfind(".//sheets/sheet")]
-    source.stream.seek(0)
-    document = Document(_sections(source.stream.read(), kind, sheets))
+    if sheets and workbooks.is_huge(package):
+        document = Document(_huge_workbook(package, sheets, source))
+    else:
+        source.stream.seek(0)
+        document = Document(_sections(source.stream.read(), kind, sheets))
     document.sections += map(Section, dict.fromkeys(_printed_margins(package)))
     if "docProps/core.xml" in package.namelist():
         core, _ = parse_tree(package, "docProps/core.xml")
@@ -76,6 +79,15 @@ def _sections(data: bytes, kind: Kind, sheets: list[str] | None = None) -> list[
     else:
         sections = [Section(file.plain_text())]
     return [Section(_COMMENT_LABEL.sub(r"\1: ", part.text), part.page) for part in sections]
+
+
+def _huge_workbook(package: ZipFile, names: list[str], source: Source) -> list[Section]:
+    sections = [Section(name, number) for number, name in enumerate(names, 1)]
+    for data in workbooks.smaller_workbooks(package):
+        source.options.progress()
+        for part in _sections(data, "xlsx", names):
+            sections.append(Section(part.text.removeprefix(names[part.page - 1]), part.page))
+    return sorted(sections, key=lambda section: section.page)
 
 
 def _sheets(text: str, names: list[str]) -> list[Section]:

@@ -17,9 +17,10 @@ _MAX_KEY = 20_000
 _FULL_LINE = 40  # no word or name is this long
 
 # Nearly every text is cleared by this one search, which is quick since it starts with a literal.
-_MENTION = re.compile(rb"key(?<=(?:vate.|ivate|ared.|hared|cret.|atic.|user-|g gen)key)")
+_MENTION = re.compile(rb"key(?<=(?:vate.|te%20|ivate|ared.|hared|cret.|atic.|user-|g gen)key)")
+_SPACE = r"(?:\s+|%20|\+)"  # also as in a URL
 _MARKER = re.compile(
-    r"(?:BEGIN|END)\s(?:[A-Z\d]+\s+){0,3}(?:PRIVATE|SECRET)\s+KEY(?: BLOCK)?"
+    rf"(?:BEGIN|END){_SPACE}(?:[A-Z\d]+{_SPACE}){{0,3}}(?:PRIVATE|SECRET){_SPACE}KEY(?: BLOCK)?"
     r"|(?:BEGIN|END) OpenVPN [\w -]{0,20}key(?: V1)?|Private-Lines:|Private-MAC:"
     r"|BEGIN(?<=-BEGIN)|END(?<=-END)"  # of something else, where any key stops
 )
@@ -86,8 +87,8 @@ def _armoured(text: str) -> Iterator[Span]:
     """Either marker will do: a key may be cut short, or go on from the page before."""
     for before, after in pairwise([None, *_MARKER.finditer(text), None]):
         first, last = before[0] if before else "", after[0] if after else ""
-        opens = first.startswith(("BEGIN ", "BEGIN\n", "Private-L"))
-        closes = last.startswith(("END ", "END\n", "Private-M"))
+        opens = first.startswith(("BEGIN", "Private-L")) and first != "BEGIN"
+        closes = last.startswith(("END", "Private-M")) and last != "END"
         start, end = before.end() if before else 0, after.start() if after else len(text)
         in_hex = "OpenVPN" in first + last
         if opens and (lines := _chain(_lines(text, start, end, in_hex), start)):

@@ -28,6 +28,7 @@ _MARKUP_ATTRIBUTES = ("xml", "xsi:", "class", "style", "id", "version", "type")
 _HTML_END_TAG = re.compile(r"</\w+>")
 _LINE = re.compile(r"\S[^\n]*")
 
+_FIELDS = 400
 _PIECE = 1 << 18
 # The parser stops where the root ends, and takes any end tag for that of the innermost element.
 # Elements around the whole document make room for further roots, and use up stray end tags.
@@ -78,7 +79,9 @@ def read_xml(source: Source) -> Document:
     outcome = parse(source.stream, lines.start, lines.end, lines.characters, lines.add)
     del lines.output[-1:]
     problem = PARTLY_READ if outcome is Outcome.TEXT_LOST else None
-    return Document([Section(lines.output.decode())], problem=problem)
+    return Document(
+        [Section(lines.output.decode())], problem=problem, structure="{" + "".join(lines.fields)
+    )
 
 
 def parse_tree(package: ZipFile, name: str) -> tuple[Element, bool]:
@@ -270,23 +273,35 @@ class _Lines:
 
     def __init__(self) -> None:
         self.output = bytearray()  # millions of short strings would take ten times the memory
-        self._root = ""
-        self._skipping = False
+        self.fields: list[str] = []  # the first values with their names, as in JSON
+        self._root = self._leaf = ""
+        self._skipping = self._has_text = False
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         name = _local_name(tag)
-        self._root = self._root or name
+        self._root, self._leaf = self._root or name, name
+        self._has_text = False
         self._skipping = name in _NOT_WORDS  # up to the next tag, in case its own end is missing
         # Exports keep their data in attributes; a drawing's are only geometry.
         if self._root != "svg":
             for key, value in attributes.items():
                 if not key.startswith(_MARKUP_ATTRIBUTES):
                     self.add(value)
+                    self._note(_local_name(key), value)
 
     def end(self, _: str) -> None:
-        self._skipping = False
+        if self.fields and len(self.fields) < _FIELDS and not (self._leaf and self._has_text):
+            self.fields.append("},{")
+        self._skipping, self._leaf = False, ""
+
+    def _note(self, name: str, value: str) -> None:
+        if len(self.fields) < _FIELDS:
+            self.fields.append(f'"{name}": "{value[:500].strip()}",\n')
 
     def characters(self, text: str) -> None:
+        self._has_text = not text.isspace()
+        if self._leaf and self._has_text:
+            self._note(self._leaf, text)
         if not self._skipping:
             self.add(parse_html(text).text if _HTML_END_TAG.search(text) else text)  # as in a feed
 

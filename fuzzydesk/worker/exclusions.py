@@ -10,7 +10,7 @@ from pathspec import GitIgnoreSpec
 from fuzzydesk.files import composed, is_within, spelled_as_on_disk
 from fuzzydesk.settings import real_path
 
-_SPECIAL = re.compile(r"[\\\[\]*?]|^[#!]")
+_SPECIAL = re.compile(r"[\\\[\]*?]|^[#!]| $")
 _ESCAPE = re.compile(r"\\([\\\[\]*?#! ])")
 _BRACKET = re.compile(r"(?<!\\)[\[\]]|^#")
 # `[2020]` and `[final draft]` repeat a character, which nobody does in a set of characters.
@@ -43,14 +43,14 @@ def as_stored(line: str, roots: list[str], working_folder: str | None = None) ->
         is_path = _HERE.match(text) or (os.path.dirname(text.rstrip("/")) and _exists(path))
         if is_path and watched and (_HERE.match(text) or not in_root):
             text = path
-    if "[" in text and os.sep == "/" and (in_root or _exists(os.path.expanduser(text))):
+    if text and os.sep == "/" and (in_root or _exists(os.path.expanduser(text))):
         text = _escaped(text)
     return sign + text
 
 
 def as_typed(line: str) -> str:
     """Undoes the escaping of `as_stored`, to tell whether two lines are the same."""
-    return composed(_ESCAPE.sub(r"\1", line) if "\\[" in line else line)
+    return composed(_ESCAPE.sub(r"\1", line))
 
 
 def _readings(text: str) -> Iterator[str]:

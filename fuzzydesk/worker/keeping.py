@@ -10,7 +10,6 @@ import numpy as np
 import zstandard
 
 from fuzzydesk.document import Document, Earlier, Reason, Section
-from fuzzydesk.extract.screening import screen
 from fuzzydesk.index.entry import ALL_MEMBERS, Entry, make_entry
 from fuzzydesk.index.segment import Segment
 from fuzzydesk.index.snapshot import Snapshot
@@ -53,7 +52,12 @@ def with_earlier_text(snapshot: Snapshot, entries: list[Entry]) -> Iterator[Entr
             if (kept := _while_out_of_reach(old, new) if old else new) != old:
                 yield replace(kept, unchanged=ALL_MEMBERS)
         elif old and _has_read_less(old, new):
-            yield replace(old, stamp=new.stamp, problem=new.problem if old.problem else None)
+            # After a mere touch, Tesseract has another look all the same.
+            awaits = old.awaits or (0 if _same_content(old, new) else new.awaits)
+            problem = new.problem if old.problem else None
+            yield replace(
+                old, stamp=new.stamp, modified_ns=new.modified_ns, awaits=awaits, problem=problem
+            )
         else:
             yield new
 
@@ -67,7 +71,12 @@ def _while_out_of_reach(old: Entry, new: Entry) -> Entry:
 
 def _has_read_less(old: Entry, new: Entry) -> bool:
     """As when Tesseract has failed, or has not yet run, on a scan that it read before."""
-    if new.secret or new.unchanged or not _same_content(old, new):
+    looks_the_same = (old.size, old.fingerprint) == (new.size, new.fingerprint)
+    if (
+        new.secret
+        or new.unchanged
+        or not (_same_content(old, new) or (looks_the_same and new.awaits))
+    ):
         return False
     failed = new.awaits or (new.problem and new.problem.reason is not Reason.NO_TEXT)
     lost_its_turn = old.awaits and not new.awaits
@@ -94,6 +103,8 @@ def if_out_of_reach(segment: Segment, doc: int) -> Entry | None:
 
 def screened_again(entry: Entry) -> Entry:
     """Stored text may be from a release that knew fewer kinds of secrets."""
+    from fuzzydesk.extract.screening import screen  # slow to import, and rarely needed here
+
     pages = groupby(zip(entry.pages, entry.passages, strict=True), itemgetter(0))
     sections = [
         Section("".join(zstandard.decompress(passage).decode() for _, passage in passages), page)

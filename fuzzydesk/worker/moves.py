@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzydesk.extract.credentials import name_hint
 from fuzzydesk.index.entry import Entry, Stamp
 from fuzzydesk.index.segment import Segment
 from fuzzydesk.index.snapshot import Snapshot
@@ -53,20 +52,17 @@ def confirmed_moves(
 
 
 def _is_same_file(entry: Entry, path: str) -> bool:
+    from fuzzydesk.extract.credentials import name_hint  # slow to import, and most scans need none
+
     with suppress(OSError):
         if is_dataless(os.lstat(system_path(path))):
             return True  # it cannot be compared, and the text we have is all there is
+    if name_hint(entry.name) != name_hint(os.path.basename(path)):
+        return False  # the new name may show that it holds secrets
     # A problem may have been with the name, or with where the file was.
     return not entry.problem and 0 != entry.fingerprint == fingerprint(path)
 
 
-def _identity(path: str, stamp: Stamp) -> tuple[object, ...]:
-    # Another name may mean another format, or that the file holds secrets.
-    name = os.path.basename(path)
-    return (
-        stamp.inode,
-        stamp.size,
-        stamp.modified_ns,
-        os.path.splitext(name)[1].lower(),
-        name_hint(name),
-    )
+def _identity(path: str, stamp: Stamp) -> tuple[int, int, int, str]:
+    # Another extension may mean another format.
+    return stamp.inode, stamp.size, stamp.modified_ns, os.path.splitext(path)[1].lower()

@@ -133,9 +133,19 @@ RECOVERY = {
     "coins.txt": f"Wallet seed phrase:\n{SEED}",
     "seed.txt": "\n".join(f"{n}. {word}" for n, word in enumerate(SEED.split(), 1)),
 }
-SECRET = EXPORTS | KEY_FILES | RECOVERY
+# The name or the labels leave no doubt, so the values need not look random.
+PLAIN_VALUES = {
+    "plain_accessKeys.csv": "Access key ID,Secret access key\nAKIA1,zebrafinch\n",
+    "accounts.json": '[{"name": "Bank", "username": "anna", "password": "zebrafinch"}]',
+    "small.tfstate": '{"outputs": {"x": {"value": "zebrafinch"}}}',
+    "backup_codes.txt": "1. zebrafinch\n2. a1b2-c3d4\n",
+    "secours.txt": "Codes de secours\n1. 4821 9934\n2. 1234 5671\n3. 9812 1123\n",
+}
+SECRET = EXPORTS | KEY_FILES | RECOVERY | PLAIN_VALUES
 
 SEARCHABLE = {
+    "jobs.txt": "To do\n- print the backup codes\n0171 2345\n0208 9876\n0161 4321\n0131 7654\n",
+    "Forgot password letter.txt": "Dear bank, about case zq7hbkbcppn\n",
     "note.txt": f"{PROSE}The wifi password is {PW}, says Tom.",
     "hotel.txt": f"Hotel: Seaview\nCheck-in: 3 pm\nWifi password: {PW}",
     "call.txt": f"Meeting ID: 123 456 789\nPassword: {PW}",

@@ -50,7 +50,7 @@ def test_a_failure_of_tesseract_replaces_no_text_and_is_tried_again(desk):
     desk.run("index")
     assert (desk.found("lighthouse OR umbrella"), desk.problems()) == (["b.png", "scan.pdf"], {})
     for path in desk.folder.iterdir():
-        path.chmod(0o600)  # which counts as a change
+        os.utime(path, (0, 0))
     desk.run("index", **broken)
     assert (desk.found("lighthouse OR umbrella"), desk.problems()) == (["b.png", "scan.pdf"], {})
 

@@ -3,6 +3,7 @@ import json
 import random
 import re
 import textwrap
+from urllib.parse import quote
 
 import pytest
 
@@ -38,6 +39,7 @@ def rewrapped(width, joint):
 
 
 LAYOUTS = {
+    "in a url": lambda lines: "GET /?key=" + quote("\n".join(lines), safe=""),
     "plain": each("{}"),
     "hash": each("# {}"),
     "slashes": each("// {}"),

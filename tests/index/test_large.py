@@ -1,17 +1,22 @@
 """Documents and batches that do not fit into memory at once."""
 
+import datetime
 import random
+from zipfile import ZipFile
 
 import numpy as np
+import openpyxl
 import pytest
+from openpyxl.comments import Comment
 
-from fuzzydesk.extract import text
+from fuzzydesk.extract import text, workbooks
 from fuzzydesk.extract.files import read_file
 from fuzzydesk.extract.source import Options
 from fuzzydesk.index import building, inversion, large, segment
 from fuzzydesk.index.analysis import Analyser
 from fuzzydesk.index.tokens import fold
 from tests.desk import NOTES, Desk, contents, linux_only
+from tests.extract.making import saved
 
 WORDS = "Spark sparks tax taxes résumé C++ 上海 well\ufffeknown the rain a_b/c fish".split()
 
@@ -110,3 +115,25 @@ def test_a_text_read_in_sections_has_the_same_words(desk, monkeypatch, name):
     (cut,) = read_file(path, Options())
     assert (len(whole.sections), len(cut.sections) > 3) == (1, True)
     assert (cut.title, Analyser.words(cut.text)) == (whole.title, Analyser.words(whole.text))
+
+
+def test_a_workbook_read_in_pieces_has_the_same_words_on_each_sheet(desk, monkeypatch):
+    def words():
+        (document,) = read_file(str(desk.folder / "a.xlsx"), Options())
+        return [(part.page, word) for part in document.sections for word in part.text.split()]
+
+    book = openpyxl.Workbook()
+    for name, rows in (("Empty", 0), ("Long", 900), ("Short", 3)):
+        sheet = book.create_sheet(name)
+        for row in range(rows):
+            sheet.append([f"text{row}", row / 4, datetime.date(2024, 3, 1 + row % 28)])
+    book["Long"]["A1"].comment = Comment("cell remark", "")
+    book["Long"].oddFooter.center.text = "printed footer"
+    desk.write({"a.xlsx": saved(book)})
+    whole = words()
+    monkeypatch.setattr(workbooks, "PIECE", 20_000)
+    with ZipFile(desk.folder / "a.xlsx") as package:
+        assert workbooks.is_huge(package)
+        assert len(list(workbooks.smaller_workbooks(package))) > 6
+    assert sorted(words()) == sorted(whole)
+    assert (3, "remark") in whole

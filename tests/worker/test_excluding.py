@@ -118,6 +118,14 @@ def test_exclude_says_how_many_documents_left(desk):
     assert len(desk.found("dir:health")) == 3
 
 
+@posix_only
+def test_an_existing_name_is_taken_literally(desk):
+    desk.index(dict.fromkeys(["a*b/1.txt", "aXb/1.txt", "sp /1.txt"], "alpha"))
+    desk.run("exclude", "./a*b", "./sp ", cwd=desk.folder)
+    assert desk.run("forget", "", cwd=desk.folder).returncode == 2
+    assert desk.found("alpha") == ["aXb/1.txt"]
+
+
 def test_forget_says_how_many_documents_left(desk):
     desk.index(dict.fromkeys(FILES, "alpha"))
     (desk.folder / "Empty").mkdir()

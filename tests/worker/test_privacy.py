@@ -52,6 +52,28 @@ def test_secrets_in_any_wrapping(desk, encoding):
     assert b"xylophonist" not in desk.index_bytes()
 
 
+W = "Tq7xylophonist9"
+MARKUP = {
+    "a.xml": f'<Entry><String><Key>Password</Key><Value Hide="1">{W}</Value></String></Entry>',
+    "b.xml": f"<list>\n <entry>\n <title>bank</title>\n <password>{W}</password></entry></list>",
+    "c.xml": f'<Server><Host>a.example</Host><Pass encoding="x">{W}</Pass></Server>',
+    "d.xml": f'<settings><add key="Password" value="{W}"/><add key="Mode" value="on"/></settings>',
+    "e.xml": f"<WLANProfile><name>Home</name><keyMaterial>{W}</keyMaterial></WLANProfile>",
+    "f.html": f"<table><tr><th>Web Site<th>User Name<th>Password<tr><td>a.example<td>kim<td>{W}",
+    "g.csv": f'Password Name,Description,SecretData\nbank,,"SecretType:Web Account\nPassword:{W}"',
+    "h.csv": "type,account_holder,cc_number,code\npayment_card,Kim,4111111111111111,737",
+}
+HARMLESS = {
+    "i.xml": '<texts><string name="password">Passwort</string><password required="yes"/></texts>',
+    "j.html": "<table><tr><td>Forgot your password?<td><a href=x>Reset it</a><tr><td>Help<td>Us",
+    "k.txt": "Print the backup codes.\nPaid:\n" + "".join(f"INV-2024-000{n}\n" for n in range(8)),
+}
+
+
+def test_secrets_whose_labels_are_markup(desk):
+    assert desk.index(MARKUP | HARMLESS).problems() == dict.fromkeys(MARKUP, "secret")
+
+
 def test_a_pattern_brings_a_secret_back_for_as_long_as_it_stands(desk, monkeypatch):
     inbox = mailbox(mail("Here", "enclosed", {"x.csv": EXPORT.encode()}))
     desk.index({"a [1].csv": EXPORT, ".notes/b.csv": EXPORT, "c.csv": EXPORT, "Inbox": inbox})
