@@ -50,6 +50,7 @@ _JSON_START = re.compile(r'(?://.*\s+)*+(?:\[\s*)*+\{\s*"')
 _SETTING_START = re.compile(
     r"(?:\s*+[#;].*+)*+\s*+(?:\[|---|machine\s|default\s|(?:export |set )?[^\s=:]++ *+[=:])"
 )
+_ONE_TOKEN = re.compile(r"(?![a-zA-Z]{1,19}$)\S+")  # and not just a word
 _GITHUB_CODES = re.compile(r"(?:[a-f\d]{5}-[a-f\d]{5}\s*){16}")
 # Looking up a text's first words in a set is several times quicker than searching it for each cue.
 _LETTERS = bytes(ord(chr(n).lower()) if chr(n).isalpha() and n < 128 else 32 for n in range(256))
@@ -83,7 +84,7 @@ def secret_kind(name: str, text: str) -> str:
     hints = name_hint(name).split()
     if "state" in hints:
         return "Terraform state"
-    if extension == ".key" and len(text.split(None, 1)) == 1 and "public" not in hints:
+    if extension == ".key" and _ONE_TOKEN.fullmatch(text) and "public" not in hints:
         return "a key"
     if text[0] in "[{/" and _JSON_START.match(text):
         return in_json(text, hints)
