@@ -14,6 +14,7 @@ def screen(document: Document, name: str) -> None:
         if len(start := start + section.text[: _START - len(start)] + "\n") > _START:
             break
     document.secret = secret_kind(name, start) or secret_kind(name, document.structure)
+    document.title = without_private_keys(document.title)  # in Markdown, `#` starts one
     cleaned = (Section(without_private_keys(it.text), it.page) for it in document.sections)
     document.sections = [it for it in cleaned if it.text and not it.text.isspace()]
     if start.strip() and not document.sections:

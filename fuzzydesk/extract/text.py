@@ -52,11 +52,13 @@ def decode_in_sections(data: bytes, last_cut: Callable[[str], int] | None = None
 
     `last_cut` says where a section may end, or 0 if nowhere. By default that is between words.
     """
-    text = ""
+    text, searched = "", 0
     for piece in decode_in_pieces(data, SECTION):
-        if text and (cut := (last_cut or _last_gap)(text)):
-            yield text[:cut]
-            text = text[cut:]
+        if len(text) > 2 * searched:  # or a long stretch with no cut would take quadratic time
+            if cut := (last_cut or _last_gap)(text):
+                yield text[:cut]
+                text = text[cut:]
+            searched = 0 if cut else len(text)
         text += piece
     yield text
 

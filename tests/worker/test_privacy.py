@@ -105,6 +105,12 @@ def test_pasted_private_keys_are_left_out(desk):
     assert len(texts) == len(LAYOUTS)
 
 
+def test_a_key_behind_a_hash_does_not_become_the_title(desk):
+    desk.index({"a.md": f"# PrivateKey = {'xylophonistQ7' * 3}abcd=\nnotes on the tunnel"})
+    assert desk.found("tunnel") == ["a.md"]
+    assert b"xylophonist" not in desk.index_bytes()
+
+
 def test_exclusions_can_be_added_and_built_in_ones_undone(desk):
     desk.index({".plan": "alpha", "old/a.txt": "alpha", "b.txt": "alpha"})
     assert desk.run("exclude", "old/", "!.plan").returncode == 0
