@@ -74,7 +74,7 @@ def invert_large(passages: list[bytes], analyser: Analyser, spool: Spool) -> tup
         **output.arrays(),
         "starts": np.array([0, tokens], np.uint32),
         "breaks": np.concatenate(breaks).astype(np.uint32),
-        "fragments": np.zeros(-(-tokens // 8), np.uint8),  # such a document teaches nothing
+        "fragments": np.zeros(-(-tokens // 8), np.uint8),  # only learning would use them
     }, np.concatenate(first_words)
 
 

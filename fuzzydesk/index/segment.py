@@ -56,6 +56,7 @@ class Segment:
         self.fields = {name: Field(section(name, arrays)) for name in FIELDS}
         self.text = self.fields[TEXT]
         self.columns = section("column", arrays)  # one number a document
+        self._numbers = NUMBERS.keys() & self.columns.keys()  # an older format has fewer
         self.strings = {name: Strings(section(name, arrays)) for name in STRINGS}
         self.paths = self.strings["paths"]
         self.passages = section("passage", arrays)
@@ -74,7 +75,7 @@ class Segment:
         entry.problem = problem and Problem(Reason(problem[0]), *problem[1:])
         if rare:
             entry.secret, entry.bookmark = rare[0], rare[1] and Bookmark(*rare[1])
-        for name in NUMBERS.keys() & self.columns.keys():  # an older format has fewer
+        for name in self._numbers:
             setattr(entry, name, int(self.columns[name][doc]))
         if with_text:
             passages = self.passages_of(doc)

@@ -97,8 +97,6 @@ def _serve(home: Home, following: bool, tell: Report) -> None:
         from fuzzydesk.worker.service import serve
 
         serve(home, intake, following, tell)
-    except _DeletedError:
-        raise
     except Exception as error:
         lost = isinstance(error, FileNotFoundError) and str(error.filename)
         if not home.requests.exists() or (lost and is_within(lost, str(home.cache))):
