@@ -110,12 +110,13 @@ def screened_again(entry: Entry) -> Entry:
         Section("".join(zstandard.decompress(passage).decode() for _, passage in passages), page)
         for page, passages in pages
     ]
-    document = Document(list(sections))
+    document = Document(list(sections), entry.title)
     screen(document, entry.name)
     if document.sections != sections:
         new = make_entry(entry.path, entry.stamp, document)
         entry = replace(
             entry,
+            title=document.title,
             passages=new.passages,
             pages=new.pages,
             text_size=new.text_size,
