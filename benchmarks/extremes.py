@@ -13,8 +13,8 @@ import psutil
 from benchmarks.engines import Fuzzydesk
 from benchmarks.living import cpu_seconds, watch
 from benchmarks.measuring import folder_megabytes, measure, print_table
-from fuzzydesk.home import Home
-from fuzzydesk.search.searcher import Searcher
+from fuzzydesk.app.searcher import Searcher
+from fuzzydesk.userdata.home import Home
 
 _SIZE = 127_000_000
 _APPENDS = 20

@@ -12,9 +12,9 @@ import psutil
 
 from benchmarks.engines import Fuzzydesk
 from benchmarks.measuring import family, folder_megabytes, megabytes, print_table
-from fuzzydesk.home import Home
-from fuzzydesk.search.searcher import Searcher
-from fuzzydesk.worker.control import State, running_status
+from fuzzydesk.app.indexing import State, running_status
+from fuzzydesk.app.searcher import Searcher
+from fuzzydesk.userdata.home import Home
 
 _SAVES = 20
 _IDLE_SECONDS = 60
@@ -79,6 +79,6 @@ def _editing(engine: Fuzzydesk, folder: Path) -> Iterator[Sequence[object]]:
                 path.write_text(path.read_text("utf-8") + " edited", "utf-8")
             _save(searcher, last, f"edit{done}x")
             if done % (_EDITS // _REPORTS) == 0:
-                size, segments = folder_megabytes(engine.home), len(searcher.snapshot().parts)
+                size, segments = folder_megabytes(engine.home), len(searcher.snapshot().readers)
                 files = psutil.Process(pid).num_fds()
                 yield f"{done:,}", f"{megabytes(pid):.0f} MB", files, segments, f"{size:.0f} MB"

@@ -6,13 +6,13 @@ from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication, QWidget
 
 from benchmarks.window import pause, wait
+from fuzzydesk.app.indexing import State
 from fuzzydesk.gui import theme
 from fuzzydesk.gui.building.dialog import BuilderDialog
 from fuzzydesk.gui.session import Session
 from fuzzydesk.gui.start_pages import SAMPLE_QUERY
 from fuzzydesk.gui.window import Window
-from fuzzydesk.sample import sample_home
-from fuzzydesk.worker.control import State
+from fuzzydesk.userdata.sample import sample_home
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
 

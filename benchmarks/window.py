@@ -17,13 +17,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.measuring import percentile, print_table
+from fuzzydesk.app.indexing import Request, State
 from fuzzydesk.gui import theme
 from fuzzydesk.gui.application import favour_painting
 from fuzzydesk.gui.session import Session
 from fuzzydesk.gui.window import Window
-from fuzzydesk.home import Home
-from fuzzydesk.processes import use_one_heap
-from fuzzydesk.worker.control import Request, State
+from fuzzydesk.system import memory
+from fuzzydesk.userdata.home import Home
 
 _KEY_MS, _FRAME_MS, _SECONDS = 90, 16, 25
 _BROAD_QUERY = "ext:txt"
@@ -85,7 +85,7 @@ def _rows(window: Window, queries: list[str]) -> Iterator[Sequence[object]]:
 
 
 def main(home: str, *queries: str) -> None:
-    use_one_heap()
+    memory.set_up(keep_freed=False)
     app = QApplication([])
     theme.follow_system(app)
     session = Session(Home.at(home))

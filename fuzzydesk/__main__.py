@@ -27,8 +27,8 @@ def _run(words: list[str]) -> int:
     from fuzzydesk.cli.arguments import parse_arguments
     from fuzzydesk.cli.commands import run_command
     from fuzzydesk.cli.terminal import prepare_streams
-    from fuzzydesk.home import Home
-    from fuzzydesk.sample import sample_home
+    from fuzzydesk.userdata.home import Home
+    from fuzzydesk.userdata.sample import sample_home
 
     prepare_streams()
     arguments = parse_arguments(words)

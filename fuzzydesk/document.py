@@ -4,6 +4,11 @@ from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
+from fuzzydesk.schema import TITLE, Field
+
+# Raise it when extractors give better text or fill a new field. Files are then read again.
+EXTRACTION_VERSION = 1
+
 # Stands in the text for a hyphen at a line's end, which may or may not belong to the word.
 LINE_END_HYPHEN = "\ufffe"
 
@@ -18,7 +23,7 @@ class Reason(StrEnum):
     SECRET = "secret"
 
 
-class Recognition(IntEnum):
+class OcrNeed(IntEnum):
     """What a document still needs Tesseract for."""
 
     NOTHING = 0
@@ -66,21 +71,23 @@ class Earlier:
 @dataclass(slots=True)
 class Document:
     sections: list[Section] = field(default_factory=list)
-    title: str = ""
-    author: str = ""
+    fields: dict[Field, str] = field(default_factory=dict)
     problem: Problem | None = None
-    awaits: Recognition = Recognition.NOTHING
+    awaits: OcrNeed = OcrNeed.NOTHING
     # For a message, attachment or archive entry: its names from the outside in, joined by "/".
     member: str = ""
     size: int | None = None  # this and the next only where they are not the file's
     modified: float | None = None
-    is_message: bool = False
     structure: str = ""  # its start as JSON or a table, where the text lacks the labels of values
     secret: str = ""  # what it holds that must not be indexed unasked, such as "passwords"
     message: int = 0  # in a mailbox, the key of the message that it is, or is attached to
     message_digest: int = 0
     bookmark: Bookmark | None = None  # this and the next are a mailbox's own
     unchanged: set[int] = field(default_factory=set)  # messages that were not read again
+
+    @property
+    def title(self) -> str:
+        return self.fields.get(TITLE, "")
 
     @property
     def text(self) -> str:

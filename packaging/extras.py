@@ -12,8 +12,8 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from fuzzydesk import __version__
-from fuzzydesk.bundled import resource
 from fuzzydesk.cli.arguments import build_parser
+from fuzzydesk.system.resources import resource
 
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 _PATHS = ("folders", "folder", "file")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import subprocess
 import sys
 import time
@@ -11,16 +12,17 @@ from pathlib import Path
 import psutil
 import pytest
 
+from fuzzydesk.app.searcher import Searcher
 from fuzzydesk.document import Document, Section
-from fuzzydesk.home import Home
 from fuzzydesk.index.entry import Stamp, make_entry
-from fuzzydesk.index.learning import learn
 from fuzzydesk.index.writer import IndexWriter
-from fuzzydesk.search.searcher import Searcher
-from fuzzydesk.settings import edit_settings
-from fuzzydesk.worker import volumes
+from fuzzydesk.schema import FIELDS, TITLE
+from fuzzydesk.thesaurus.learning import SIDECAR_BUILDERS, learn
+from fuzzydesk.userdata.home import Home
+from fuzzydesk.userdata.settings import edit_settings
 from fuzzydesk.worker.control import Request, State, running_status
 from fuzzydesk.worker.running import carry_out
+from fuzzydesk.worker.scan import volumes
 
 PROJECT = Path(__file__).resolve().parents[1]
 SHARED = (PROJECT.parent / "shared").resolve()
@@ -54,7 +56,12 @@ def wait_until(condition, seconds=60):
 
 
 def entry(path, text, title=""):
-    return make_entry(path, Stamp(len(text), 0, 0, 0), Document([Section(text)], title))
+    return make_entry(path, Stamp(len(text), 0, 0, 0), Document([Section(text)], {TITLE: title}))
+
+
+def learn_anew(writer):
+    with writer.commit() as commit:
+        learn(writer.snapshot).add_to(commit)
 
 
 class Desk:
@@ -84,6 +91,8 @@ class Desk:
                     member.kill()
             process.wait()
             process.stdout.close()
+        for note in self.root.glob("faults*.failed"):
+            pytest.fail(f"A fault could not be applied:\n{note.read_text()}")
 
     def write(self, files):
         for name, content in files.items():
@@ -109,12 +118,15 @@ class Desk:
             carry_out(self.home, [Request.SCAN], "a test", lambda _: None)
         return self
 
+    def writer(self, language="english"):
+        self.home.create()
+        return IndexWriter(self.home.index, language, SIDECAR_BUILDERS)
+
     def load(self, texts):
         """Straight into the index, for tests of the model that need many."""
-        self.home.create()
-        writer = IndexWriter(self.home.index, "english")
+        writer = self.writer()
         writer.update([entry(str(self.folder / name), text) for name, text in texts.items()], [])
-        writer.install(learn(writer.snapshot))
+        learn_anew(writer)
         return self
 
     def unplug(self, monkeypatch, mount_point=None):
@@ -126,17 +138,17 @@ class Desk:
             carry_out(self.settle().home, [Request.SCAN], "a test", lambda _: None)
         return mount_point.rename(self.root / "away")
 
-    def watch(self, prelude=""):
+    def watch(self, *faults):
         """A running `fuzzydesk watch` that has caught up."""
         self.write({"first.txt": "primer"})
-        process = self.start("watch", self.folder, prelude=prelude)
+        process = self.start("watch", self.folder, faults=faults)
         self.wait_for("primer", ["first.txt"])
         wait_until(lambda: self.state() is State.IDLE)
         return process
 
-    def in_every_process(self, code):
-        """Like `prelude`, for all commands from now on and for their readers too."""
-        (self.root / "sitecustomize.py").write_text(code)
+    def in_every_process(self, *faults):
+        """For all commands from now on, and for their readers too."""
+        (self.root / "sitecustomize.py").write_text(self._applying(faults))
         self.environment["PYTHONPATH"] += os.pathsep + str(self.root)
 
     def state(self):
@@ -144,7 +156,7 @@ class Desk:
 
     def serial(self):
         """It grows by one for each document that is written."""
-        return int(self.searcher.snapshot().column("serial").max())
+        return int(self.searcher.snapshot().columns.serial.max())
 
     def label(self, path, member=""):
         name = Path(os.path.relpath(path, self.folder)).as_posix()
@@ -193,9 +205,8 @@ class Desk:
     def json(self, *arguments):
         return json.loads(self.run(*arguments, "--json").stdout)
 
-    def start(self, *arguments, prelude=""):
-        """`prelude` is Python that runs first, to simulate what a machine cannot be made to do."""
-        code = f"{prelude}\nfrom fuzzydesk.__main__ import main\nmain()"
+    def start(self, *arguments, faults=()):
+        code = f"{self._applying(faults)}\nfrom fuzzydesk.__main__ import main\nmain()"
         process = subprocess.Popen(
             [sys.executable, "-c", code, *map(str, arguments)],
             env=self.environment,
@@ -207,22 +218,32 @@ class Desk:
         self._processes.append(process)
         return process
 
+    def _applying(self, faults):
+        file = self.root / f"faults{len(list(self.root.glob('faults*')))}"
+        file.write_bytes(pickle.dumps(faults))
+        return f"import tests.faults\ntests.faults.apply({str(file)!r})"
+
 
 def contents(snapshot):
     """All that a search can learn of an index, whatever its segments are."""
     documents = {}
-    for part in snapshot.parts:
+    for part in snapshot.readers:
         segment, docs = part.segment, part.live.nonzero()[0].tolist()
         words = {doc: [] for doc in docs}
-        for name, field in segment.fields.items():
+        for declared in FIELDS:
+            if not (field := segment.field(declared)):
+                continue
             found = field.occurrences(part.live)
+            for gap in set(found.gaps) - set(found.starts):
+                owner = found.starts.searchsorted(gap) - 1
+                words[docs[owner]].append((declared.name, int(gap - found.starts[owner]), ""))
             owners = found.starts.searchsorted(found.positions, "right") - 1
             for word, position, owner in zip(found.words, found.positions, owners, strict=True):
                 place = int(position - found.starts[owner])
-                words[docs[owner]].append((name, place, found.spellings[word]))
+                words[docs[owner]].append((declared.name, place, found.spellings[word]))
         for doc in docs:
-            stored = segment.entry(doc)
-            text = "".join(map(segment.passage_text, segment.passages_of(doc)))
+            stored, passages = segment.stored.entry(doc), segment.text_of(doc)
+            text = "".join(map(passages.passage, range(len(passages))))
             assert (stored.path, stored.member) not in documents
             documents[stored.path, stored.member] = (text, sorted(words[doc]), stored.problem)
     return documents

@@ -23,7 +23,7 @@ def text_terms(words):
         st.builds(t.Phrase, st.lists(word, min_size=2, max_size=3).map(" ".join)),
     )
     placed = texts | st.builds(t.Near, texts, texts, st.integers(1, 6))
-    return st.one_of(texts, placed, st.builds(t.Required, placed), st.builds(t.InName, placed))
+    return st.one_of(texts, placed, st.builds(t.Required, placed), st.builds(t.InField, placed))
 
 
 filters = st.sampled_from(

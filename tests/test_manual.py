@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from fuzzydesk.sample import sample_folder
+from fuzzydesk.userdata.sample import sample_folder
 from tests.desk import PROJECT, Desk, posix_only
 
 PAGES = {path.name: path for path in [PROJECT / "README.md", *PROJECT.glob("docs/*.md")]}

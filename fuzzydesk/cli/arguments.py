@@ -4,8 +4,8 @@ import argparse
 import re
 
 from fuzzydesk import __version__
-from fuzzydesk.corrections import DEFAULT_STRENGTH
-from fuzzydesk.settings import LANGUAGES
+from fuzzydesk.userdata.corrections import DEFAULT_STRENGTH
+from fuzzydesk.userdata.settings import LANGUAGES
 
 DEFAULT_LIMIT = 20
 _NEGATED_WORD = re.compile(r"-(?!-|$|[0h]$)")
@@ -15,7 +15,7 @@ _NOT_AN_OPTION = "\0"
 def parse_arguments(words: list[str]) -> argparse.Namespace:
     # `-draft` is a query. No argument can hold a NUL, so one can mark it as such.
     takes_query = next((word for word in words if word[:1] != "-"), "") in ("search", "explain")
-    marked = [_NOT_AN_OPTION * bool(takes_query and _NEGATED_WORD.match(w)) + w for w in words]
+    marked = [_NOT_AN_OPTION + w if takes_query and _NEGATED_WORD.match(w) else w for w in words]
     parser = build_parser()
     arguments = parser.parse_args(marked)
     if takes_query:
@@ -56,6 +56,7 @@ def build_parser() -> argparse.ArgumentParser:
     _explain(command("explain", "show how a file scores for a query, or why it is not indexed"))
     _related(command("related", "show the words that go with a word"))
     _json(command("status", "show folders, counts and the files that could not be read"))
+    _json(command("check", "verify the index, and exit with 2 if it is damaged"))
     return parser
 
 

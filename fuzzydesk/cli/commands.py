@@ -5,13 +5,23 @@ import sys
 import traceback
 from argparse import Namespace
 from collections.abc import Callable
+from importlib import import_module
 
+from fuzzydesk.app.indexing import IndexingError
 from fuzzydesk.cli import terminal
 from fuzzydesk.cli.terminal import FAILURE, CommandError
-from fuzzydesk.home import Home
 from fuzzydesk.query.tree import QueryError
-from fuzzydesk.store import StoreError
-from fuzzydesk.worker.control import IndexingError
+from fuzzydesk.userdata.home import Home
+from fuzzydesk.userdata.store import StoreError
+
+# Each command is a function of its own name. Those not listed are in a module of that name too.
+_MODULES = {
+    "search": "searching",
+    "index": "indexing",
+    "watch": "indexing",
+    "forget": "excluding",
+    "exclude": "excluding",
+}
 
 
 def run_command(home: Home, arguments: Namespace) -> int:
@@ -33,18 +43,4 @@ def run_command(home: Home, arguments: Namespace) -> int:
 
 def _command(name: str) -> Callable[[Home, Namespace], int]:
     # Imported on demand, so that a search does not wait for the indexer's libraries.
-    if name in ("search", "explain"):
-        from fuzzydesk.cli.searching import explain, search
-
-        return search if name == "search" else explain
-    if name == "related":
-        from fuzzydesk.cli.related import related
-
-        return related
-    if name == "status":
-        from fuzzydesk.cli.status import status
-
-        return status
-    from fuzzydesk.cli.indexing import exclude, forget, index, watch
-
-    return {"index": index, "watch": watch, "forget": forget, "exclude": exclude}[name]
+    return getattr(import_module(f"fuzzydesk.cli.{_MODULES.get(name, name)}"), name)

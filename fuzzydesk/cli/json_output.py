@@ -1,8 +1,9 @@
 """Results as JSON. Scripts depend on these names."""
 
-from fuzzydesk.files import is_within
-from fuzzydesk.search.ranking import Ranking
-from fuzzydesk.search.results import Hit, TermScore
+from fuzzydesk.results.hits import Hit, TermScore
+from fuzzydesk.results.ranking import Ranking
+from fuzzydesk.schema import NAME, TITLE
+from fuzzydesk.system.paths import is_within
 
 Json = dict[str, object]
 
@@ -44,12 +45,15 @@ def hit(found: Hit, offline: list[str]) -> Json:
 
 
 def _term(term: TermScore) -> Json:
-    return {
+    found = {
         "term": term.term,
         "negated": term.negated,
         "membership": term.membership,
-        "count": term.count,
-        "in_name": term.in_name,
-        "in_title": term.in_title,
+        "count": term.frequency,
+        "in_name": NAME.name in term.fields,
+        "in_title": TITLE.name in term.fields,
         "via": [{"word": via.word, "strength": via.strength} for via in term.via],
+        "via_rest": term.via_rest,
+        "evidence": [{"source": name, "degree": it} for name, it in term.evidence.items()],
     }
+    return found if term.negated else found | {"weight": term.weight}

@@ -2,15 +2,24 @@
 
 import os
 import sys
+from contextlib import closing
 from typing import TYPE_CHECKING, Never
 
+from fuzzydesk.app.indexing import Request, State, Status, carry_out
 from fuzzydesk.cli import terminal
-from fuzzydesk.worker.control import State, Status
+from fuzzydesk.userdata.home import Home
 
 if TYPE_CHECKING:
     from tqdm import tqdm
 
 _BUSY = (State.SCANNING, State.READING, State.LEARNING, State.RECOGNISING)
+
+
+def with_progress(home: Home, requests: list[Request], command: str) -> Status:
+    """Has the work done, and returns the last status."""
+    with closing(Progress()) as progress:
+        carry_out(home, requests, f"`fuzzydesk {command}`", progress)
+    return progress.last
 
 
 class Progress:

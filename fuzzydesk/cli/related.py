@@ -6,9 +6,9 @@ from dataclasses import asdict
 from fuzzydesk.cli import terminal
 from fuzzydesk.cli.opening import open_searcher
 from fuzzydesk.cli.terminal import SUCCESS
-from fuzzydesk.home import Home
-from fuzzydesk.printable import printable
-from fuzzydesk.search.wording import number
+from fuzzydesk.results.wording import number
+from fuzzydesk.system.printable import printable
+from fuzzydesk.userdata.home import Home
 
 
 def related(home: Home, arguments: Namespace) -> int:

@@ -3,39 +3,37 @@
 from argparse import Namespace
 from typing import Any
 
+from fuzzydesk.app.folders import FolderState, folder_states
+from fuzzydesk.app.indexing import Status, incompleteness, running_status, unreadable_folders
 from fuzzydesk.cli import terminal
-from fuzzydesk.cli.opening import incompleteness, open_searcher
+from fuzzydesk.cli.opening import open_searcher
 from fuzzydesk.cli.terminal import SUCCESS, Style, styled
 from fuzzydesk.document import Reason
-from fuzzydesk.files import with_member
-from fuzzydesk.home import Home
-from fuzzydesk.printable import counted, printable
-from fuzzydesk.settings import load_settings, real_path
-from fuzzydesk.worker import control
-from fuzzydesk.worker.control import Status
-from fuzzydesk.worker.volumes import check_volumes
+from fuzzydesk.system.paths import with_member
+from fuzzydesk.system.printable import counted, printable
+from fuzzydesk.userdata.home import Home
+from fuzzydesk.userdata.settings import load_settings
 
 
 def status(home: Home, arguments: Namespace) -> int:
     settings = load_settings(home)
     searcher = open_searcher(home, arguments)
     warning = incompleteness(home)  # before the count, which may grow meanwhile
-    volumes = check_volumes(home, settings.folders)
     folders = [
-        {"path": path, "online": path not in volumes.offline}
-        | ({"missing": True} if path in volumes.missing else {})
-        for path in dict.fromkeys([*map(real_path, settings.folders), *sorted(volumes.offline)])
+        {"path": path, "online": state is not FolderState.OFFLINE}
+        | ({"missing": True} if state is FolderState.MISSING else {})
+        for path, state in folder_states(home).items()
     ]
     problems = [
         (entry.path, entry.member or None, entry.problem.reason, entry.problem.detail)
         for entry in searcher.problems()
         if entry.problem
     ]
-    unreadable = (control.read_status(home) or Status()).unreadable
+    unreadable = unreadable_folders(home)
     problems += [(path, None, Reason.UNREADABLE, f"{why}.") for path, why in unreadable.items()]
-    writer = control.running_status(home)
+    writer = running_status(home)
     report = {
-        "documents": searcher.snapshot().count,
+        "documents": searcher.document_count(),
         "complete": warning is None,
         "language": settings.language,
         "folders": folders,
@@ -63,7 +61,7 @@ def status(home: Home, arguments: Namespace) -> int:
 def _print_report(report: dict[str, Any], writer: Status | None, warning: str | None) -> None:
     print(f"{counted(report['documents'], 'document')}, read as {report['language'].title()}")
     if writer:
-        progress = f", {writer.done:,} of {writer.total:,}" * bool(writer.total)
+        progress = f", {writer.done:,} of {writer.total:,}" if writer.total else ""
         doing = writer.error or writer.state.label + progress
         print(printable(f"{doing} ({writer.writer}, process {writer.pid})"))
     for remark in filter(None, (warning, writer.unwatched if writer else None)):

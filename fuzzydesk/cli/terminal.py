@@ -6,7 +6,7 @@ import os
 import sys
 from enum import Enum
 
-from fuzzydesk.printable import printable
+from fuzzydesk.system.printable import printable
 
 SUCCESS, NOTHING_FOUND, FAILURE = 0, 1, 2
 

@@ -7,20 +7,22 @@ from operator import attrgetter
 
 from fuzzydesk.cli import terminal
 from fuzzydesk.cli.terminal import Style, styled
-from fuzzydesk.files import is_within
-from fuzzydesk.printable import counted, printable
 from fuzzydesk.query.tree import QueryError
-from fuzzydesk.search import wording
-from fuzzydesk.search.ranking import Ranking
-from fuzzydesk.search.results import Hit, Model, Snippet, TermScore
-from fuzzydesk.search.wording import number
+from fuzzydesk.results import wording
+from fuzzydesk.results.hits import Hit, Model, Snippet, TermScore
+from fuzzydesk.results.ranking import Ranking
+from fuzzydesk.results.wording import number
+from fuzzydesk.system.paths import is_within
+from fuzzydesk.system.printable import counted, printable
 
 _INDENT = " " * 7
 _COMPONENTS = 12
 _AROUND_MISTAKE = 40
 
 
-def print_hits(hits: list[Hit], ranking: Ranking, explain: bool, offline: list[str]) -> None:
+def print_hits(
+    hits: list[Hit], ranking: Ranking, explain: bool, offline: list[str], documents: int
+) -> None:
     for hit in hits:
         _print_hit(hit, any(is_within(hit.path, folder) for folder in offline))
         if explain:
@@ -29,7 +31,7 @@ def print_hits(hits: list[Hit], ranking: Ranking, explain: bool, offline: list[s
     if hits and explain and ranking.model is Model.DEFAULT:
         print(styled(wording.LEGEND, Style.DIM))
     sys.stdout.flush()
-    terminal.note(_summary(len(hits), ranking))
+    terminal.note(_summary(len(hits), ranking, documents))
 
 
 def print_explanation(hit: Hit, rank: int | None, ranking: Ranking) -> None:
@@ -51,18 +53,21 @@ def print_mistake(query: str, error: QueryError) -> None:
         terminal.note(f"  {' ' * len(before)}{'^' * min(error.length, _AROUND_MISTAKE)}")
 
 
-def _summary(shown: int, ranking: Ranking) -> str:
-    if not ranking.snapshot.count:
+def _summary(shown: int, ranking: Ranking, documents: int) -> str:
+    if not documents:
         return "Nothing is indexed yet. Add a folder with `fuzzydesk index FOLDER`."
     if not ranking.total:
         return "No results."
-    counts = f"{counted(ranking.total, 'result')}, {int(ranking.exact.sum()):,} exact."
-    return counts + f" These are the best {shown:,}; --limit shows more." * (shown < ranking.total)
+    counts = f"{counted(ranking.total, 'result')}, {ranking.exact_count:,} exact."
+    if shown < ranking.total:
+        return f"{counts} These are the best {shown:,}; --limit shows more."
+    return counts
 
 
 def _print_hit(hit: Hit, offline: bool) -> None:
     remarks = [wording.page_label(hit.name, hit.snippet.page)] if hit.snippet.page else []
-    remarks += ["offline"] * offline
+    if offline:
+        remarks.append("offline")
     tail = styled(f"  ({', '.join(remarks)})", Style.DIM) if remarks else ""
     print(f"{number(hit.score):<6} {styled(hit.place, Style.BOLD)}{tail}")
     if hit.snippet.text:
@@ -98,8 +103,10 @@ def _print_term(term: TermScore, model: Model) -> None:
     head = f"{number(term.membership):<7} {'NOT ' * term.negated}{term.term}"
     print(printable(f"{_INDENT}  {head}: {wording.cause(term, model)}"))
     below = _INDENT + " " * 12
-    if via := wording.shown_via(term):
-        _print_wrapped("via " + ", ".join(f"{v.word} {number(v.strength)}" for v in via), below)
+    via, rest = wording.shown_via(term)
+    if via:
+        words = " ⊕ ".join(f"{it.word} {number(it.strength)}" for it in via)
+        _print_wrapped(f"via {words} ⊕ others {number(rest)}" if rest else f"via {words}", below)
     if arithmetic := wording.membership_arithmetic(term):
         print(below + styled(f"= {arithmetic}", Style.DIM))
 

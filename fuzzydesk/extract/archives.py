@@ -15,12 +15,12 @@ from zipfile import ZipFile, ZipInfo
 
 from pathspec import GitIgnoreSpec
 
-from fuzzydesk.bundled import built_in_exclusions
 from fuzzydesk.document import Reason
 from fuzzydesk.extract.errors import ExtractionError, locked
 from fuzzydesk.extract.limits import MAX_TEXT
 from fuzzydesk.extract.source import Member, Source
 from fuzzydesk.extract.text import encoding_of
+from fuzzydesk.system.resources import built_in_exclusions
 
 _ENCRYPTED, _UTF_8_NAME = 0x1, 0x800
 _DOT_OF_MAIL_FOLDER = re.compile(r"(?<![^/])\.(?=[^/]+/(?:cur|new)/)")  # .Sent/cur/ is not hidden

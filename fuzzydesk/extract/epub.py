@@ -10,6 +10,7 @@ from fuzzydesk.extract.errors import ExtractionError
 from fuzzydesk.extract.html import parse_html
 from fuzzydesk.extract.text import decode
 from fuzzydesk.extract.xml import PARTLY_READ, parse_tree
+from fuzzydesk.schema import AUTHOR, TITLE
 
 _ENCRYPTED_CHAPTER = re.compile(rb"""URI=["'][^"']*\.x?html?["']""")
 
@@ -28,7 +29,8 @@ def read_epub(package: ZipFile) -> Document:
         if "html" in item.get("media-type", "")
     }
     spine = [item.get("idref") for item in book.iterfind(".//itemref")]
-    document = Document([], book.findtext(".//title", ""), book.findtext(".//creator", ""))
+    fields = {TITLE: book.findtext(".//title", ""), AUTHOR: book.findtext(".//creator", "")}
+    document = Document([], fields)
     document.problem = None if intact else PARTLY_READ
     for key in filter(chapters.__contains__, dict.fromkeys([*spine, *chapters])):
         if (name := posixpath.normpath(chapters[key])) in names:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import IO
 
-from fuzzydesk.document import NO_MEMORY, Document, Earlier, Problem, Reason, Recognition
+from fuzzydesk.document import NO_MEMORY, Document, Earlier, OcrNeed, Problem, Reason
 from fuzzydesk.extract import formats
 from fuzzydesk.extract.errors import ExtractionError, NotTextError
 from fuzzydesk.extract.finishing import finished
@@ -14,7 +14,7 @@ from fuzzydesk.extract.formats import Format
 from fuzzydesk.extract.limits import MAX_DEPTH, Budget, BudgetError, too_large
 from fuzzydesk.extract.members import Names, parts_of, spooled
 from fuzzydesk.extract.source import Member, Options, Source
-from fuzzydesk.userfiles import is_placeholder, open_shared, system_path
+from fuzzydesk.system.file_access import is_placeholder, open_shared, system_path
 
 
 def read_file(path: str, options: Options, earlier: Earlier | None = None) -> Iterator[Document]:
@@ -50,7 +50,7 @@ def _read(
             if not head:
                 own.problem = None if depth else Problem(Reason.NO_TEXT, "It is empty.")
             elif kind is formats.IMAGE and not options.recognise_images:
-                own.awaits = Recognition.IMAGE
+                own.awaits = OcrNeed.IMAGE
             elif kind:
                 with _seekable(member, head, stream, kind, depth, options, budget) as whole:
                     size = whole.seek(0, os.SEEK_END)

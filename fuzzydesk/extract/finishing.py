@@ -2,10 +2,11 @@
 
 import re
 
-from fuzzydesk.document import Document, Problem, Reason, Section
+from fuzzydesk.document import Document, Problem, Reason
 from fuzzydesk.extract import formats
 from fuzzydesk.extract.limits import MAX_TEXT, too_large
 from fuzzydesk.extract.screening import screen
+from fuzzydesk.schema import AUTHOR, HEADER_FIELDS, SUBJECT, TITLE
 
 _MAX_TITLE = 300
 # What programs write when the author gives none.
@@ -23,9 +24,12 @@ def finished(document: Document, kind: formats.Format, name: str) -> Document:
         raise too_large("Its text takes", MAX_TEXT)
     screen(document, name)
     # A subject or a heading was typed by someone, however much it looks like a program's default.
-    typed = document.is_message or kind in (formats.MARKDOWN, formats.NOTEBOOK)
-    document.title, document.author = _label(document.title, typed), _label(document.author, typed)
-    if not (document.sections or document.problem or kind in (formats.IMAGE, formats.MAILBOX)):
+    typed = SUBJECT in document.fields or kind in (formats.MARKDOWN, formats.NOTEBOOK)
+    fields = {field: value.replace("\0", "").strip() for field, value in document.fields.items()}
+    fields |= {field: _label(fields.get(field, ""), typed) for field in (TITLE, AUTHOR)}
+    document.fields = {field: value for field, value in fields.items() if value}
+    has_text = document.sections or any(map(document.fields.get, HEADER_FIELDS))
+    if not (has_text or document.problem or kind in (formats.IMAGE, formats.MAILBOX)):
         document.problem = Problem(Reason.NO_TEXT, "It holds no text.")
     # Programs do export text and HTML as `.doc` and `.xls`; other such names are mistakes.
     promised = formats.promised(name)
@@ -36,11 +40,9 @@ def finished(document: Document, kind: formats.Format, name: str) -> Document:
     ):
         detail = f"It is not a valid {promised.label}. It was read as the {kind.label} that it is."
         document.problem = Problem(Reason.DAMAGED, detail)
-    if document.author and not any(document.author in part.text for part in document.sections):
-        document.sections.append(Section(document.author))
     return document
 
 
 def _label(text: str, typed: bool) -> str:
-    text = " ".join(text.replace("\0", "").split())[:_MAX_TITLE]
+    text = " ".join(text.split())[:_MAX_TITLE]
     return "" if not typed and _DEFAULT_TITLE.fullmatch(text) else text

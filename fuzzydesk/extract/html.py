@@ -8,6 +8,7 @@ from fuzzydesk.document import Document, Section
 from fuzzydesk.extract.credentials import mentions_password
 from fuzzydesk.extract.source import Source
 from fuzzydesk.extract.text import decode_in_sections, joined
+from fuzzydesk.schema import AUTHOR, TITLE
 
 _BLOCKS = (
     "address,article,aside,blockquote,br,button,caption,dd,details,div,dl,dt,fieldset,figcaption,"
@@ -46,8 +47,10 @@ def parse_html(markup: str) -> Document:
     page.strip_tags(["script", "style", "template", "iframe", "rt", "rp"])
     title, author = page.css_first("head > title"), page.css_first("meta[name=author i]")
     document = Document(
-        title=title.text() if title else "",
-        author=(author.attributes.get("content") or "") if author else "",
+        fields={
+            TITLE: title.text() if title else "",
+            AUTHOR: (author.attributes.get("content") or "") if author else "",
+        }
     )
     # Inline markup must not split a word, and a block must not join two.
     for block in page.css(_BLOCKS):

@@ -14,6 +14,7 @@ from fuzzydesk.document import Document, Problem, Reason, Section
 from fuzzydesk.extract.html import parse_html
 from fuzzydesk.extract.source import Member, Parts, Source
 from fuzzydesk.extract.text import decode
+from fuzzydesk.schema import RECIPIENTS, SENDER, SUBJECT, TITLE
 
 _HEADERS = ("Subject", "From", "To", "Cc", "Bcc")
 _APPLE_MAIL = re.compile(rb"(\d{1,12}) *\n")
@@ -52,9 +53,11 @@ def _parse(stream: IO[bytes], size: int) -> Message:
 
 
 def message_document(headers: list[str], body: str) -> Document:
-    """`headers` begin with the subject and the sender."""
-    text = "\n".join(filter(None, headers)) + "\n\n" + body.replace("\r\n", "\n")
-    return Document([Section(text)], headers[0], headers[1], is_message=True)
+    """`headers` are the subject, the sender, and then the recipients."""
+    subject, sender, *recipients = headers
+    fields = {TITLE: subject, SUBJECT: subject, SENDER: sender}
+    fields[RECIPIENTS] = "\n".join(filter(None, recipients))
+    return Document([Section(body.replace("\r\n", "\n"))], fields)
 
 
 def message_name(subject: str, extension: str = "eml") -> str:

@@ -11,7 +11,7 @@ from fuzzydesk.document import Document, Earlier
 from fuzzydesk.extract import formats
 from fuzzydesk.extract.limits import MAX_STREAMED, Budget, too_large
 from fuzzydesk.extract.source import Member, Options, Parts, Source
-from fuzzydesk.userfiles import open_shared, system_path
+from fuzzydesk.system.file_access import open_shared, system_path
 
 _IN_MEMORY = 32_000_000
 _CHUNK = 1 << 20

@@ -7,9 +7,9 @@ import subprocess
 import sys
 from functools import cache
 
-from fuzzydesk.document import LINE_END_HYPHEN, Document, Problem, Reason, Recognition, Section
+from fuzzydesk.document import LINE_END_HYPHEN, Document, OcrNeed, Problem, Reason, Section
 from fuzzydesk.extract.source import Source
-from fuzzydesk.processes import end_with_parent, outside_environment
+from fuzzydesk.system.processes import end_with_parent, outside_environment
 
 SECONDS_PER_PICTURE = 300
 _MAX_LANGUAGES = 4  # each one slows it
@@ -40,7 +40,7 @@ def read_image(source: Source) -> Document:
     try:
         pages = recognise(source.stream.read()).rstrip("\f").split("\f")
     except RecognitionError as error:
-        return Document(problem=Problem(Reason.NO_TEXT, str(error)), awaits=Recognition.IMAGE)
+        return Document(problem=Problem(Reason.NO_TEXT, str(error)), awaits=OcrNeed.IMAGE)
     return Document([Section(text, n * (len(pages) > 1)) for n, text in enumerate(pages, 1)])
 
 

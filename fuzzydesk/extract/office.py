@@ -14,15 +14,16 @@ from fuzzydesk.extract.archives import zip_member
 from fuzzydesk.extract.errors import locked
 from fuzzydesk.extract.source import Parts, Source
 from fuzzydesk.extract.xml import parse_tree
+from fuzzydesk.schema import AUTHOR, TITLE
 
-Kind = Literal["docx", "xlsx", "pptx", "doc", "xls", "ppt"]
+FileType = Literal["docx", "xlsx", "pptx", "doc", "xls", "ppt"]
 
 _COMMENT_LABEL = re.compile(r"^Comment \((.*?)\): ", re.MULTILINE)
 _EMBEDDED = re.compile(r"\w+/embeddings/([^/]+\.(?:docx|xlsx|pptx|doc|xls|ppt|pdf))")
 _PRINTED_PAGES = re.compile(r"ppt/(?:notesSlides|handoutMasters)/[^/]+\.xml")
 
 
-def read_zipped(source: Source, package: ZipFile, kind: Kind) -> Parts:
+def read_zipped(source: Source, package: ZipFile, kind: FileType) -> Parts:
     sheets = None
     if "xl/workbook.xml" in package.namelist():
         workbook, _ = parse_tree(package, "xl/workbook.xml")
@@ -35,15 +36,15 @@ def read_zipped(source: Source, package: ZipFile, kind: Kind) -> Parts:
     document.sections += map(Section, dict.fromkeys(_printed_margins(package)))
     if "docProps/core.xml" in package.namelist():
         core, _ = parse_tree(package, "docProps/core.xml")
-        document.title = core.findtext(".//title", "")
-        document.author = core.findtext(".//creator", "")
+        document.fields[TITLE] = core.findtext(".//title", "")
+        document.fields[AUTHOR] = core.findtext(".//creator", "")
     yield document
     for part in package.infolist():
         if embedded := _EMBEDDED.fullmatch(part.filename):
             yield zip_member(package, part, embedded[1])
 
 
-def read_compound(data: bytes, file: OleFileIO, kind: Kind) -> Document:
+def read_compound(data: bytes, file: OleFileIO, kind: FileType) -> Document:
     document = Document(_sections(data, kind))
     if kind == "xls" and file.exists("Workbook"):
         extras = list(office_records.workbook_extras(file.openstream("Workbook").read()))
@@ -55,12 +56,12 @@ def read_compound(data: bytes, file: OleFileIO, kind: Kind) -> Document:
     document.sections += (extra for extra in dict.fromkeys(extras) if extra.text not in known)
     summary = file.get_metadata()
     code_page = (summary.codepage or 1252) % 65536
-    document.title = _summary_text(summary.title, code_page)
-    document.author = _summary_text(summary.author, code_page)
+    document.fields[TITLE] = _summary_text(summary.title, code_page)
+    document.fields[AUTHOR] = _summary_text(summary.author, code_page)
     return document
 
 
-def _sections(data: bytes, kind: Kind, sheets: list[str] | None = None) -> list[Section]:
+def _sections(data: bytes, kind: FileType, sheets: list[str] | None = None) -> list[Section]:
     try:
         file = office_oxide.Document.from_bytes(data, kind)
     except office_oxide.OfficeOxideError as error:

@@ -7,6 +7,7 @@ from fuzzydesk.document import Document, Problem, Section
 from fuzzydesk.extract.errors import locked
 from fuzzydesk.extract.source import Source
 from fuzzydesk.extract.xml import PARTLY_READ, Outcome, parse
+from fuzzydesk.schema import AUTHOR, TITLE
 
 _PARAGRAPHS = {
     "text:p",
@@ -72,7 +73,8 @@ class _Walker:
         pages = sorted(self._pages, key=lambda page: (page == 0, page))
         author = next(filter(None, map(self._labels.get, _AUTHORS)), "")
         sections = [Section("\n".join(self._pages[page]), page) for page in pages]
-        return Document(sections, self._labels.get("dc:title", ""), author, self._problem)
+        fields = {TITLE: self._labels.get("dc:title", ""), AUTHOR: author}
+        return Document(sections, fields, self._problem)
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         is_sheet = tag == "table:table" and self._tags[-1] == "office:spreadsheet"

@@ -3,6 +3,7 @@
 import locale
 import struct
 from collections.abc import Iterator
+from email.header import Header
 from email.message import EmailMessage
 
 import compressed_rtf
@@ -15,6 +16,7 @@ from fuzzydesk.extract.office_records import codec
 from fuzzydesk.extract.rtf import parse_rtf
 from fuzzydesk.extract.source import Member, Parts
 from fuzzydesk.extract.text import decode
+from fuzzydesk.schema import RECIPIENTS, SENDER, SUBJECT
 
 PROPERTIES = "__properties_version1.0"
 
@@ -79,8 +81,9 @@ class _Storage:
     def as_mail(self) -> Member:
         """A message inside another is no file of its own, so it is written out as one."""
         document, mail = self.document(), EmailMessage()
-        mail["Subject"] = " ".join(document.title.split())
-        mail.set_content(document.text.removeprefix(document.title))
+        for name, field in (("Subject", SUBJECT), ("From", SENDER), ("To", RECIPIENTS)):
+            mail.set_raw(name, Header(" ".join(document.fields[field].split()), "utf-8").encode())
+        mail.set_content(document.text)
         for member in self.attachments():
             data = member.open().read()
             mail.add_attachment(data, "application", "octet-stream", filename=member.name)

@@ -8,10 +8,10 @@ from fuzzydesk.extract import archives, epub, formats, office, opendocument, out
 from fuzzydesk.extract.errors import NotTextError, locked
 from fuzzydesk.extract.limits import MAX_LOADED, too_large
 from fuzzydesk.extract.source import Parts, Source
-from fuzzydesk.kinds import split_name
+from fuzzydesk.filetypes import split_name
 
-_ZIPPED_OFFICE: dict[str, office.Kind] = {"word": "docx", "xl": "xlsx", "ppt": "pptx"}
-_COMPOUND_OFFICE: dict[str, office.Kind] = {
+_ZIPPED_OFFICE: dict[str, office.FileType] = {"word": "docx", "xl": "xlsx", "ppt": "pptx"}
+_COMPOUND_OFFICE: dict[str, office.FileType] = {
     "WordDocument": "doc",
     "Workbook": "xls",
     "Book": "xls",

@@ -8,10 +8,11 @@ from io import BytesIO
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from fuzzydesk.document import Document, Problem, Reason, Recognition, Section
+from fuzzydesk.document import Document, OcrNeed, Problem, Reason, Section
 from fuzzydesk.extract import ocr
 from fuzzydesk.extract.errors import locked
 from fuzzydesk.extract.source import Member, Parts, Source
+from fuzzydesk.schema import AUTHOR, TITLE
 
 _READ_WHOLE = 64_000_000
 _STAMP = 40  # characters, as in a scanner's own line on each page
@@ -41,7 +42,7 @@ def read_pdf(source: Source) -> Parts:
 def _read_pages(
     pdf: pdfium.PdfDocument, source: Source, attachments: list[pdfium.PdfAttachment]
 ) -> Document:
-    document = Document([], _metadata(pdf, b"Title"), _metadata(pdf, b"Author"))
+    document = Document([], {TITLE: _metadata(pdf, b"Title"), AUTHOR: _metadata(pdf, b"Author")})
     scans = broken = failures = 0
     remedy = ""
     for index in range(len(pdf)):
@@ -68,7 +69,7 @@ def _read_pages(
             "It is a scan" if scans == len(pdf) else f"It has scanned pages ({scans} of {len(pdf)})"
         )
         document.problem = Problem(Reason.NO_TEXT, f"{what}. {remedy or ocr.advice()}")
-        document.awaits = Recognition.SCAN
+        document.awaits = OcrNeed.SCAN
     elif broken:
         document.problem = Problem(
             Reason.DAMAGED, f"It has damaged pages ({broken} of {len(pdf)})."

@@ -6,6 +6,7 @@ from striprtf.striprtf import rtf_to_text
 
 from fuzzydesk.document import Document, Section
 from fuzzydesk.extract.source import Source
+from fuzzydesk.schema import AUTHOR, TITLE
 
 # striprtf drops these groups, so they are copied to the end of the body as ordinary ones.
 _ASIDE = re.compile(
@@ -36,7 +37,7 @@ def parse_rtf(data: bytes) -> Document:
     labels = dict(found_texts)
     others = dict.fromkeys(text for kind, text in found_texts if kind not in ("title", "author"))
     sections = [Section("\n".join([body, *others]))]
-    return Document(sections, labels.get("title", ""), labels.get("author", ""))
+    return Document(sections, {TITLE: labels.get("title", ""), AUTHOR: labels.get("author", "")})
 
 
 def _group_ends(markup: str) -> dict[int, int]:

@@ -9,6 +9,7 @@ from fuzzydesk.document import Document, Section
 from fuzzydesk.extract.html import parse_html
 from fuzzydesk.extract.source import Source
 from fuzzydesk.extract.text import decode_in_sections, parse_markdown
+from fuzzydesk.schema import TITLE
 
 _JSON_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+')
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -44,11 +45,13 @@ def read_notebook(source: Source) -> Document:
             text = "".join(cell.get("source") or cell.get("input") or "")
             if cell.get("cell_type") == "markdown":
                 prose = parse_markdown(text)
-                document.title = document.title or prose.title
+                document.fields[TITLE] = document.title or prose.title
                 text = prose.text
             outputs = (part for output in cell.get("outputs", ()) for part in _output(output))
             document.sections.append(Section("\n".join([text, *outputs])))
-    return Document([Section("\n\n".join(part.text for part in document.sections))], document.title)
+    return Document(
+        [Section("\n\n".join(part.text for part in document.sections))], document.fields
+    )
 
 
 def _output(output: dict[str, Any]) -> Iterator[str]:

@@ -10,6 +10,7 @@ import chardet.pipeline.language
 from fuzzydesk.document import Document, Reason, Section
 from fuzzydesk.extract.errors import ExtractionError, NotTextError
 from fuzzydesk.extract.source import Source
+from fuzzydesk.schema import TITLE
 
 # chardet also guesses each text's language, which nothing here uses, and which takes twenty times
 # as long as finding the encoding of a short file. It has no public switch for that.
@@ -96,7 +97,7 @@ def _without_noise(data: bytes) -> bytes:
 
 
 def joined(parts: Iterator[Document]) -> Document:
-    """With the title and author of the first."""
+    """With the fields of the first."""
     document = next(parts)
     document.sections += (section for part in parts for section in part.sections)
     return document
@@ -122,4 +123,4 @@ def read_markdown(source: Source) -> Document:
 def parse_markdown(text: str) -> Document:
     heading = _HEADING.match(text.lstrip())
     title = _MARKDOWN_MARKS.sub("", heading[1]).strip() if heading else ""
-    return Document([Section(_MARKDOWN_MARKS.sub("", text))], title)
+    return Document([Section(_MARKDOWN_MARKS.sub("", text))], {TITLE: title})

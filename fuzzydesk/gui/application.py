@@ -12,12 +12,12 @@ from fuzzydesk import __version__
 from fuzzydesk.gui import theme
 from fuzzydesk.gui.icons import app_icon
 from fuzzydesk.gui.instance import SingleInstance
-from fuzzydesk.home import Home
-from fuzzydesk.processes import use_one_heap
+from fuzzydesk.system import memory
+from fuzzydesk.userdata.home import Home
 
 
 def run(home: Home, hidden: bool) -> int:
-    use_one_heap()
+    memory.set_up(keep_freed=False)
     qInstallMessageHandler(_exit_on_fatal)
     app = QApplication(sys.argv[:1])
     qInstallMessageHandler(None)

@@ -6,20 +6,20 @@ from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QIconEngine, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
-from fuzzydesk.bundled import resource
+from fuzzydesk.filetypes import FileType, file_type
 from fuzzydesk.gui.theme import colours
-from fuzzydesk.kinds import Kind, kind_of
+from fuzzydesk.system.resources import resource
 
 _BADGES = {
-    Kind.PDF: "#d0473f",
-    Kind.DOCUMENT: "#3672d9",
-    Kind.SHEET: "#278a52",
-    Kind.SLIDES: "#cf6a1f",
-    Kind.WEB: "#8a5ad0",
-    Kind.MAIL: "#1d87a8",
-    Kind.BOOK: "#a06a3c",
-    Kind.PICTURE: "#c24b92",
-    Kind.MEDIA: "#c24b92",
+    FileType.PDF: "#d0473f",
+    FileType.DOCUMENT: "#3672d9",
+    FileType.SHEET: "#278a52",
+    FileType.SLIDES: "#cf6a1f",
+    FileType.WEB: "#8a5ad0",
+    FileType.MAIL: "#1d87a8",
+    FileType.BOOK: "#a06a3c",
+    FileType.PICTURE: "#c24b92",
+    FileType.MEDIA: "#c24b92",
 }
 _PLAIN_BADGE = "#717b8c"
 
@@ -35,7 +35,7 @@ def icon(name: str) -> QIcon:
 
 def paint_file_icon(painter: QPainter, box: QRectF, extension: str) -> None:
     """A sheet with a folded corner, in its type's colour."""
-    fold, colour = box.width() * 0.3, QColor(_BADGES.get(kind_of(extension), _PLAIN_BADGE))
+    fold, colour = box.width() * 0.3, QColor(_BADGES.get(file_type(extension), _PLAIN_BADGE))
     painter.save()
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour)

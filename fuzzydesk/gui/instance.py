@@ -8,7 +8,7 @@ from filelock import FileLock, Timeout
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
-from fuzzydesk.home import Home
+from fuzzydesk.userdata.home import Home
 
 _PATIENCE = 5.0  # seconds, for a window that is just starting or quitting
 

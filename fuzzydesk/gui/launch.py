@@ -5,7 +5,7 @@ import os
 import sys
 
 from fuzzydesk.gui.libraries import ALWAYS, FOR_WAYLAND, FOR_X11
-from fuzzydesk.home import Home
+from fuzzydesk.userdata.home import Home
 
 _COMMANDS = "The commands work without a window: see `fuzzydesk --help`."
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 from PySide6.QtCore import QByteArray
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from fuzzydesk import store
-from fuzzydesk.home import Home
+from fuzzydesk.userdata import store
+from fuzzydesk.userdata.home import Home
 
 
 def restore_layout(home: Home, window: QWidget, splitters: dict[str, QSplitter]) -> None:

@@ -1,20 +1,20 @@
 """The window's commands, its menu bar and its tray icon."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QMessageBox, QSystemTrayIcon
+from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QSystemTrayIcon
 
 from fuzzydesk import __version__
+from fuzzydesk.gui.explaining.details import Details
 from fuzzydesk.gui.folders.tabs import ask_for_folder
 from fuzzydesk.gui.icons import app_icon, icon
 from fuzzydesk.gui.parts import action, without_mnemonics
+from fuzzydesk.gui.results.actions import ResultActions
+from fuzzydesk.gui.searching.controller import SearchController
 from fuzzydesk.gui.session import Session
-
-if TYPE_CHECKING:
-    from fuzzydesk.gui.window import Window
 
 Keys = QKeySequence.StandardKey
 _RECENT = 12
@@ -23,26 +23,46 @@ _ABOUT = f"""fuzzydesk {__version__}
 Desktop search with the fuzzy retrieval model. It works offline and sends nothing anywhere."""
 
 
+class Handlers(Protocol):
+    """What the commands ask of the main window."""
+
+    def search_for(self, query: str) -> None: ...
+    def focus_search(self) -> None: ...
+    def bring_forward(self) -> None: ...
+    def open_builder(self) -> None: ...
+    def open_thesaurus(self) -> None: ...
+    def open_folders(self) -> None: ...
+    def ask_about_file(self) -> None: ...
+    def quit(self) -> None: ...
+
+
 class Commands(QObject):
-    def __init__(self, window: "Window", session: Session) -> None:
+    def __init__(
+        self,
+        window: QMainWindow,
+        handlers: Handlers,
+        session: Session,
+        controller: SearchController,
+    ) -> None:
         super().__init__(window)
-        self._window, self._session = window, session
-        self.find_action = action(self, "&Search", window.focus_search, Keys.Find)
-        self.build = action(self, "&Build Query…", window.open_builder, "Ctrl+B", "build")
-        self.thesaurus = action(self, "&Thesaurus", window.open_thesaurus, "Ctrl+T", "thesaurus")
-        self.folders = action(self, "&Folders", window.open_folders, "Ctrl+,", "folder")
+        self._window, self._handlers = window, handlers
+        self._session, self._controller = session, controller
+        self.find_action = action(self, "&Search", handlers.focus_search, Keys.Find)
+        self.build = action(self, "&Build Query…", handlers.open_builder, "Ctrl+B", "build")
+        self.thesaurus = action(self, "&Thesaurus", handlers.open_thesaurus, "Ctrl+T", "thesaurus")
+        self.folders = action(self, "&Folders", handlers.open_folders, "Ctrl+,", "folder")
         self.save = action(self, "Sa&ve This Search", self._toggle_saved, "Ctrl+D", "star")
         self.save.setCheckable(True)
         self.clear_history = action(
             self, "&Clear History", partial(session.change_searches, lambda it: it.history.clear())
         )
-        self.why = action(self, "&Why This File?…", window.ask_about_file, "Ctrl+I")
+        self.why = action(self, "&Why This File?…", handlers.ask_about_file, "Ctrl+I")
         self.add_folder = action(
             self, "&Add Folder…", partial(ask_for_folder, window, session), "Ctrl+N"
         )
         self.pause = action(self, "&Pause Indexing", self._toggle_pause)
         self.close = action(self, "C&lose Window", window.close, Keys.Close)
-        self.quit = action(self, "&Quit", window.quit, "Ctrl+Q")
+        self.quit = action(self, "&Quit", handlers.quit, "Ctrl+Q")
         self.quit.setMenuRole(QAction.MenuRole.QuitRole)
         self.about = action(
             self, "&About fuzzydesk", partial(QMessageBox.about, window, "About", _ABOUT)
@@ -52,13 +72,8 @@ class Commands(QObject):
         session.searches_changed.connect(self.show_saved)
         self._show_pause()
 
-    def fill_menu_bar(self) -> None:
-        window = self._window
-        results, breakdown, preview = (
-            window.result_actions,
-            window.details.breakdown,
-            window.details.preview,
-        )
+    def fill_menu_bar(self, results: ResultActions, details: Details) -> None:
+        handlers, breakdown, preview = self._handlers, details.breakdown, details.preview
         self._add_menu(
             "&File",
             [self.add_folder, self.folders, self.pause],
@@ -80,7 +95,9 @@ class Commands(QObject):
         self._add_menu(
             "&Help",
             [
-                action(self, "&Ways to Search", partial(window.search_for, ""), Keys.HelpContents),
+                action(
+                    self, "&Ways to Search", partial(handlers.search_for, ""), Keys.HelpContents
+                ),
                 self.about,
             ],
         )
@@ -89,9 +106,9 @@ class Commands(QObject):
     def make_tray_icon(self) -> QSystemTrayIcon | None:
         if not QSystemTrayIcon.isSystemTrayAvailable():
             return None
-        window = self._window
-        tray, menu = QSystemTrayIcon(app_icon(), self), QMenu(window)
-        menu.addActions([action(self, "&Search", window.bring_forward), self.pause, self.quit])
+        handlers = self._handlers
+        tray, menu = QSystemTrayIcon(app_icon(), self), QMenu(self._window)
+        menu.addActions([action(self, "&Search", handlers.bring_forward), self.pause, self.quit])
         tray.setToolTip("fuzzydesk")
         tray.setContextMenu(menu)
         tray.activated.connect(self._on_tray)
@@ -109,19 +126,21 @@ class Commands(QObject):
             for query in queries:
                 menu.addAction(
                     action(
-                        menu, without_mnemonics(query[:80]), partial(self._window.search_for, query)
+                        menu,
+                        without_mnemonics(query[:80]),
+                        partial(self._handlers.search_for, query),
                     )
                 )
 
     def show_saved(self) -> None:
-        query = self._window.controller.text.strip()
+        query = self._controller.text.strip()
         self.save.setEnabled(bool(query))
         self.save.setChecked(query in self._session.searches.saved)
         self.save.setIcon(icon("starred" if self.save.isChecked() else "star"))
 
     def _on_tray(self, how: QSystemTrayIcon.ActivationReason) -> None:
         if how == QSystemTrayIcon.ActivationReason.Trigger:
-            self._window.bring_forward()
+            self._handlers.bring_forward()
 
     def _add_menu(self, title: str, *groups: list[QAction]) -> QMenu:
         menu = self._window.menuBar().addMenu(title)
@@ -132,7 +151,7 @@ class Commands(QObject):
         return menu
 
     def _toggle_saved(self) -> None:
-        query = self._window.controller.text.strip()
+        query = self._controller.text.strip()
         self._session.change_searches(lambda searches: searches.toggle_saved(query))
 
     def _toggle_pause(self) -> None:

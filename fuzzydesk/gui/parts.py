@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from fuzzydesk.gui.icons import icon
-from fuzzydesk.printable import printable
+from fuzzydesk.system.printable import printable
 
 STRETCH = None
 Item = QWidget | QLayout | int | None  # a number is a gap

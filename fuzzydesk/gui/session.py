@@ -1,44 +1,29 @@
 """The window's link to the index, the worker and the user's data."""
 
 import logging
-import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from fuzzydesk.completeness import is_complete
-from fuzzydesk.files import remove_tree
+from fuzzydesk.app.indexing import Request, State, let_worker_forget, submit
+from fuzzydesk.app.overview import Monitor, Overview
+from fuzzydesk.app.pages import PageRenderer
+from fuzzydesk.app.searcher import Searcher, UnusableIndexError
+from fuzzydesk.app.supervisor import Supervisor
 from fuzzydesk.gui.lane import Lane, Result
-from fuzzydesk.home import Home
-from fuzzydesk.index.arrayfile import DamagedIndexError
-from fuzzydesk.index.storage import OutdatedIndexError
 from fuzzydesk.query.tree import QueryError
-from fuzzydesk.search.searcher import Searcher
-from fuzzydesk.searches import Searches, edit_searches, load_searches
-from fuzzydesk.settings import Settings, edit_settings, load_settings
-from fuzzydesk.store import StoreError
-from fuzzydesk.worker import control
-from fuzzydesk.worker.control import Request, State, Status
-from fuzzydesk.worker.supervisor import Supervisor
+from fuzzydesk.system.durable import remove_tree
+from fuzzydesk.userdata.home import Home
+from fuzzydesk.userdata.searches import Searches, edit_searches, load_searches
+from fuzzydesk.userdata.settings import Settings, edit_settings, load_settings
+from fuzzydesk.userdata.store import StoreError
 
 log = logging.getLogger(__name__)
 
 _POLL_MS = 350
 _POLL_WHEN_IDLE_MS = 800
 _POLL_IN_TRAY_MS = 3000
-_LAST_WORK = 10.0  # seconds
-
-
-@dataclass(frozen=True, slots=True)
-class Overview:
-    settings: Settings = field(default_factory=Settings)
-    status: Status = field(default_factory=Status)
-    documents: int = 0
-    problems: int = 0
-    error: str = ""
-    complete: bool = True
 
 
 class Session(QObject):
@@ -53,6 +38,7 @@ class Session(QObject):
         self.home = home
         self.searcher = Searcher(home)  # for the search lane alone
         self.teacher = Searcher(home)  # for the change lane alone
+        self.pages = PageRenderer()  # for the file lane alone
         self.lanes = Lane("search"), Lane("files"), Lane("changes")
         self.search_lane, self.file_lane, self._change_lane = self.lanes
         self.overview, self.searches = Overview(), Searches()
@@ -61,7 +47,8 @@ class Session(QObject):
         with suppress(StoreError):  # the first change reports it
             self.searches = load_searches(home)
         self._versions: tuple[object, ...] = ()
-        self._asked_for_repair = self._visible = False
+        self._monitor = Monitor(self.searcher, self.overview.settings)
+        self._visible = False
         self._supervisor = Supervisor(home)
         for lane in self.lanes:
             lane.failed.connect(self._report)
@@ -75,18 +62,10 @@ class Session(QObject):
         self.search_lane.close()
         self.file_lane.close()
         self._change_lane.close(finish=True)
-        self._let_worker_forget()
+        let_worker_forget(self.home)
+        self.pages.stop()
         self._supervisor.stop()
         remove_tree(self.home.opened)
-
-    def _let_worker_forget(self) -> None:
-        """What was excluded a moment ago must not stay on disk until the next start."""
-        deadline = time.monotonic() + _LAST_WORK
-        with suppress(OSError):
-            while Request.FORGET in control.tickets(self.home).values():
-                if time.monotonic() > deadline or not control.running_status(self.home):
-                    return
-                time.sleep(0.05)
 
     def set_visible(self, visible: bool) -> None:
         self._visible = visible
@@ -105,7 +84,7 @@ class Session(QObject):
         if self.overview.settings.folders:
             self._supervisor.ensure_running()
         if not self.search_lane.is_pending("poll"):
-            self.search_lane.run("poll", self._look, self._take)
+            self.search_lane.run("poll", self._monitor.look, self._take)
 
     def change_settings(self, edit: Callable[[Settings], object]) -> None:
         self.change(lambda: edit_settings(self.home, edit))
@@ -117,7 +96,7 @@ class Session(QObject):
 
         def after(result: Result) -> None:
             done(result)
-            self.search_lane.run("poll", self._look, self._take)
+            self.search_lane.run("poll", self._monitor.look, self._take)
 
         self._change_lane.run(None, work, after)
 
@@ -127,27 +106,7 @@ class Session(QObject):
         self._change_lane.run(None, lambda: edit_searches(self.home, edit))
 
     def request(self, request: Request) -> None:
-        self.change(lambda: control.submit(self.home, request))
-
-    def _look(self) -> tuple[Overview, tuple[object, ...]]:
-        status = control.running_status(self.home) or Status()
-        settings = self.overview.settings
-        try:
-            settings, snapshot = load_settings(self.home), self.searcher.snapshot()
-            versions = (snapshot, self.searcher.taught(snapshot))
-        except StoreError as error:
-            return Overview(settings, status, error=str(error)), self._versions
-        except (DamagedIndexError, OutdatedIndexError):
-            if not self._asked_for_repair:
-                control.submit(self.home, Request.CHECK)
-            self._asked_for_repair = True
-            return Overview(settings, status), self._versions
-        self._asked_for_repair = False
-        problems = len(snapshot.problem_docs) + len(status.unreadable)
-        complete = is_complete(self.home.index, settings.folders)
-        return Overview(
-            settings, status, snapshot.count, problems, status.error, complete
-        ), versions
+        self.change(lambda: submit(self.home, request))
 
     def _take(self, news: tuple[Overview, tuple[object, ...]]) -> None:
         (overview, versions), before = news, self.overview
@@ -162,7 +121,7 @@ class Session(QObject):
             self.index_changed.emit()
 
     def _report(self, error: Exception) -> None:
-        if isinstance(error, DamagedIndexError | OutdatedIndexError):
+        if isinstance(error, UnusableIndexError):
             return  # the next poll has it repaired
         if not isinstance(error, StoreError | QueryError | OSError):
             log.error("A background task failed", exc_info=error)

@@ -21,8 +21,8 @@ from fuzzydesk.gui.parts import (
 )
 from fuzzydesk.gui.session import Session
 from fuzzydesk.gui.theme import colours
-from fuzzydesk.sample import sample_folder
-from fuzzydesk.settings import real_path
+from fuzzydesk.system.paths import real_path
+from fuzzydesk.userdata.sample import sample_folder
 
 SAMPLE_QUERY = '"big data" AND hadoop'
 _EXAMPLES = {

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
-from fuzzydesk.bundled import resource
+from fuzzydesk.system.resources import resource
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,7 +24,7 @@ from fuzzydesk.gui.start_pages import Tips, Welcome
 from fuzzydesk.gui.thesaurus.dialog import ThesaurusDialog
 from fuzzydesk.query.parser import parse
 from fuzzydesk.query.tree import QueryError
-from fuzzydesk.search.listing import Facet
+from fuzzydesk.results.listing import Facet
 
 
 class Window(QMainWindow):
@@ -36,7 +36,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.session = session
         self.controller = controller = SearchController(session)
-        self.commands = commands = Commands(self, session)
+        self.commands = commands = Commands(self, self, session, controller)
         self.panel = SearchPanel(
             session, controller, commands.save, commands.build, commands.thesaurus, commands.folders
         )
@@ -49,7 +49,7 @@ class Window(QMainWindow):
         self._splitters = {"panes": self.panes, "details": self.details}
         self._lay_out()
         self._connect()
-        commands.fill_menu_bar()
+        commands.fill_menu_bar(self.result_actions, self.details)
         self.tray = commands.make_tray_icon()
         self._show_page()
 
@@ -83,7 +83,7 @@ class Window(QMainWindow):
 
     def open_thesaurus(self, word: str = "") -> None:
         answer = self.controller.answer
-        words = answer.listing.ranking.plan.words if answer else []
+        words = answer.listing.ranking.words if answer else []
         self.thesaurus.look_up(word or next(iter(words), ""))
         _present(self.thesaurus)
 

@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64
 
-from fuzzydesk.files import patiently
-from fuzzydesk.fuzzy.arrays import Ints, runs
+from fuzzydesk.arrays import Ints, take_rows
+from fuzzydesk.system.durable import patiently
 
 Arrays = Mapping[str, NDArray[Any]]
 # An array that is too large for memory comes in pieces of one type, and there is at least one.
@@ -26,7 +26,11 @@ Value = TypeVar("Value")
 _READ_SIZE = 1 << 20
 
 
-class DamagedIndexError(Exception):
+class UnusableIndexError(Exception):
+    """Opening an `IndexWriter` puts it right."""
+
+
+class DamagedIndexError(UnusableIndexError):
     """An index file is not as it was written."""
 
 
@@ -75,7 +79,7 @@ def read_arrays(path: Path) -> Arrays:
 
 
 def release(array: NDArray[Any], whole_file: bool = False) -> None:
-    """Unmaps its pages until they are read again. They stay in the system's cache."""
+    """Takes a mapped array's pages out of this process's memory until they are read again."""
     if sys.platform != "win32" and isinstance(view := array.base, memoryview):
         start = array.ctypes.data - np.frombuffer(view, np.uint8).ctypes.data
         span = () if whole_file else (start - start % mmap.PAGESIZE, array.nbytes)
@@ -83,6 +87,7 @@ def release(array: NDArray[Any], whole_file: bool = False) -> None:
 
 
 def nested(prefix: str, arrays: Mapping[str, Value]) -> dict[str, Value]:
+    """Puts `prefix.` before each name. `section` takes those arrays out again."""
     return {f"{prefix}.{name}": array for name, array in arrays.items()}
 
 
@@ -102,7 +107,7 @@ class Strings:
 
     def __init__(self, arrays: Arrays) -> None:
         self._data = arrays["data"].data
-        self._bounds = arrays["bounds"]
+        self._offsets = arrays["bounds"]
         self.nbytes = self._data.nbytes
 
     @staticmethod
@@ -112,18 +117,18 @@ class Strings:
         return {"data": data, "bounds": narrow(np.append(0, np.flatnonzero(data == 0) + 1))}
 
     def __len__(self) -> int:
-        return len(self._bounds) - 1
+        return len(self._offsets) - 1
 
     def __getitem__(self, index: int) -> str:
-        start, stop = self._bounds[index : index + 2].tolist()
+        start, stop = self._offsets[index : index + 2].tolist()
         return str(self._data[start : stop - 1], "utf-8", "surrogatepass")
 
     def sizes(self, indices: Ints) -> Ints:
         """In bytes."""
-        return self._bounds[indices + 1].astype(np.int64) - self._bounds[indices] - 1
+        return self._offsets[indices + 1].astype(np.int64) - self._offsets[indices] - 1
 
     def take(self, indices: Ints) -> list[str]:
-        chosen = np.frombuffer(self._data, np.uint8)[runs(self._bounds, indices)[0]]
+        chosen = np.frombuffer(self._data, np.uint8)[take_rows(self._offsets, indices)[0]]
         return str(chosen.data, "utf-8", "surrogatepass").split("\0")[:-1]
 
     def to_list(self) -> list[str]:

@@ -5,14 +5,28 @@ import re
 import sys
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field, replace
-from operator import attrgetter
-from typing import NamedTuple
+from itertools import groupby
+from operator import attrgetter, itemgetter
+from typing import TYPE_CHECKING, NamedTuple
 
 import zstandard
 from xxhash import xxh3_64
 
-from fuzzydesk.document import Bookmark, Document, Problem
-from fuzzydesk.userfiles import is_dataless
+from fuzzydesk.document import Bookmark, Document, Problem, Section
+from fuzzydesk.schema import (
+    AUTHOR,
+    FIELDS,
+    FOOTER_FIELDS,
+    HEADER_FIELDS,
+    NAME,
+    SENDER,
+    TITLE,
+    Field,
+)
+from fuzzydesk.system.file_access import is_dataless
+
+if TYPE_CHECKING:
+    from fuzzydesk.index.sidecars import Origin
 
 # Text is stored in pieces, so that a snippet from a huge file costs no more than from a small one.
 PASSAGE = 4000
@@ -59,16 +73,17 @@ class Stamp(NamedTuple):
 
 @dataclass(slots=True)
 class Entry:
+    """All that is stored of one document: a file, or a member of one such as a message."""
+
     path: str
     stamp: Stamp
     member: str = ""
     size: int = 0  # this and the next are a member's own
     modified_ns: int = 0
-    title: str = ""
-    author: str = ""
+    fields: dict[str, str] = field(default_factory=dict)  # by the field's name
     problem: Problem | None = None
-    passages: list[bytes] = field(default_factory=list)  # compressed UTF-8
-    pages: list[int] = field(default_factory=list)
+    passages: list[bytes] = field(default_factory=list)  # the body, as compressed UTF-8
+    pages: list[int] = field(default_factory=list)  # of each passage
     awaits: int = 0  # a `Recognition`
     text_size: int = 0
     digest: int = 0  # of the text
@@ -78,6 +93,8 @@ class Entry:
     bookmark: Bookmark | None = None
     # Not stored. These messages stay although an earlier version of the mailbox gave them.
     unchanged: Container[int] | None = None
+    # Not stored. The segment and number that it was copied from, whose sidecar rows follow it.
+    origin: "tuple[Origin, int] | None" = field(default=None, compare=False)
 
     @property
     def unfinished(self) -> bool:
@@ -88,14 +105,14 @@ class Entry:
     def by_name_only(self, problem: Problem) -> "Entry":
         return replace(
             self,
-            title="",
-            author="",
+            fields={},
             problem=problem,
             passages=[],
             pages=[],
             awaits=0,
             text_size=0,
             digest=0,
+            origin=None,
         )
 
     @property
@@ -104,43 +121,64 @@ class Entry:
         return self.text_size + 500
 
     @property
-    def ends_with_byline(self) -> bool:
-        """Whether the last passage is only the author, which says nothing of the subject."""
-        if not self.author or not self.passages:
-            return False
-        return zstandard.decompress(self.passages[-1]).decode() == f"{self.author}\n"
-
-    @property
     def name(self) -> str:
         return self.member.rpartition("/")[2] or os.path.basename(self.path)
+
+    @property
+    def title(self) -> str:
+        return self.value(TITLE)
+
+    @property
+    def author(self) -> str:
+        return self.value(AUTHOR) or self.value(SENDER)
+
+    def value(self, of: Field) -> str:
+        return self.name if of is NAME else self.fields.get(of.name, "")
+
+    def lines(self, of: tuple[Field, ...]) -> list[str]:
+        """The values that it has of these fields, as they stand in the `TEXT` field."""
+        return [f"{self.fields[it.name]}\n" for it in of if it.name in self.fields]
+
+    def text(self) -> Document:
+        """Its sections and fields, as `set_text` was given them."""
+        pages = groupby(zip(self.pages, self.passages, strict=True), itemgetter(0))
+        sections = [
+            Section("".join(zstandard.decompress(data).decode() for _, data in passages), page)
+            for page, passages in pages
+        ]
+        return Document(
+            sections, {it: self.fields[it.name] for it in FIELDS if it.name in self.fields}
+        )
+
+    def set_text(self, document: Document) -> None:
+        self.fields = {it.name: value for it, value in document.fields.items() if value}
+        self.passages, self.pages, self.text_size, self.origin = [], [], 0, None
+        compressor, digest = zstandard.ZstdCompressor(level=1), xxh3_64()
+
+        def counted(text: str) -> bytes:
+            data = text.encode("utf-8", "replace")
+            digest.update(data)
+            self.text_size += len(data)
+            return data
+
+        if header := self.lines(HEADER_FIELDS):
+            counted("".join(header) + "\n")
+        for section in document.sections:
+            for passage in _passages(section.text):
+                self.passages.append(compressor.compress(counted(passage)))
+                self.pages.append(section.page)
+        counted("".join(self.lines(FOOTER_FIELDS)))
+        self.digest = digest.intdigest()
 
 
 def make_entry(path: str, stamp: Stamp, document: Document) -> Entry:
     size = stamp.size if document.size is None else document.size
     modified = stamp.modified_ns if document.modified is None else _int64(document.modified * 1e9)
-    entry = Entry(
-        path,
-        stamp,
-        document.member,
-        size,
-        modified,
-        document.title,
-        document.author,
-        document.problem,
-    )
+    entry = Entry(path, stamp, document.member, size, modified, problem=document.problem)
     entry.awaits, entry.secret = int(document.awaits), document.secret
     entry.message, entry.fingerprint = document.message, document.message_digest
     entry.bookmark, entry.unchanged = document.bookmark, document.unchanged or None
-    compressor = zstandard.ZstdCompressor(level=1)
-    digest = xxh3_64()
-    for section in document.sections:
-        for passage in _passages(section.text):
-            data = passage.encode("utf-8", "replace")
-            digest.update(data)
-            entry.text_size += len(data)
-            entry.passages.append(compressor.compress(data))
-            entry.pages.append(section.page)
-    entry.digest = digest.intdigest()
+    entry.set_text(document)
     return entry
 
 
@@ -162,6 +200,6 @@ def _passages(text: str) -> Iterator[str]:
 
 
 def _cut_without_space(text: str, start: int) -> int:
-    from fuzzydesk.index.tokens import next_boundary  # slow to import, and few texts need it
+    from fuzzydesk.analysis.tokens import next_boundary  # slow to import, and few texts need it
 
     return start + next_boundary(text[start - 1 : start + _LONGEST_WORD], 1) - 1

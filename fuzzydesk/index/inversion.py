@@ -1,31 +1,45 @@
-"""Turns a batch of texts into a field's arrays, with no Python code run per token."""
+"""Turns a batch of texts into a field's arrays, with no Python code run per token.
+
+Positions run on through all documents of a segment. A *word* is one spelling, and several words
+share a *stem*. For the two documents "cats chase cat" and "chase":
+
+    starts          [0, 3, 4]        each document's first position, and the end
+    stems           [cat, chase]     as ascending hashes
+    spellings       [cats, cat, chase]
+    stem_words      [0, 2, 3]        CSR offsets into the spellings, by stem
+    positions       [0, 2, 1, 3]
+    word_positions  [0, 1, 2, 4]     CSR offsets into the positions, by word
+    docs, counts    [0, 0, 1], [2, 1, 1]
+    stem_postings   [0, 1, 3]        CSR offsets into docs and counts, by stem
+"""
 
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import count
 
 import numpy as np
 
-from fuzzydesk.document import LINE_END_HYPHEN
-from fuzzydesk.fuzzy.arrays import (
+from fuzzydesk.analysis.analyser import Analyser, is_topical, stem_ids
+from fuzzydesk.analysis.chunks import TooManyWordsError, intern_chunks, words_of
+from fuzzydesk.analysis.tokens import fold
+from fuzzydesk.arrays import (
     NO_INTS,
     Bools,
     Ints,
-    bounds_of,
     locate,
-    owners_of,
+    numbering,
+    offsets_of,
+    row_ids,
     run_lengths,
     sort_pairs,
 )
-from fuzzydesk.fuzzy.weights import OPENING_WORDS
-from fuzzydesk.index.analysis import Analyser, is_topical, stem_ids
+from fuzzydesk.document import LINE_END_HYPHEN
 from fuzzydesk.index.arrayfile import Arrays, Strings, narrow, nested
-from fuzzydesk.index.chunks import TooManyWordsError, number_chunks, words_of
-from fuzzydesk.index.tokens import fold
 
-# What one segment is inverted from, which bounds the memory. Ids and hashes reach the second.
+OPENING_TOKENS = 15  # where a document says what it is about
+
+# These bound the memory of inverting one segment. Files of ids and hashes reach `MAX_WORDS` first.
 MAX_TOKENS = 4_800_000
 TOKENS_PER_WORD = 10  # a distinct word takes as much memory as so many tokens
 MAX_WORDS = MAX_TOKENS // TOKENS_PER_WORD
@@ -33,23 +47,20 @@ MAX_WORDS = MAX_TOKENS // TOKENS_PER_WORD
 
 @dataclass(frozen=True, slots=True)
 class Occurrences:
-    """Which word stands where. Positions run on through all documents of a segment."""
+    """Tokenised text: `words[i]` stands at `positions[i]`."""
 
     spellings: list[str]
     words: Ints  # indices into `spellings`
     positions: Ints
     starts: Ints  # each document's first position, and the end
     breaks: Ints  # where a word broken at a line's end stands, and both its parts too
-    fragments: Bools  # by position: the word there is part of an identifier, or of a byline
+    fragments: Bools  # by position: the word there is part of an identifier, or of a footer
+    gaps: Ints  # positions that no phrase may reach from the one before
 
 
-def numbering() -> defaultdict[str, int]:
-    return defaultdict(count().__next__)
-
-
-def tokenize(pieces: Iterable[bytes], doc_bounds: Ints) -> tuple[Occurrences, Ints]:
+def tokenize(pieces: Iterable[bytes], doc_offsets: Ints) -> tuple[Occurrences, Ints]:
     """Also returns each piece's first position. `doc_bounds` groups the pieces into documents."""
-    distinct, stream, piece_turns = number_chunks(list(pieces))
+    distinct, stream, piece_offsets = intern_chunks(list(pieces))
     numbers = numbering()
     chunks = words_of(distinct)
     del distinct
@@ -57,13 +68,15 @@ def tokenize(pieces: Iterable[bytes], doc_bounds: Ints) -> tuple[Occurrences, In
     sizes = chunks.sizes[stream]
     if len(numbers) > MAX_WORDS or sizes.sum() > MAX_TOKENS:
         raise TooManyWordsError
+    # Each chunk of the text is replaced by its words.
     firsts = np.append(np.int32(0), np.cumsum(sizes, dtype=np.int32))
     places = np.repeat(chunks.starts[stream] - firsts[:-1], sizes)
     places += np.arange(len(places), dtype=np.int32)
-    piece_starts = firsts[piece_turns].astype(np.int64)
+    piece_starts = firsts[piece_offsets].astype(np.int64)
     words, positions, breaks = _add_broken_parts(numbers, flat[places])
-    starts = piece_starts[doc_bounds]
-    found = Occurrences(list(numbers), words, positions, starts, breaks, chunks.fragments[places])
+    starts = piece_starts[doc_offsets]
+    fragments = chunks.fragments[places]
+    found = Occurrences(list(numbers), words, positions, starts, breaks, fragments, NO_INTS)
     return found, piece_starts[:-1]
 
 
@@ -89,8 +102,8 @@ class Dictionary:
     """Words in the order of their stems, so that the positions of all forms are one slice."""
 
     arrays: Arrays
-    renumber: Ints  # this and the next go by the number that a word had before
-    stem_of: Ints
+    renumber: Ints  # by a word's number in the input: its number in `arrays`
+    stem_of: Ints  # likewise: its stem
     stop: Bools  # by stem
 
 
@@ -116,9 +129,9 @@ def make_dictionary(
         **nested("stem_texts", Strings.pack(stem_texts[number] for number in first_word.tolist())),
         "stems": stems,
         "topical": (np.bincount(word_stems, whole, len(stems)) > 0) & ~stop & ~vague,
-        "stem_words": narrow(bounds_of(np.bincount(word_stems))),
+        "stem_words": narrow(offsets_of(np.bincount(word_stems))),
         "alphabetical": renumber[used[sorted(range(len(used)), key=folded.__getitem__)]],
-        "word_positions": narrow(bounds_of(frequency[used[order]])),
+        "word_positions": narrow(offsets_of(frequency[used[order]])),
     }
     return Dictionary(arrays, renumber, stem_of, stop)
 
@@ -133,13 +146,15 @@ def frequencies(found: Occurrences) -> tuple[Ints, Ints]:
 
 
 def invert(found: Occurrences, analyser: Analyser) -> Arrays:
-    """The arrays that `field.Field` reads."""
+    """The arrays that `InvertedField` reads."""
     dictionary = make_dictionary(found.spellings, *frequencies(found), analyser)
+    # Sorting (word, position) gives the positions, and sorting (stem, document) the postings.
     positions = sort_pairs(dictionary.renumber[found.words], found.positions).astype(np.uint32)
-    stem_at, doc_at = dictionary.stem_of[found.words], owners_of(found.starts)[found.positions]
+    stem_at, doc_at = dictionary.stem_of[found.words], row_ids(found.starts)[found.positions]
     pairs, counts = run_lengths(sort_pairs(stem_at, doc_at))
+    # A posting `opens` its document if one of its positions is among the first.
     early = np.flatnonzero(
-        found.positions < (found.starts + OPENING_WORDS).astype(np.uint32)[doc_at]
+        found.positions < (found.starts + OPENING_TOKENS).astype(np.uint32)[doc_at]
     )
     opens = np.zeros(len(pairs), bool)
     opens[pairs.searchsorted(sort_pairs(stem_at[early], doc_at[early]))] = True
@@ -150,11 +165,12 @@ def invert(found: Occurrences, analyser: Analyser) -> Arrays:
     return {
         **dictionary.arrays,
         "positions": positions,
-        "stem_postings": narrow(bounds_of(np.bincount(posting_stems))),
+        "stem_postings": narrow(offsets_of(np.bincount(posting_stems))),
         "docs": narrow(docs),
         "counts": narrow(counts),
         "opens": opens,
         "starts": found.starts.astype(np.uint32),
+        "gaps": found.gaps.astype(np.uint32),
         "breaks": found.breaks.astype(np.uint32),
         "fragments": np.packbits(found.fragments),
         "lengths": np.bincount(docs, counts * content, doc_count).astype(np.uint32),

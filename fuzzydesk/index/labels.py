@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fuzzydesk.fuzzy.arrays import Bools, Ints
-from fuzzydesk.index.inversion import numbering
+from fuzzydesk.arrays import Bools, Ints, numbering
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,24 +13,23 @@ from itertools import pairwise
 from typing import IO, Any
 
 import numpy as np
-import zstandard
 from numpy.typing import NDArray
 
-from fuzzydesk.fuzzy.arrays import NO_INTS, Ints, bounds_of, ranges, sort_pairs
-from fuzzydesk.fuzzy.weights import OPENING_WORDS
-from fuzzydesk.index.analysis import Analyser, stem_ids
+from fuzzydesk.analysis.analyser import Analyser, stem_ids
+from fuzzydesk.analysis.tokens import fold
+from fuzzydesk.arrays import NO_INTS, Ints, numbering, offsets_of, ranges, sort_pairs
 from fuzzydesk.index.arrayfile import Strings, Writable, section
 from fuzzydesk.index.inversion import (
+    OPENING_TOKENS,
     Dictionary,
     Occurrences,
     frequencies,
     make_dictionary,
-    numbering,
     tokenize,
 )
-from fuzzydesk.index.tokens import fold
+from fuzzydesk.index.passages import TextLayout
 
-SLICE = 1_500_000  # bytes of text, which cannot hold more words than one segment may
+SLICE = 1_500_000  # bytes of text; so few always fit the limits of `tokenize`
 _OFFSETS = ("spellings.bounds", "stem_texts.bounds", "stem_words", "word_positions")
 
 
@@ -57,11 +56,13 @@ class Spool:
         return (str(piece.data, "utf-8").split("\0")[:-1] for piece in self.pieces(key))
 
 
-def invert_large(passages: list[bytes], analyser: Analyser, spool: Spool) -> tuple[Writable, Ints]:
-    """What `tokenize` and `invert` give for these compressed passages of one document."""
-    buckets = sum(map(zstandard.frame_content_size, passages)) // SLICE + 1
+def invert_large(
+    layout: TextLayout, text_size: int, analyser: Analyser, spool: Spool
+) -> tuple[Writable, Ints]:
+    """What `tokenize` and `invert` would give: the field's arrays, and each piece's start."""
+    buckets = text_size // SLICE + 1
     tokens, first_words, breaks = 0, [NO_INTS], [NO_INTS]
-    for pieces in _slices(passages):
+    for pieces in _slices(layout.pieces()):
         found, starts = tokenize(pieces, np.array([0, len(pieces)]))
         _distribute(found, tokens, buckets, analyser, spool)
         first_words.append(starts + tokens)
@@ -70,17 +71,19 @@ def invert_large(passages: list[bytes], analyser: Analyser, spool: Spool) -> tup
     output = _Output(spool, buckets)
     for bucket in range(buckets):
         output.add(*_gather(bucket, analyser, spool))
+    piece_starts = np.concatenate(first_words)
     return {
         **output.arrays(),
+        "gaps": layout.gaps(piece_starts).astype(np.uint32),
         "starts": np.array([0, tokens], np.uint32),
         "breaks": np.concatenate(breaks).astype(np.uint32),
         "fragments": np.zeros(-(-tokens // 8), np.uint8),  # only learning would use them
-    }, np.concatenate(first_words)
+    }, piece_starts
 
 
-def _slices(passages: list[bytes]) -> Iterator[list[bytes]]:
+def _slices(text: Iterator[bytes]) -> Iterator[list[bytes]]:
     pieces, size = [], 0
-    for piece in map(zstandard.ZstdDecompressor().decompress, passages):
+    for piece in text:
         pieces.append(piece)
         if (size := size + len(piece)) >= SLICE:
             yield pieces
@@ -98,8 +101,8 @@ def _distribute(
     order = np.argsort(bucket_of, kind="stable")
     positions = sort_pairs(np.argsort(order)[found.words], found.positions + offset)
     spellings = [found.spellings[number] for number in order.tolist()]
-    starts = bounds_of(frequency[order])
-    cuts = bounds_of(np.bincount(bucket_of, minlength=buckets)).tolist()
+    starts = offsets_of(frequency[order])
+    cuts = offsets_of(np.bincount(bucket_of, minlength=buckets)).tolist()
     for bucket, (start, stop) in enumerate(pairwise(cuts)):
         words = order[start:stop]
         spool.add_words(("words", bucket), spellings[start:stop])
@@ -148,7 +151,7 @@ class _Output:
         del arrays["alphabetical"]
         starts = arrays["word_positions"].astype(np.int64)
         counts = np.diff(starts[arrays["stem_words"]])
-        early = bounds_of((positions[starts[:-1]] < OPENING_WORDS).view(np.uint8))
+        early = offsets_of((positions[starts[:-1]] < OPENING_TOKENS).view(np.uint8))
         self._length += int(counts[~dictionary.stop].sum())
         self._distinct += int(np.count_nonzero(~dictionary.stop))
         arrays |= {

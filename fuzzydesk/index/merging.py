@@ -1,33 +1,35 @@
-"""Decides which segments to merge."""
+"""Decides which segments to merge, after Lucene's `TieredMergePolicy`.
 
-from fuzzydesk.index.snapshot import Part
+Segments fall into tiers by size, each four times the last. A full tier is merged into one segment,
+so each token is rewritten only a few times. A segment with many deletions is rewritten alone.
+"""
 
-MAX_WEIGHT = 3_500_000  # tokens; bounds the memory of a merge
+from fuzzydesk.index.snapshot import SegmentReader
+
+MAX_COST = 3_500_000  # tokens; bounds the memory of a merge
 _SMALLEST_TIER = 20_000
 _PER_TIER = 4
 _MAX_DELETED = 0.25
 
 
-def live_weight(part: Part) -> float:
-    return part.segment.weight if part.live.all() else part.segment.weight_of(part.live)
-
-
-def next_merge(parts: list[Part], purge: bool = False) -> list[Part]:
-    """Segments of like size, so that each token is merged only a few times.
-
-    With `purge`, any segment that still holds a deleted document is due.
-    """
-    tiers: dict[int, list[Part]] = {}
-    for part in sorted(parts, key=live_weight):
-        weight = live_weight(part)
-        if not part.live.all() and (purge or weight < part.segment.weight * (1 - _MAX_DELETED)):
-            return [part]
-        if weight > MAX_WEIGHT / 2:
+def next_merge(readers: list[SegmentReader], purge: bool = False) -> list[SegmentReader]:
+    """With `purge`, any segment that still holds a deleted document is due."""
+    tiers: dict[int, list[SegmentReader]] = {}
+    for reader in sorted(readers, key=_live_cost):
+        cost = _live_cost(reader)
+        wasteful = cost < reader.segment.merge_cost * (1 - _MAX_DELETED)
+        if not reader.live.all() and (purge or wasteful):
+            return [reader]
+        if cost > MAX_COST / 2:
             continue
-        tier = tiers.setdefault(int(weight // _SMALLEST_TIER).bit_length() // 2, [])
-        if sum(map(live_weight, tier)) + weight > MAX_WEIGHT:
+        tier = tiers.setdefault((cost // _SMALLEST_TIER).bit_length() // 2, [])
+        if sum(map(_live_cost, tier)) + cost > MAX_COST:
             return tier
-        tier.append(part)
+        tier.append(reader)
         if len(tier) == _PER_TIER:
             return tier
     return []
+
+
+def _live_cost(reader: SegmentReader) -> int:
+    return reader.segment.live_merge_cost(reader.live)

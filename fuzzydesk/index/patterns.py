@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzydesk.fuzzy.arrays import NO_INTS, Bools, Ints, locate
-from fuzzydesk.fuzzy.weights import OPENING_WORDS
+from fuzzydesk.arrays import NO_INTS, Bools, Ints, locate
 from fuzzydesk.index.arrayfile import release
-from fuzzydesk.index.field import Field
+from fuzzydesk.index.inversion import OPENING_TOKENS
+from fuzzydesk.index.postings import InvertedField
 
 
 @dataclass(frozen=True, slots=True)
-class Sequence:
+class Phrase:
     """Stems one after another, and then perhaps any word that starts with `prefix`."""
 
     stems: tuple[int, ...]
@@ -25,13 +25,16 @@ class Sequence:
 
 
 @dataclass(frozen=True, slots=True)
-class Nearby:
-    left: Sequence
-    right: Sequence
+class Proximity:
+    """Two phrases in either order, at most `distance` positions apart."""
+
+    left: Phrase
+    right: Phrase
     distance: int
+    only_stem = None
 
 
-Pattern = Sequence | Nearby
+Pattern = Phrase | Proximity
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,38 +51,39 @@ class Postings(NamedTuple):
     opens: Bools  # a match is among the document's first words
 
 
-def postings(field: Field, pattern: Pattern) -> Postings:
-    """A word's are stored. Those of other patterns are worked out from positions."""
-    if isinstance(pattern, Sequence) and pattern.only_stem is not None:
+def postings(field: InvertedField, pattern: Pattern) -> Postings:
+    """A stem's postings are stored. Those of other patterns are worked out from positions."""
+    if pattern.only_stem is not None:
         run = field.postings_of(pattern.only_stem)
         return Postings(field.docs[run], field.counts[run], field.opens[run])
     first = find(field, pattern).first
     cuts = first.searchsorted(field.starts)
     counts = np.diff(cuts)
     docs = np.flatnonzero(counts)
-    opens = first[cuts[docs]] < field.starts[docs] + OPENING_WORDS
-    release(field.all_positions)  # a short prefix would leave those of all segments in memory
+    opens = first[cuts[docs]] < field.starts[docs] + OPENING_TOKENS
+    release(field.all_positions)  # or a short prefix would page in those of all segments
     return Postings(docs, counts[docs], opens)
 
 
-def find(field: Field, pattern: Pattern, within: Ints | None = None) -> Spans:
-    """For `Nearby`, the matches are those of its left side that have the right side near."""
-    if isinstance(pattern, Sequence):
-        return _sequence(field, pattern, within)
-    left, right = _sequence(field, pattern.left, within), _sequence(field, pattern.right, within)
+def find(field: InvertedField, pattern: Pattern, within: Ints | None = None) -> Spans:
+    """For `Proximity`, the matches are those of its left side that have the right side near."""
+    if isinstance(pattern, Phrase):
+        return _phrase(field, pattern, within)
+    left, right = _phrase(field, pattern.left, within), _phrase(field, pattern.right, within)
     if not len(left.first) or not len(right.first):
         return Spans(NO_INTS, NO_INTS)
-    docs = field.docs_at(left.first)
+    bounds = field.value_starts
+    values = bounds.searchsorted(left.first, "right") - 1
     first, last = left.first.astype(np.int64), left.last.astype(np.int64)
-    earliest = np.maximum(first - pattern.distance, field.starts[docs])
-    latest = np.minimum(last + pattern.distance, field.starts[docs + 1].astype(np.int64) - 1)
+    earliest = np.maximum(first - pattern.distance, bounds[values])
+    latest = np.minimum(last + pattern.distance, bounds[values + 1].astype(np.int64) - 1)
     starts, ends = right.first.astype(np.int64), np.sort(right.last).astype(np.int64)
     before = ends.searchsorted(first) > ends.searchsorted(earliest)
     after = starts.searchsorted(latest, "right") > starts.searchsorted(last, "right")
     return Spans(left.first[before | after], left.last[before | after])
 
 
-def _sequence(field: Field, pattern: Sequence, within: Ints | None) -> Spans:
+def _phrase(field: InvertedField, pattern: Phrase, within: Ints | None) -> Spans:
     slots = [field.forms(stem) for stem in pattern.stems]
     if pattern.prefix:
         slots.append(field.starting_with(pattern.prefix))
@@ -99,5 +103,6 @@ def _sequence(field: Field, pattern: Sequence, within: Ints | None) -> Spans:
             first, last = first[follows | stays], (last + ~stays)[follows | stays]
         else:
             first, last = first[follows], last[follows] + 1
-    inside = field.docs_at(first) == field.docs_at(last)
+    bounds = field.value_starts
+    inside = last < bounds[bounds.searchsorted(first, "right")]
     return Spans(first[inside], last[inside])

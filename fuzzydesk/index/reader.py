@@ -1,17 +1,15 @@
 """Opens the latest commit. Readers take no lock, and never wait for the writer."""
 
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import numpy as np
 from whoosh.index import TOC, EmptyIndexError
 
-from fuzzydesk.fuzzy.arrays import Bools
 from fuzzydesk.index.arrayfile import Arrays, DamagedIndexError, read_arrays
 from fuzzydesk.index.codec import PackedSegment
-from fuzzydesk.index.segment import Segment
-from fuzzydesk.index.snapshot import Part, Snapshot
-from fuzzydesk.index.storage import SealedStorage
+from fuzzydesk.index.snapshot import SegmentReader, Snapshot
+from fuzzydesk.index.storage import OutdatedIndexError, SealedStorage
 
 _THREADS = 2
 
@@ -20,63 +18,57 @@ class IndexReader:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._storage = SealedStorage(folder)
-        self._seal = b""
-        self._snapshot = Snapshot([], "english")
-        # What the last snapshot had open, by file name: most of it is in the next one too.
-        self._parts: dict[str, Part] = {}
-        self._arrays: dict[str, Arrays] = {}
+        self._forget()
+
+    def _forget(self) -> None:
+        self._snapshot, self._checksum = Snapshot([], "english"), b""
+        # What the last snapshot had open: most of it is in the next one too.
+        self._readers: dict[str, SegmentReader] = {}  # by segment
+        self._sidecars: dict[str, Arrays] = {}  # by file
 
     def snapshot(self) -> Snapshot:
         """The same object for as long as nothing is committed.
 
-        Raises DamagedIndexError or OutdatedIndexError if the index needs rebuilding.
+        Raises DamagedIndexError or OutdatedIndexError if a writer has to repair the index.
         """
         failed_at = None
         while True:
             try:
                 contents = self._storage.read_contents()
-                if self._storage.seal != self._seal:
-                    self._snapshot, self._seal = self._open(contents), self._storage.seal
+                if self._storage.checksum != self._checksum:
+                    self._snapshot, self._checksum = self._open(contents), self._storage.checksum
                 return self._snapshot
             except EmptyIndexError:
-                if self._seal:
-                    self._snapshot, self._seal = Snapshot([], "english"), b""
-                    self._parts, self._arrays = {}, {}
+                if self._checksum:
+                    self._forget()
                 return self._snapshot
             except FileNotFoundError as error:
                 # A commit has just replaced the file, unless nothing has changed since last time.
-                state = (self._storage.seal, error.filename)
+                state = (self._storage.checksum, error.filename)
                 if state == failed_at:
                     raise DamagedIndexError(f"{Path(error.filename).name} is missing") from None
                 failed_at = state
 
     def _open(self, contents: TOC) -> Snapshot:
-        matrix_file = self._storage.notes["matrix"]
-        names = filter(None, [matrix_file, *(listed.weights_file for listed in contents.segments)])
-        arrays = {
-            name: self._arrays.get(name) or read_arrays(self._folder / name) for name in names
-        }
-        weights = (arrays[listed.weights_file] for listed in contents.segments)
+        data, opened = self._storage.data, dict[str, Arrays]()
+        if not data.is_current:
+            raise OutdatedIndexError
+
+        def sidecars(files: Mapping[str, str]) -> dict[str, Arrays]:
+            for file in files.values():
+                opened[file] = self._sidecars.get(file) or read_arrays(self._folder / file)
+            return {name: opened[file] for name, file in files.items()}
+
+        def reader(listed: PackedSegment) -> SegmentReader:
+            known, own = self._readers.get(listed.segment_id()), sidecars(listed.sidecars)
+            same_sidecars = self._sidecars.keys() >= set(listed.sidecars.values())
+            if known and same_sidecars and known.live.sum() == listed.doc_count():
+                return known
+            segment = known.segment if known else listed.open(self._folder)
+            return SegmentReader(segment, listed.live(), own)
+
         with ThreadPoolExecutor(_THREADS) as pool:  # opening is mostly checksums
-            opened = list(pool.map(self._part, contents.segments, weights))
-        parts = {it.segment_id(): part for it, part in zip(contents.segments, opened, strict=True)}
-        self._parts, self._arrays = parts, arrays
-        language = self._storage.notes["language"]
-        return Snapshot(list(parts.values()), language, arrays.get(matrix_file))
-
-    def _part(self, listed: PackedSegment, weights: Arrays) -> Part:
-        known = self._parts.get(listed.segment_id())
-        if known and known.weights is weights and known.live.sum() == listed.doc_count():
-            return known
-        segment = known.segment if known else Segment(listed.file(self._folder))
-        return Part(segment, live_mask(listed), weights)
-
-
-def index_exists(folder: Path) -> bool:
-    return any(folder.glob("*.toc"))
-
-
-def live_mask(listed: PackedSegment) -> Bools:
-    live = np.ones(listed.doc_count_all(), bool)
-    live[list(listed.deleted_docs())] = False
-    return live
+            readers = list(pool.map(reader, contents.segments))
+        snapshot = Snapshot(readers, data.language, sidecars(data.sidecars))
+        self._readers, self._sidecars = {it.segment.id: it for it in readers}, opened
+        return snapshot

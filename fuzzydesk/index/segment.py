@@ -1,126 +1,70 @@
-"""A segment: some documents with their stored text and inverted fields, in one immutable file."""
+"""A segment: some documents, stored in one immutable file and inverted in another."""
 
-import json
-import os
-from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-import zstandard
-from xxhash import xxh3_64_intdigest
 
-from fuzzydesk.document import Bookmark, Problem, Reason
-from fuzzydesk.fuzzy.arrays import Bools, Ints
-from fuzzydesk.index.arrayfile import (
-    Strings,
-    read_arrays,
-    release,
-    section,
-)
-from fuzzydesk.index.entry import Entry, Stamp
-from fuzzydesk.index.field import Field
+from fuzzydesk.arrays import Bools, Ints
+from fuzzydesk.index.arrayfile import read_arrays, release, section
 from fuzzydesk.index.inversion import MAX_TOKENS, TOKENS_PER_WORD
-from fuzzydesk.index.labels import Labels
-from fuzzydesk.kinds import extension
+from fuzzydesk.index.passages import DocumentText, PassageTable
+from fuzzydesk.index.postings import InvertedField
+from fuzzydesk.index.stored import StoredDocuments
+from fuzzydesk.schema import TEXT, Field
 
-TEXT, NAME, TITLE = "text", "name", "title"
-FIELDS = (TEXT, NAME, TITLE)
-
-STAMP_COLUMNS = tuple(f"stamp_{name}" for name in Stamp._fields)
-
-STRINGS = ("paths", "members", "details")
-NUMBERS = {
-    "size": np.int64,
-    "modified_ns": np.int64,
-    "awaits": np.uint8,
-    "text_size": np.int64,
-    "digest": np.uint64,
-    "fingerprint": np.uint64,
-    "message": np.uint64,
-}
-
-
-def path_ids(paths: Iterable[str]) -> Ints:
-    return np.fromiter((xxh3_64_intdigest(os.fsencode(path)) for path in paths), np.uint64)
-
-
-def entry_ids(entries: Iterable[Entry]) -> Ints:
-    return path_ids(f"{entry.path}\0{entry.member}" for entry in entries)
+_TOKENS_PER_DOCUMENT = 50  # what its names and columns cost in memory
 
 
 class Segment:
-    def __init__(self, file: Path) -> None:
-        self.file = file
-        arrays = read_arrays(file)
-        self.fields = {name: Field(section(name, arrays)) for name in FIELDS}
-        self.text = self.fields[TEXT]
-        self.columns = section("column", arrays)  # one number a document
-        self._numbers = NUMBERS.keys() & self.columns.keys()  # an older format has fewer
-        self.strings = {name: Strings(section(name, arrays)) for name in STRINGS}
-        self.paths = self.strings["paths"]
-        self.passages = section("passage", arrays)
-        self.size = len(self.paths)
+    def __init__(self, stored_file: Path, inverted_file: Path) -> None:
+        self.id, self.files = stored_file.stem, (stored_file, inverted_file)
+        self.stored = StoredDocuments(stored_file)
+        self.size = self.stored.size
+        self._arrays = read_arrays(inverted_file)
+        self.text = InvertedField(section(TEXT.name, self._arrays))
+        self._fields: dict[Field, InvertedField | None] = {TEXT: self.text}
+        self.passages = PassageTable(section("passages", self._arrays))
 
-    def release(self) -> None:
-        """Leaves the pages read so far to the system's cache, and off this process's account."""
-        release(self.passages["data"], whole_file=True)
+    def field(self, field: Field) -> InvertedField | None:
+        """None if no document here has it."""
+        if field not in self._fields:
+            arrays = section(field.name, self._arrays)
+            self._fields[field] = InvertedField(arrays) if arrays else None
+        return self._fields[field]
 
-    def entry(self, doc: int, with_text: bool = False) -> Entry:
-        stamp = Stamp(*(int(self.columns[name][doc]) for name in STAMP_COLUMNS))
-        title, author, problem, *rare = json.loads(self.strings["details"][doc])
-        entry = Entry(
-            self.paths[doc], stamp, self.strings["members"][doc], title=title, author=author
-        )
-        entry.problem = problem and Problem(Reason(problem[0]), *problem[1:])
-        if rare:
-            entry.secret, entry.bookmark = rare[0], rare[1] and Bookmark(*rare[1])
-        for name in self._numbers:
-            setattr(entry, name, int(self.columns[name][doc]))
-        if with_text:
-            passages = self.passages_of(doc)
-            entry.passages = [bytes(self._compressed(passage)) for passage in passages]
-            entry.pages = self.passages["pages"][passages.start : passages.stop].tolist()
-        return entry
+    def base_lengths(self, field: Field) -> Ints:
+        """For a short field: each document's number of tokens in it, without an extension."""
+        lengths = self._arrays.get(f"{field.name}.base_lengths")
+        return np.zeros(self.size, np.uint8) if lengths is None else lengths
 
-    def passages_of(self, doc: int) -> range:
-        return range(*self.passages["bounds"][doc : doc + 2].tolist())
+    def text_of(self, doc: int) -> DocumentText:
+        tokens = self.text.starts.item(doc + 1) - self.text.starts.item(doc)
+        return self.passages.text_of(self.stored, doc, tokens)
 
-    def passage_text(self, passage: int) -> str:
-        return zstandard.decompress(self._compressed(passage)).decode()
-
-    def _compressed(self, passage: int) -> memoryview:
-        start, stop = self.passages["offsets"][passage : passage + 2].tolist()
-        return self.passages["data"].data[start:stop]
+    def release(self, whole_files: bool = True) -> None:
+        """Gives back the pages read so far, or only those of text and positions."""
+        self.stored.release(whole_files)
+        release(self.text.all_positions, whole_files)
 
     @cached_property
-    def folders(self) -> Labels:
-        return Labels.of(path.rpartition(os.sep)[0] for path in self.paths.to_list())
-
-    @cached_property
-    def extensions(self) -> Labels:
-        return Labels.of(map(extension, self.names()))
-
-    def names(self) -> list[str]:
-        pairs = zip(self.paths.to_list(), self.strings["members"].to_list(), strict=True)
-        return [member.rpartition("/")[2] or path.rpartition(os.sep)[2] for path, member in pairs]
-
-    def weight_of(self, live: Bools | None = None) -> int:
-        """A measure of the memory that merging it takes, in tokens; of the `live` part if given."""
+    def merge_cost(self) -> int:
+        """A measure of the memory that merging it takes, in tokens."""
         text = self.text
-        tokens = int(text.starts[-1]) + 50 * self.size
-        stored = text.spellings.nbytes + self.passages["data"].nbytes
-        weight = max(tokens, TOKENS_PER_WORD * len(text.spellings), stored // 8)
-        if live is None:
-            return weight
-        deleted = np.diff(text.starts)[~live]
-        return weight * (tokens - int(deleted.sum()) - 50 * len(deleted)) // tokens
+        stored = text.spellings.nbytes + self.stored.text_bytes
+        return max(self._tokens, TOKENS_PER_WORD * len(text.spellings), stored // 8)
 
-    @cached_property
-    def weight(self) -> int:
-        return self.weight_of()
+    def live_merge_cost(self, live: Bools) -> int:
+        if live.all():
+            return self.merge_cost
+        deleted = int((np.diff(self.text.starts)[~live] + _TOKENS_PER_DOCUMENT).sum())
+        return self.merge_cost * (self._tokens - deleted) // self._tokens
+
+    @property
+    def _tokens(self) -> int:
+        return self.text.tokens + _TOKENS_PER_DOCUMENT * self.size
 
     @property
     def is_outsize(self) -> bool:
         """Whether it is one document with more than a segment should hold."""
-        return self.size == 1 and self.weight > MAX_TOKENS + 50
+        return self.size == 1 and self.merge_cost > MAX_TOKENS + _TOKENS_PER_DOCUMENT

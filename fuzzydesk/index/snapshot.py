@@ -1,35 +1,48 @@
 """An immutable view of the whole index, with documents numbered through all its segments."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from fuzzydesk.fuzzy import weights
-from fuzzydesk.fuzzy.arrays import NO_INTS, Bools, Floats, Ints, Sparse, locate
+from fuzzydesk.arrays import Bools, Floats, Ints, Sparse, concatenate, locate
+from fuzzydesk.index import bm25
 from fuzzydesk.index.arrayfile import Arrays, release
+from fuzzydesk.index.columns import Column, Columns, entry_id, path_ids
 from fuzzydesk.index.entry import Entry
+from fuzzydesk.index.passages import DocumentText
 from fuzzydesk.index.patterns import Pattern, find, postings
-from fuzzydesk.index.segment import TITLE, Segment, entry_ids, path_ids
+from fuzzydesk.index.segment import Segment
+from fuzzydesk.index.sidecars import Origin
+from fuzzydesk.index.stored import StoredDocuments
+from fuzzydesk.schema import Field
 
 
-@dataclass(frozen=True)
-class Part:
-    """A segment as one snapshot sees it."""
+@dataclass(frozen=True, eq=False)
+class SegmentReader:
+    """A segment with the deletions and sidecars that one commit gives it."""
 
     segment: Segment
     live: Bools
-    weights: Arrays  # see `learning.segment_weights`
+    sidecars: Mapping[str, Arrays]
 
-    def holders(self, stems: Ints) -> Ints:
-        """For these of the text's stems, the number of live documents that hold each."""
-        bounds = self._live_postings
-        return bounds[stems + 1] - bounds[stems]
+    def doc_freqs(self, stems: Ints) -> Ints:
+        """For these indices into the text's stems, the number of live documents with each."""
+        offsets = self._live_postings
+        return offsets[stems + 1] - offsets[stems]
+
+    def copy(self, doc: int) -> Entry:
+        """The whole document, to be written again. Its rows in the sidecars go with it."""
+        entry = self.segment.stored.entry(doc, with_text=True)
+        entry.origin = (self.origin, doc)
+        return entry
+
+    @cached_property
+    def origin(self) -> Origin:
+        return Origin(self.sidecars, self.segment.text.stems)
 
     @cached_property
     def _live_postings(self) -> Ints:
@@ -38,7 +51,7 @@ class Part:
 
 @dataclass(frozen=True, slots=True)
 class Located:
-    """Matches, in order: the document of each, and its first and last word there, from 0."""
+    """Matches, in order: the document of each, and its first and last position there, from 0."""
 
     docs: Ints
     first: Ints
@@ -46,177 +59,182 @@ class Located:
 
 
 class Snapshot:
-    def __init__(self, parts: list[Part], language: str, matrix: Arrays | None = None) -> None:
-        self.parts = parts
-        self.language = language
-        self.matrix = matrix  # see `learning.matrix_arrays`
-        self.bases = list(accumulate((part.segment.size for part in parts), initial=0))
+    def __init__(
+        self,
+        readers: list[SegmentReader],
+        language: str,
+        sidecars: Mapping[str, Arrays] | None = None,
+    ) -> None:
+        self.readers, self.language = readers, language
+        self.sidecars = sidecars or {}  # those of the whole index
+        self.segments = [reader.segment for reader in readers]
+        self.bases = list(accumulate((segment.size for segment in self.segments), initial=0))
         self.size = self.bases[-1]  # deleted documents included
-        self.live: Bools = _join([part.live for part in parts], bool)
+        self.live: Bools = concatenate([reader.live for reader in readers], bool)
         self.count = int(self.live.sum())
-        self._columns: dict[str, NDArray[Any]] = {}
+        # Not a method: a reference cycle would keep deleted files mapped until a collection.
+        self.columns = Columns(partial(_column, self.segments))
+        self._base_lengths: dict[Field, Ints] = {}
 
-    def column(self, name: str) -> NDArray[Any]:
-        if name not in self._columns:
-            self._columns[name] = _join([part.segment.columns[name] for part in self.parts])
-        return self._columns[name]
+    def with_bases(self) -> Iterator[tuple[int, SegmentReader]]:
+        """Each segment with the number that its first document has here."""
+        return zip(self.bases, self.readers, strict=False)
 
-    @cached_property
-    def problem_docs(self) -> Ints:
-        return self.flagged("has_problem")
-
-    @cached_property
-    def distinct_words(self) -> Ints:
-        return _join([part.segment.text.distinct for part in self.parts])
-
-    @cached_property
-    def title_words(self) -> Ints:
-        return _join([np.diff(part.segment.fields[TITLE].starts) for part in self.parts])
-
-    @cached_property
-    def with_text(self) -> int:
-        """N of the model: files that have only a name say nothing about words."""
-        return max(1, int(np.count_nonzero(self.column("text_size")[self.live])))
-
-    @cached_property
-    def teaches(self) -> Bools:
-        """The documents that links are learned from: those with text that is no copy."""
-        is_copy = _join([part.weights["is_copy"] for part in self.parts], bool)
-        return self.live & ~is_copy & (self.column("text_size") > 0)
-
-    @cached_property
-    def teachers(self) -> int:
-        return max(1, int(np.count_nonzero(self.teaches)))
-
-    @cached_property
-    def lengths(self) -> Ints:
-        return _join([part.segment.text.lengths for part in self.parts])
-
-    @cached_property
-    def half_counts(self) -> Floats:
-        return weights.half_counts(self.lengths, weights.usual_length(self.lengths[self.live]))
-
-    @cached_property
-    def short_half_counts(self) -> Floats:
-        return self.half_counts.astype(np.float32)
-
-    @cached_property
-    def lots(self) -> Floats:
-        """A random number for each document that depends on its text alone."""
-        return self.column("digest") / 2.0**64
-
-    def release(self) -> None:
-        for part in self.parts:
-            part.segment.release()
-            release(part.weights["total"], whole_file=True)
-
-    def trim(self) -> None:
-        """Lets go of text and positions, of which no two searches read the same."""
-        for part in self.parts:
-            release(part.segment.passages["data"])
-            release(part.segment.text.all_positions)
-
-    def numbered_parts(self) -> Iterator[tuple[int, Part]]:
-        return zip(self.bases, self.parts, strict=False)
-
-    def split(self, docs: Ints) -> Iterator[tuple[int, Part, Ints]]:
-        """Ascending document numbers, as each part's base and its own numbers for them."""
+    def split(self, docs: Ints) -> Iterator[tuple[int, SegmentReader, Ints]]:
+        """Groups ascending documents by segment: its base, its reader, and their numbers in it."""
         cuts = docs.searchsorted(self.bases).tolist()
-        for number, (base, part) in enumerate(self.numbered_parts()):
+        for number, (base, reader) in enumerate(self.with_bases()):
             if cuts[number] < cuts[number + 1]:
-                yield base, part, docs[cuts[number] : cuts[number + 1]] - base
+                yield base, reader, docs[cuts[number] : cuts[number + 1]] - base
 
-    def place(self, doc: int) -> tuple[Segment, int]:
+    def place(self, doc: int) -> tuple[SegmentReader, int]:
         number = bisect_right(self.bases, doc) - 1
-        return self.parts[number].segment, doc - self.bases[number]
+        return self.readers[number], doc - self.bases[number]
 
-    def entry(self, doc: int, with_text: bool = False) -> Entry:
-        segment, local = self.place(doc)
-        return segment.entry(local, with_text)
+    def release(self, whole_files: bool = True) -> None:
+        """Gives back all mapped pages, or only text and positions, which searches rarely share."""
+        for reader in self.readers:
+            reader.segment.release(whole_files)
+            for arrays in reader.sidecars.values() if whole_files else ():
+                release(next(iter(arrays.values())), whole_file=True)
+
+    # Stored documents
+
+    def entry(self, doc: int) -> Entry:
+        """Without its text."""
+        reader, local = self.place(doc)
+        return reader.segment.stored.entry(local)
+
+    def copy(self, doc: int) -> Entry:
+        reader, local = self.place(doc)
+        return reader.copy(local)
+
+    def text_of(self, doc: int) -> DocumentText:
+        reader, local = self.place(doc)
+        return reader.segment.text_of(local)
+
+    def path(self, doc: int) -> str:
+        reader, local = self.place(doc)
+        return reader.segment.stored.paths[local]
+
+    def paths(self, docs: Ints) -> list[str]:
+        """Of ascending documents."""
+        return [it for _, r, own in self.split(docs) for it in r.segment.stored.paths.take(own)]
+
+    def members(self, docs: Ints) -> list[str]:
+        """Of ascending documents."""
+        return [it for _, r, own in self.split(docs) for it in r.segment.stored.members.take(own)]
 
     def docs_of(self, paths: list[str]) -> Ints:
         wanted = np.sort(path_ids(paths))
-        return np.flatnonzero(locate(wanted, self.column("path_id"))[1] & self.live)
+        return np.flatnonzero(locate(wanted, self.columns.path_id)[1] & self.live)
 
     def docs_replaced_by(self, entries: list[Entry]) -> dict[int, int]:
-        """For those entries, by index, whose path and member are here already: the document."""
-        ids = entry_ids(entries)
+        """Maps the index of each entry to the live document with its path and member, if any."""
+        ids = np.fromiter(map(entry_id, entries), np.uint64)
         order = np.argsort(ids)
-        places, found = locate(ids[order], self.column("entry_id"))
+        places, found = locate(ids[order], self.columns.entry_id)
         docs = np.flatnonzero(found & self.live)
         return dict(zip(order[places[docs]].tolist(), docs.tolist(), strict=True))
 
-    def strings(self, name: str, docs: Ints) -> list[str]:
-        """The "paths" or "members" of ascending documents."""
-        parts = self.split(docs)
-        return [it for _, part, local in parts for it in part.segment.strings[name].take(local)]
-
-    def flagged(self, column: str) -> Ints:
+    def docs_with(self, column: Column) -> Ints:
         """The live documents for which a column is not 0."""
-        return np.flatnonzero((self.column(column) != 0) & self.live)
+        return np.flatnonzero((column != 0) & self.live)
+
+    @cached_property
+    def problem_docs(self) -> Ints:
+        return self.docs_with(self.columns.has_problem)
+
+    def where(self, test: Callable[[StoredDocuments], Bools]) -> Bools:
+        return concatenate([test(it.stored) for it in self.segments], bool) & self.live
+
+    # Statistics
+
+    @cached_property
+    def docs_with_text(self) -> int:
+        """The N of idf. Files that have only a name say nothing about words."""
+        return max(1, int(np.count_nonzero(self.columns.text_size[self.live])))
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return concatenate([segment.text.lengths for segment in self.segments])
+
+    @cached_property
+    def distinct_stems(self) -> Ints:
+        return concatenate([segment.text.distinct for segment in self.segments])
+
+    @cached_property
+    def length_norms(self) -> Floats:
+        return bm25.length_norms(self.lengths, bm25.average_length(self.lengths[self.live]))
+
+    @cached_property
+    def length_norms_f32(self) -> Floats:
+        return self.length_norms.astype(np.float32)
+
+    def base_lengths(self, field: Field) -> Ints:
+        if field not in self._base_lengths:
+            lengths = [segment.base_lengths(field) for segment in self.segments]
+            self._base_lengths[field] = concatenate(lengths)
+        return self._base_lengths[field]
+
+    def doc_freqs(self, stem_ids: Ints) -> Ints:
+        """For each stem, the number of live documents whose text has it."""
+        total = np.zeros(len(stem_ids), np.int64)
+        for reader in self.readers:
+            stems, found = locate(reader.segment.text.stems, stem_ids)
+            total[found] += reader.doc_freqs(stems[found])
+        return total
+
+    def idf(self, doc_freq: int) -> float:
+        return float(bm25.idf(np.array(doc_freq), self.docs_with_text))
+
+    # Postings
 
     def postings(self, stem_ids: Ints) -> tuple[Ints, Ints, Ints]:
-        """How many postings each stem has, and then their documents, ascending, and counts.
+        """Each stem's number of postings, and all their documents and term frequencies in a row.
 
         Deleted documents are among them.
         """
-        texts = [part.segment.text for part in self.parts]
+        texts = [segment.text for segment in self.segments]
         spans = np.zeros((len(stem_ids), len(texts), 2), np.int64)
         for number, text in enumerate(texts):
             spans[:, number] = text.posting_spans(stem_ids)
         sizes = spans[:, :, 1] - spans[:, :, 0]
-        stems, owners = np.nonzero(sizes)
-        runs = list(zip(owners.tolist(), *spans[stems, owners].T.tolist(), strict=True))
-        docs = np.repeat(np.array(self.bases)[owners], sizes[stems, owners])
-        docs += _join([texts[owner].docs[start:stop] for owner, start, stop in runs])
-        return (
-            sizes.sum(1),
-            docs,
-            _join([texts[owner].counts[start:stop] for owner, start, stop in runs]),
-        )
+        stems, segments = np.nonzero(sizes)
+        slices = list(zip(segments.tolist(), *spans[stems, segments].T.tolist(), strict=True))
+        docs = np.repeat(np.array(self.bases)[segments], sizes[stems, segments])
+        docs += concatenate([texts[number].docs[start:stop] for number, start, stop in slices])
+        counts = concatenate([texts[number].counts[start:stop] for number, start, stop in slices])
+        return sizes.sum(1), docs, counts
 
-    def counts(self, pattern: Pattern) -> Sparse:
-        return self.counts_and_openings(pattern)[0]
-
-    def counts_and_openings(self, pattern: Pattern) -> tuple[Sparse, Ints]:
+    def term_freqs(self, pattern: Pattern) -> tuple[Sparse, Ints]:
         """How often it occurs in each live document's text, and the documents that open with it."""
-        found = [postings(part.segment.text, pattern) for part in self.parts]
+        found = [postings(segment.text, pattern) for segment in self.segments]
         numbered = zip(self.bases, found, strict=False)
-        docs = _join([it.docs + np.int64(base) for base, it in numbered])
-        counts, opens = _join([it.counts for it in found]), _join([it.opens for it in found], bool)
+        docs = concatenate([it.docs + np.int64(base) for base, it in numbered])
+        counts = concatenate([it.counts for it in found])
+        opens = concatenate([it.opens for it in found], bool)
         if self.count < self.size:
             live = np.flatnonzero(self.live[docs])
             docs, counts, opens = docs[live], counts[live], opens[live]
         return Sparse(docs, counts.astype(float)), docs[np.flatnonzero(opens)]
 
-    def spans(self, pattern: Pattern, field: str, within: Ints | None = None) -> Located:
+    def spans(self, pattern: Pattern, field: Field, within: Ints | None = None) -> Located:
         """Each match in the live documents, or in the ascending documents `within`."""
-        parts: Iterable[tuple[int, Part, Ints | None]]
-        everywhere = ((base, part, None) for base, part in self.numbered_parts())
-        parts = everywhere if within is None else self.split(within)
+        groups: Iterable[tuple[int, SegmentReader, Ints | None]]
+        everywhere = ((base, reader, None) for base, reader in self.with_bases())
+        groups = everywhere if within is None else self.split(within)
         docs, firsts, lasts = [], [], []
-        for base, part, local in parts:
-            words = part.segment.fields[field]
-            found = find(words, pattern, local)
-            if len(found.first):
-                holders = words.docs_at(found.first)
-                docs.append(holders + base)
-                firsts.append(found.first.astype(np.int64) - words.starts[holders])
-                lasts.append(found.last.astype(np.int64) - words.starts[holders])
-        live = self.live[_join(docs)]
-        return Located(_join(docs)[live], _join(firsts)[live], _join(lasts)[live])
-
-    def where(self, test: Callable[[Segment], Bools]) -> Bools:
-        return _join([test(part.segment) for part in self.parts], bool) & self.live
-
-    def holders(self, stem_ids: Ints) -> Ints:
-        """For each stem, the number of live documents whose text holds it."""
-        total = np.zeros(len(stem_ids), np.int64)
-        for part in self.parts:
-            stems, found = locate(part.segment.text.stems, stem_ids)
-            total[found] += part.holders(stems[found])
-        return total
+        for base, reader, local in groups:
+            inverted = reader.segment.field(field)
+            if inverted and len((found := find(inverted, pattern, local)).first):
+                own = inverted.docs_at(found.first)
+                docs.append(own + base)
+                firsts.append(found.first.astype(np.int64) - inverted.starts[own])
+                lasts.append(found.last.astype(np.int64) - inverted.starts[own])
+        live = self.live[concatenate(docs)]
+        return Located(*(concatenate(column)[live] for column in (docs, firsts, lasts)))
 
 
-def _join(arrays: list[NDArray[Any]], empty: type = np.int64) -> NDArray[Any]:
-    return np.concatenate(arrays) if arrays else NO_INTS.astype(empty)
+def _column(segments: list[Segment], name: str, dtype: type) -> Column:
+    return concatenate([getattr(segment.stored.columns, name) for segment in segments], dtype)

@@ -7,18 +7,18 @@ from fuzzydesk.index.snapshot import Snapshot
 
 def spelling_in(snapshot: Snapshot, stem_id: int, doc: int) -> str:
     """The form that this document uses most."""
-    segment, local = snapshot.place(doc)
-    return _commonest(segment.text.forms_in(stem_id, local))
+    reader, local = snapshot.place(doc)
+    return _commonest(reader.segment.text.forms_in(stem_id, local))
 
 
 def usual_spelling(snapshot: Snapshot, stem_id: int) -> str:
     """The form that all files use most; empty if none has the word any more."""
     counts: Counter[str] = Counter()
-    for part in snapshot.parts:
-        text, intact = part.segment.text, part.live.all()
+    for reader in snapshot.readers:
+        text, intact = reader.segment.text, reader.live.all()
         for form in text.forms(stem_id)[:, None]:
             positions = text.positions(form)
-            count = len(positions) if intact else part.live[text.docs_at(positions)].sum()
+            count = len(positions) if intact else reader.live[text.docs_at(positions)].sum()
             counts[text.spellings[form[0]]] += int(count)
     return _commonest(+counts)
 

@@ -1,50 +1,85 @@
-"""Whoosh's storage, made to survive a power cut and to notice damage."""
+"""Whoosh's table of contents, made to survive a power cut and to notice damage."""
 
 import json
 import os
-import unicodedata
+from dataclasses import asdict, dataclass, field
 from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-import Stemmer
+from whoosh.fields import STORED, Schema
 from whoosh.filedb.filestore import FileStorage
 from whoosh.filedb.structfile import StructFile
 from whoosh.index import TOC
 from xxhash import xxh3_64_digest
 
-from fuzzydesk.files import patiently, sync_folder
-from fuzzydesk.index.arrayfile import DamagedIndexError
-from fuzzydesk.index.codec import schema
+from fuzzydesk import document, schema
+from fuzzydesk.analysis import analyser
+from fuzzydesk.index import stored
+from fuzzydesk.index.arrayfile import DamagedIndexError, UnusableIndexError
+from fuzzydesk.index.migration import OLD_FORMATS
+from fuzzydesk.system.durable import patiently, sync_folder
 
-# Raise the number whenever the files, the analyser or what is extracted changes.
-FORMAT = f"3 stemmer-{Stemmer.version()} unicode-{unicodedata.unidata_version}"
-_WITH_READABLE_TEXT = ("2", "3")  # `Segment.entry` reads these, which saves offline text
 INDEX_NAME = "MAIN"
+INVERTED_FORMAT = 1  # raise it when the arrays that `building.py` makes change
 
 
-class OutdatedIndexError(Exception):
-    """The index was written in another format."""
+class OutdatedIndexError(UnusableIndexError):
+    """Another version wrote the index."""
+
+
+def _derivation() -> str:
+    fields = [(it.name, it.in_text, it.has_extension) for it in schema.FIELDS]
+    return json.dumps([INVERTED_FORMAT, analyser.VERSION, fields, schema.SIDECARS])
+
+
+@dataclass(slots=True)
+class CommitData:
+    """What Whoosh has no place for. It is committed with the table of contents."""
+
+    language: str = "english"
+    format: str = field(default_factory=lambda: str(stored.FORMAT))  # of the stored documents
+    extraction: int = field(default_factory=lambda: document.EXTRACTION_VERSION)
+    derivation: str = field(default_factory=_derivation)  # how all the rest was made from them
+    next_serial: int = 0
+    sidecars: dict[str, str] = field(default_factory=dict)  # files, for those of the whole index
+
+    @classmethod
+    def parse(cls, text: bytes) -> "CommitData":
+        data = json.loads(text)
+        number = data["format"].split()[0]
+        if number == str(stored.FORMAT):
+            return cls(**data)
+        if number in map(str, OLD_FORMATS):
+            return cls(data["language"], number, extraction=0, derivation="")
+        raise OutdatedIndexError
+
+    @property
+    def has_current_text(self) -> bool:
+        return (self.format, self.extraction) == (str(stored.FORMAT), document.EXTRACTION_VERSION)
+
+    @property
+    def is_current(self) -> bool:
+        return self.has_current_text and self.derivation == _derivation()
 
 
 class SealedStorage(FileStorage):
-    """Ends each table of contents with a line of JSON and a checksum.
+    """Ends each table of contents with a line of `CommitData` and a checksum.
 
-    The JSON, `notes`, says what Whoosh has no place for, and is committed with the rest.
+    Whoosh's own storage stops reading before them, so its `open_dir` works too.
     """
 
-    def __init__(self, folder: Path, for_stored_text: bool = False) -> None:
+    def __init__(self, folder: Path) -> None:
         super().__init__(str(folder))
-        self._for_stored_text = for_stored_text
-        self.notes: dict[str, Any] = {}
-        self.seal = b""
+        self.data = CommitData()  # that of the last one read, and for the next one written
+        self.checksum = b""
 
     def rename_file(self, oldname: str, newname: str, safe: bool = False) -> None:
         folder = Path(self.folder)
         with (folder / oldname).open("r+b") as file:
-            notes = b"\n" + json.dumps({**self.notes, "format": FORMAT}).encode()
-            checksum = xxh3_64_digest(file.read() + notes)
-            file.write(notes + checksum)
+            line = b"\n" + json.dumps(asdict(self.data)).encode()
+            checksum = xxh3_64_digest(file.read() + line)
+            file.write(line + checksum)
             file.flush()
             os.fsync(file.fileno())
         sync_folder(folder)  # the files that it names must be there before it is
@@ -55,17 +90,18 @@ class SealedStorage(FileStorage):
         data = patiently(Path(self.folder, name).read_bytes)
         if xxh3_64_digest(data[:-8]) != data[-8:]:
             raise DamagedIndexError(f"{name} fails its checksum")
-        contents, _, notes = data[:-8].rpartition(b"\n")
-        self.notes, self.seal = json.loads(notes), data[-8:]
-        found = self.notes.pop("format")
-        if found != FORMAT and not (
-            self._for_stored_text and found.split()[0] in _WITH_READABLE_TEXT
-        ):
-            raise OutdatedIndexError
+        contents, _, line = data[:-8].rpartition(b"\n")
+        self.data, self.checksum = CommitData.parse(line), data[-8:]
         return StructFile(BytesIO(contents), name=name, **kwargs)
 
     def read_contents(self) -> TOC:
-        return TOC.read(self, INDEX_NAME, schema=_SCHEMA)
+        return TOC.read(self, INDEX_NAME, schema=_ANY_SCHEMA)
+
+    def committed_files(self) -> list[str]:
+        """The latest table of contents, and then all the files that it names."""
+        contents = self.read_contents()
+        files = [file for listed in contents.segments for file in listed.files]
+        return [f"_{INDEX_NAME}_{contents.generation}.toc", *files, *self.data.sidecars.values()]
 
 
-_SCHEMA = schema()
+_ANY_SCHEMA = Schema(path=STORED)  # any schema spares Whoosh unpickling the real one

@@ -7,12 +7,13 @@ from enum import Enum, auto
 
 from fuzzydesk.query.filters import HINTS, parse_filter
 from fuzzydesk.query.tree import Filter, Phrase, Prefix, QueryError, Text, Word
+from fuzzydesk.schema import BY_PREFIX
 
 DEFAULT_DISTANCE = 10
 MAX_DISTANCE = 10_000
 
 
-class Kind(Enum):
+class TokenType(Enum):
     TEXT = auto()
     FILTER = auto()
     AND = auto()
@@ -20,34 +21,34 @@ class Kind(Enum):
     NOT = auto()
     NEAR = auto()
     REQUIRED = auto()
-    NAME = auto()
+    FIELD = auto()
     OPEN = auto()
     CLOSE = auto()
 
 
 @dataclass(frozen=True, slots=True)
 class Token:
-    kind: Kind
+    kind: TokenType
     start: int
     end: int
-    value: Text | Filter | int | None = None
+    value: Text | Filter | int | str | None = None
 
 
 QUOTES = '"“”„‟＂'
 _ALNUM = r"[^\W_]"
 _OPERAND = rf"(?=[!~¬]*[+-]?(?:[\w({QUOTES}#@$]))"
 _SIGNS = [
-    (Kind.OPEN, re.compile(r"\(")),
-    (Kind.CLOSE, re.compile(r"\)")),
-    (Kind.AND, re.compile(r"&+|∧")),
-    (Kind.OR, re.compile(r"\|+|∨")),
+    (TokenType.OPEN, re.compile(r"\(")),
+    (TokenType.CLOSE, re.compile(r"\)")),
+    (TokenType.AND, re.compile(r"&+|∧")),
+    (TokenType.OR, re.compile(r"\|+|∨")),
     # `--force` and `~/notes` are text, and so is a dash that stands alone.
-    (Kind.NOT, re.compile(rf"¬|(?:-(?!-)|[!~]){_OPERAND}")),
-    (Kind.REQUIRED, re.compile(rf"\+(?!\+){_OPERAND}")),
+    (TokenType.NOT, re.compile(rf"¬|(?:-(?!-)|[!~]){_OPERAND}")),
+    (TokenType.REQUIRED, re.compile(rf"\+(?!\+){_OPERAND}")),
 ]
-_KEYWORDS = {"AND": Kind.AND, "OR": Kind.OR, "NOT": Kind.NOT}
+_KEYWORDS = {"AND": TokenType.AND, "OR": TokenType.OR, "NOT": TokenType.NOT}
 _SPACE = re.compile(r"\s*")
-_FIELD = re.compile(r"(name|ext|dir|size|date):", re.IGNORECASE | re.ASCII)
+_FIELD = re.compile(f"({'|'.join([*BY_PREFIX, *HINTS])}):", re.IGNORECASE | re.ASCII)
 _QUOTED = re.compile(rf"[{QUOTES}]([^{QUOTES}]*)[{QUOTES}]")
 _VALUE = re.compile(rf"[^\s()|∧∨{QUOTES}]*")
 _URL = re.compile(rf"[a-zA-Z]{{2,10}}://(?:[^\s(){QUOTES}]|\([^\s(){QUOTES}]*\))+")
@@ -70,7 +71,7 @@ def tokenize(query: str) -> Iterator[Token]:
         attached = (
             previous is not None
             and previous.end == position
-            and previous.kind in (Kind.NOT, Kind.REQUIRED, Kind.NAME)
+            and previous.kind in (TokenType.NOT, TokenType.REQUIRED, TokenType.FIELD)
         )
         previous, position = _read(query, position, attached)
         if previous:
@@ -111,17 +112,17 @@ def _read_field(query: str, field: re.Match[str]) -> Token | None:
     if not query[end : end + 1].strip():
         if not field[1].islower():
             return None  # "Date: 3 May", pasted from a letter
-        hint = HINTS.get(name, "name: needs a word, such as name:invoice")
+        hint = HINTS.get(name, f"{name}: needs a word, such as {name}:invoice")
         raise QueryError(hint, end)
-    if name == "name":
-        return Token(Kind.NAME, start, end)
+    if name in BY_PREFIX:
+        return Token(TokenType.FIELD, start, end, name)
     if query[end] in QUOTES:
         value, stop = _read_quoted(query, end)
     else:
         stop = _end(_VALUE, query, end)
         value = query[end:stop]
     try:
-        return Token(Kind.FILTER, start, stop, parse_filter(name, value))
+        return Token(TokenType.FILTER, start, stop, parse_filter(name, value))
     except ValueError as error:
         raise QueryError(str(error), end, max(1, stop - end)) from None
 
@@ -137,11 +138,11 @@ def _read_word(word: str, start: int, end: int, attached: bool) -> Token | None:
         if not (number.isdecimal() and len(number) < 9 and 1 <= int(number) <= MAX_DISTANCE):
             message = f"NEAR needs a distance from 1 to {MAX_DISTANCE:,}, such as NEAR/5"
             raise QueryError(message, start, end - start)
-        return Token(Kind.NEAR, start, end, int(number))
+        return Token(TokenType.NEAR, start, end, int(number))
     if word.endswith("*") and not word.startswith("*"):  # *stress* is emphasis
         return _text(Prefix(word.rstrip("*")), start, end)
     return _text(Word(word), start, end)
 
 
 def _text(term: Text, start: int, end: int) -> Token | None:
-    return Token(Kind.TEXT, start, end, term) if has_words(term.text) else None
+    return Token(TokenType.TEXT, start, end, term) if has_words(term.text) else None

@@ -2,16 +2,17 @@
 
 any   = all { OR all }
 all   = unary { [AND] unary }
-unary = (NOT | "+" | "name:") unary | "(" any ")" | filter | text [NEAR text]
+unary = (NOT | "+" | prefix ":") unary | "(" any ")" | filter | text [NEAR text]
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 
-from fuzzydesk.query.lexer import Kind, Token, tokenize
+from fuzzydesk.query.lexer import Token, TokenType, tokenize
 from fuzzydesk.query.tree import (
     And,
     Filter,
-    InName,
+    InField,
     Near,
     Node,
     Not,
@@ -39,8 +40,8 @@ def join(group: type[And] | type[Or], nodes: Iterable[Node]) -> Node:
     return children[0] if len(children) == 1 else group(tuple(children))
 
 
-def _restrict(mark: type[Required] | type[InName], node: Node) -> Node:
-    """Applies `+` or `name:` to every term of a group."""
+def _restrict(mark: Callable[[Text | Near], Node], node: Node) -> Node:
+    """Applies `+` or a field's prefix to every term of a group."""
     if isinstance(node, And | Or):
         return type(node)(tuple(_restrict(mark, child) for child in node.children))
     if isinstance(node, Not):
@@ -64,7 +65,7 @@ class _Parser:
             raise self._error("This bracket was never opened", self._unread[-1])
         return node
 
-    def _take(self, *kinds: Kind) -> Token | None:
+    def _take(self, *kinds: TokenType) -> Token | None:
         if not self._unread or self._unread[-1].kind not in kinds:
             return None
         self._last = self._unread.pop()
@@ -72,30 +73,32 @@ class _Parser:
 
     def _any(self, depth: int) -> Node:
         nodes = [self._all(depth)]
-        while self._take(Kind.OR):
+        while self._take(TokenType.OR):
             nodes.append(self._all(depth))
         return join(Or, nodes)
 
     def _all(self, depth: int) -> Node:
         nodes = [self._unary(depth)]
-        while self._unread and self._unread[-1].kind not in (Kind.OR, Kind.CLOSE):
-            self._take(Kind.AND)
+        while self._unread and self._unread[-1].kind not in (TokenType.OR, TokenType.CLOSE):
+            self._take(TokenType.AND)
             nodes.append(self._unary(depth))
         return join(And, nodes)
 
     def _unary(self, depth: int) -> Node:
         if depth > MAX_DEPTH and self._last:
             raise self._error(f"A query may be nested up to {MAX_DEPTH} levels deep", self._last)
-        if self._take(Kind.NOT):
+        if self._take(TokenType.NOT):
             return Not(self._unary(depth + 1))
-        if mark := self._take(Kind.REQUIRED, Kind.NAME):
-            return _restrict(InName if mark.kind is Kind.NAME else Required, self._unary(depth + 1))
-        if opening := self._take(Kind.OPEN):
+        if self._take(TokenType.REQUIRED):
+            return _restrict(Required, self._unary(depth + 1))
+        if field := self._take(TokenType.FIELD):
+            return _restrict(partial(InField, prefix=str(field.value)), self._unary(depth + 1))
+        if opening := self._take(TokenType.OPEN):
             node = self._any(depth + 1)
-            if not self._take(Kind.CLOSE):
+            if not self._take(TokenType.CLOSE):
                 raise self._error("This bracket is never closed", opening)
             return node
-        token = self._take(Kind.TEXT, Kind.FILTER)
+        token = self._take(TokenType.TEXT, TokenType.FILTER)
         if token and isinstance(token.value, Filter):
             return token.value
         if token and isinstance(token.value, Text):
@@ -103,17 +106,17 @@ class _Parser:
         raise self._missing_term()
 
     def _near(self, left: Text) -> Text | Near:
-        near = self._take(Kind.NEAR)
+        near = self._take(TokenType.NEAR)
         if not near or not isinstance(near.value, int):
             return left
-        right = self._take(Kind.TEXT)
+        right = self._take(TokenType.TEXT)
         if not right or not isinstance(right.value, Text):
             raise self._misplaced_near(near)
         return Near(left, right.value, near.value)
 
     def _missing_term(self) -> QueryError:
         found = self._unread[-1] if self._unread else None
-        if found and found.kind is Kind.NEAR:
+        if found and found.kind is TokenType.NEAR:
             return self._misplaced_near(found)
         if found:
             return self._error(f"A word is missing before {self._source(found)}", found)

@@ -26,8 +26,8 @@ def to_text(node: tree.Node) -> str:
             return f"{to_text(left)} NEAR/{distance} {to_text(right)}"
         case tree.Required(term):
             return "+" + _marked(term)
-        case tree.InName(term):
-            return "name:" + _marked(term)
+        case tree.InField(term, prefix):
+            return f"{prefix}:{_marked(term)}"
         case tree.Extension(values):
             return "ext:" + ",".join(values)
         case tree.Folder(path):

@@ -52,8 +52,11 @@ class Required:
 
 
 @dataclass(frozen=True, slots=True)
-class InName:
+class InField:
+    """Must be in the field that has this prefix in the schema."""
+
     term: Text | Near
+    prefix: str = "name"
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +88,7 @@ class Modified:
 
 
 Filter = Extension | Folder | Size | Modified
-Term = Text | Near | Required | InName | Filter
+Term = Text | Near | Required | InField | Filter
 
 
 @dataclass(frozen=True, slots=True)

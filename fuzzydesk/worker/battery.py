@@ -7,7 +7,7 @@ from pathlib import Path
 import psutil
 
 LOW = 20  # percent
-_RECHECK = 30.0
+RECHECK_AFTER = 30.0
 POWER_SUPPLIES = Path("/sys/class/power_supply")
 
 
@@ -18,7 +18,7 @@ class Battery:
 
     def is_low(self) -> bool:
         if time.monotonic() >= self._valid_until:
-            self._low, self._valid_until = False, time.monotonic() + _RECHECK
+            self._low, self._valid_until = False, time.monotonic() + RECHECK_AFTER
             with suppress(OSError, psutil.Error):
                 if (battery := psutil.sensors_battery()) and not _is_peripheral():
                     self._low = battery.power_plugged is False and battery.percent < LOW

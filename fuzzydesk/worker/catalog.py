@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from fuzzydesk.files import is_within
 from fuzzydesk.index.entry import BareStamp, Stamp
-from fuzzydesk.index.segment import STAMP_COLUMNS
 from fuzzydesk.index.snapshot import Snapshot
+from fuzzydesk.system.paths import is_within
 
 # For a file that is known to exist, but of which the index holds no complete version.
 UNREAD = Stamp(-1, 0, 0, 0)
@@ -23,12 +22,12 @@ class Catalog:
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Catalog":
         catalog = cls()
-        for part in snapshot.parts:
-            paths, columns = part.segment.paths, part.segment.columns
-            containers = set(paths.take(np.flatnonzero(part.live & columns["is_member"])))
+        for reader in snapshot.readers:
+            paths, columns = reader.segment.stored.paths, reader.segment.stored.columns
+            containers = set(paths.take(np.flatnonzero(reader.live & columns.is_member)))
             catalog.update((path, catalog.get(path) or UNREAD) for path in containers)
-            docs = np.flatnonzero(part.live & ~columns["is_member"])
-            stamps = zip(*(columns[name][docs].tolist() for name in STAMP_COLUMNS), strict=True)
+            docs = np.flatnonzero(reader.live & ~columns.is_member)
+            stamps = zip(*(column[docs].tolist() for column in columns.stamps), strict=True)
             catalog.update(zip(paths.take(docs), stamps, strict=True))
         return catalog
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 
-from fuzzydesk.home import Home
+from fuzzydesk.userdata.home import Home
 
 _STATUS_SIZE = 4096
 

@@ -7,18 +7,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from fuzzydesk.arrays import Ints
 from fuzzydesk.document import Problem, Reason
-from fuzzydesk.fuzzy.arrays import Ints
 from fuzzydesk.index.entry import Entry, Stamp
-from fuzzydesk.index.learning import warm_up
-from fuzzydesk.index.merging import next_merge
 from fuzzydesk.index.writer import BATCH_BYTES, IndexWriter
-from fuzzydesk.processes import give_back_memory
+from fuzzydesk.thesaurus.learning import warm_up
 from fuzzydesk.worker.backoff import Backoff
 from fuzzydesk.worker.catalog import UNREAD, Catalog
-from fuzzydesk.worker.intake import Intake
 from fuzzydesk.worker.keeping import earlier_mail, with_earlier_text
 from fuzzydesk.worker.moves import Move, confirmed_moves, likely_targets
+from fuzzydesk.worker.readers.pool import ReaderPool
 
 _FEW_FILES = 100
 _MANY_FILES = 200
@@ -37,15 +35,15 @@ def withheld(entry: Entry, reveals: Reveals) -> Entry:
 
 
 class Indexer:
-    def __init__(self, writer: IndexWriter, intake: Intake, reveals: Reveals) -> None:
+    def __init__(self, writer: IndexWriter, pool: ReaderPool, reveals: Reveals) -> None:
         self.writer, snapshot = writer, writer.snapshot
         self.done = 0  # files since it was last idle
         self.catalog = Catalog.of(snapshot)
-        mail = snapshot.flagged("message")
-        firsts = np.unique(snapshot.column("path_id")[mail], return_index=True)[1]
-        self.mailboxes = set(snapshot.strings("paths", np.sort(mail[firsts])))
-        self._intake, self._reveals = intake, reveals
-        intake.cancel_all()  # an earlier indexer's
+        mail = snapshot.docs_with(snapshot.columns.message)
+        firsts = np.unique(snapshot.columns.path_id[mail], return_index=True)[1]
+        self.mailboxes = set(snapshot.paths(np.sort(mail[firsts])))
+        self._pool, self._reveals = pool, reveals
+        pool.cancel_all()  # an earlier indexer's
         self._backoff = Backoff()
         self._read_bytes: Counter[str] = Counter()  # of the containers that are being read
         self._redo: set[int] = set()  # keys of messages
@@ -58,14 +56,14 @@ class Indexer:
 
     @property
     def remaining(self) -> int:
-        return len(self._intake.wanted) + len(self._moved)
+        return len(self._pool.wanted) + len(self._moved)
 
     @property
     def idle(self) -> bool:
         return not (self.remaining or self._added or self._removed)
 
     def stop(self) -> None:
-        self._intake.stop()
+        self._pool.stop()
 
     def differences(self, paths: list[str], found: Catalog) -> tuple[dict[str, Stamp], set[str]]:
         """The files that are new or changed, and those that are missing.
@@ -74,7 +72,7 @@ class Indexer:
         """
         self._finish_moves()
         # A file that waits to be read may since have gone back to the version that the index has.
-        suspects = found.unlike(Catalog() if self._intake.wanted else self.catalog)
+        suspects = found.unlike(Catalog() if self._pool.wanted else self.catalog)
         changed = {path: stamp for path, stamp in suspects if self._is_new(path, stamp)}
         return changed, {it for path in paths for it in self.catalog.missing_from(found, path)}
 
@@ -85,7 +83,7 @@ class Indexer:
         self._recognise_moves(gone, changed)
         self.remove(gone)
         # Starting over at each change, a file that changes often would never be read to its end.
-        waiting = self._intake.being_read | self._backoff.held.keys()
+        waiting = self._pool.being_read | self._backoff.held.keys()
         follow = urgent and len(changed) < _FEW_FILES
         for path in list(changed):
             known = self.catalog.get(path)
@@ -105,8 +103,8 @@ class Indexer:
     def distrust(self, docs: Ints) -> list[str]:
         """Has the next scan read these ascending documents again. Returns their files."""
         snapshot = self.writer.snapshot
-        self._redo.update(snapshot.column("message")[docs].tolist())
-        paths = list(filter(self.catalog.get, dict.fromkeys(snapshot.strings("paths", docs))))
+        self._redo.update(snapshot.columns.message[docs].tolist())
+        paths = list(filter(self.catalog.get, dict.fromkeys(snapshot.paths(docs))))
         self.catalog.update((path, UNREAD) for path in paths)
         return paths
 
@@ -115,7 +113,7 @@ class Indexer:
         self._finish_moves()
         self.commit()
         snapshot, wanted = self.writer.snapshot, []
-        for doc in snapshot.flagged("has_secret").tolist():
+        for doc in snapshot.docs_with(snapshot.columns.has_secret).tolist():
             entry = snapshot.entry(doc)
             reveals = self._reveals(entry.path, entry.member)
             if reveals and not entry.text_size:
@@ -126,7 +124,7 @@ class Indexer:
 
     def remove(self, paths: Iterable[str]) -> None:
         for path in paths:
-            self._intake.cancel(path)
+            self._pool.cancel(path)
             self._backoff.held.pop(path, None)
             self._read_bytes.pop(path, None)
             self.mailboxes.discard(path)
@@ -141,24 +139,23 @@ class Indexer:
             if entry.path in self.mailboxes:  # new mail does not change the old
                 self._improve_mail(entry)
             elif (
-                self.catalog.get(entry.path) == entry.stamp
-                and entry.path not in self._intake.wanted
+                self.catalog.get(entry.path) == entry.stamp and entry.path not in self._pool.wanted
             ):
                 self._accept(entry)
 
     def work(self, timeout: float) -> None:
         """Does a short stretch of work, waiting up to `timeout` for the readers."""
         self._release()
-        if many := len(self._intake.wanted) > _MANY_FILES:
-            self._intake.start()
-        self._intake.dispatch()
+        if many := len(self._pool.wanted) > _MANY_FILES:
+            self._pool.start()
+        self._pool.dispatch()
         if many:
             warm_up()  # while they read
         while self._moved and self._batch_bytes < BATCH_BYTES:
-            segment, doc, path, stamp = self._moved.popleft()
-            self._accept(replace(segment.entry(doc, with_text=True), path=path, stamp=stamp))
+            reader, doc, path, stamp = self._moved.popleft()
+            self._accept(replace(reader.copy(doc), path=path, stamp=stamp))
         hurry = False
-        for entry in self._intake.collect(timeout if self._intake.wanted else 0):
+        for entry in self._pool.collect(timeout if self._pool.wanted else 0):
             self._accept(entry)
             self._note_reading(entry)
             hurry |= entry.path in self._urgent
@@ -166,9 +163,9 @@ class Indexer:
         overdue = time.monotonic() - self._batch_started > interval
         large = self.done > _MANY_FILES or self._batch_bytes > 2 * BATCH_BYTES
         if not self.remaining and self._added and large:
-            self._intake.stop()  # what comes next needs the readers' memory
+            self._pool.stop()  # what comes next needs the readers' memory
         if hurry or overdue or not self.remaining or self._batch_bytes >= BATCH_BYTES:
-            self._intake.dispatch()
+            self._pool.dispatch()
             self.commit()
         self._release()
 
@@ -181,11 +178,9 @@ class Indexer:
         others = [entry for members in self._added.values() for entry in members.values()]
         self.writer.update([*fresh, *with_earlier_text(snapshot, others)], list(self._removed))
         del snapshot, fresh, others
-        self._urgent &= self._intake.wanted.keys()
+        self._urgent &= self._pool.wanted.keys()
         self._added, self._removed, self._batch_bytes = {}, set(), 0
-        while parts := next_merge(self.writer.snapshot.parts):
-            self.writer.merge(parts)
-            give_back_memory()
+        self.writer.merge_all_due()
 
     def _read(self, files: dict[str, Stamp], urgent: bool) -> None:
         mailboxes = list(self.mailboxes & files.keys())
@@ -197,12 +192,12 @@ class Indexer:
                 self.writer.snapshot, mailboxes, self._redo, urgent and not distrusted
             )
             self._redo -= {key for it in earlier.values() for key in self._redo & it.names.keys()}
-        self._intake.add(files, urgent, earlier)
+        self._pool.add(files, urgent, earlier)
         if urgent and len(files) < _FEW_FILES:
             self._urgent.update(files)
 
     def _release(self) -> None:
-        if due := self._backoff.release(self._intake.being_read):
+        if due := self._backoff.release(self._pool.being_read):
             self._read(due, urgent=True)
 
     def _note_reading(self, entry: Entry) -> None:
@@ -220,7 +215,7 @@ class Indexer:
                 self._accept(replace(entry, stamp=old.stamp))
 
     def _is_new(self, path: str, stamp: Stamp) -> bool:
-        job = self._intake.wanted.get(path)
+        job = self._pool.wanted.get(path)
         known = self._backoff.held.get(path) or (job.stamp if job else self.catalog.get(path))
         return known is None or not known.same_version(stamp)
 

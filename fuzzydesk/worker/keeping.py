@@ -1,41 +1,33 @@
 """What stays of an earlier reading: a mailbox's old mail, and text that cannot be read again."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
-from operator import itemgetter
 
 import numpy as np
-import zstandard
 
-from fuzzydesk.document import Document, Earlier, Reason, Section
-from fuzzydesk.index.entry import ALL_MEMBERS, Entry, make_entry
-from fuzzydesk.index.segment import Segment
+from fuzzydesk.document import Earlier, Reason
+from fuzzydesk.index.entry import ALL_MEMBERS, Entry
 from fuzzydesk.index.snapshot import Snapshot
-from fuzzydesk.userfiles import is_dataless, system_path
-
-_OUTDATED = -2  # for the time of a stamp's last change, which no file then matches
 
 
 def earlier_mail(
     snapshot: Snapshot, paths: list[str], redo: set[int], hurry: bool = False
 ) -> dict[str, Earlier]:
     """For those of the files that are mailboxes. Messages with a key in `redo` are read again."""
-    keys, path_ids = snapshot.column("message"), snapshot.column("path_id")
+    keys, path_ids = snapshot.columns.message, snapshot.columns.path_id
     if not keys.any():
         return {}
     docs, found = snapshot.docs_of(paths), {}
     for path_id in np.unique(path_ids[docs[keys[docs] != 0]]):
         own = docs[path_ids[docs] == path_id]
         members = own[keys[own] != 0]
-        names = snapshot.strings("members", members)
-        columns = (keys[members].tolist(), names, snapshot.column("fingerprint")[members].tolist())
+        names = snapshot.members(members)
+        columns = (keys[members].tolist(), names, snapshot.columns.fingerprint[members].tolist())
         rows = [row for row in zip(*columns, strict=True) if "/" not in row[1]]  # no attachments
         digests = {key: digest for key, _, digest in rows if key not in redo}
         # The mailbox's own entry is missing or older than its mail if a reading was broken off.
-        file = snapshot.entry(int(own[np.argmin(snapshot.column("is_member")[own])]))
-        whole = snapshot.column("stamp_modified_ns")[members].max() <= file.stamp.modified_ns
+        file = snapshot.entry(int(own[np.argmin(snapshot.columns.is_member[own])]))
+        whole = snapshot.columns.stamp_modified_ns[members].max() <= file.stamp.modified_ns
         bookmark = file.bookmark if whole and len(digests) == len(rows) else None
         found[file.path] = Earlier({key: name for key, name, _ in rows}, digests, bookmark, hurry)
     return found
@@ -47,7 +39,7 @@ def with_earlier_text(snapshot: Snapshot, entries: list[Entry]) -> Iterator[Entr
     failed = [entry for entry in entries if entry.problem or entry.awaits]
     docs = snapshot.docs_replaced_by(failed) if failed else {}
     for number, new in enumerate(failed):
-        old = snapshot.entry(docs[number], with_text=True) if number in docs else None
+        old = snapshot.copy(docs[number]) if number in docs else None
         if new.problem and (new.problem.passing or new.problem.reason is Reason.CLOUD_ONLY):
             if (kept := _while_out_of_reach(old, new) if old else new) != old:
                 yield replace(kept, unchanged=ALL_MEMBERS)
@@ -87,41 +79,3 @@ def _same_content(old: Entry, new: Entry) -> bool:
     if new.message:
         return old.fingerprint == new.fingerprint
     return (old.stamp.size, old.stamp.modified_ns) == (new.stamp.size, new.stamp.modified_ns)
-
-
-def if_out_of_reach(segment: Segment, doc: int) -> Entry | None:
-    """The stored document if its file is offline or in the cloud, to be read once it is back."""
-    try:
-        if not is_dataless(os.lstat(system_path(segment.paths[doc]))):
-            return None
-    except OSError:
-        pass  # if it was deleted, the next scan removes it
-    entry = segment.entry(doc, with_text=True)
-    stamp = entry.stamp._replace(changed_ns=_OUTDATED)
-    return replace(entry, stamp=stamp, fingerprint=0, bookmark=None, unchanged=ALL_MEMBERS)
-
-
-def screened_again(entry: Entry) -> Entry:
-    """Stored text may be from a release that knew fewer kinds of secrets."""
-    from fuzzydesk.extract.screening import screen  # slow to import, and rarely needed here
-
-    pages = groupby(zip(entry.pages, entry.passages, strict=True), itemgetter(0))
-    sections = [
-        Section("".join(zstandard.decompress(passage).decode() for _, passage in passages), page)
-        for page, passages in pages
-    ]
-    document = Document(list(sections), entry.title)
-    screen(document, entry.name)
-    if document.sections != sections:
-        new = make_entry(entry.path, entry.stamp, document)
-        entry = replace(
-            entry,
-            title=document.title,
-            passages=new.passages,
-            pages=new.pages,
-            text_size=new.text_size,
-            digest=new.digest,
-        )
-    return replace(
-        entry, secret=entry.secret or document.secret, problem=entry.problem or document.problem
-    )

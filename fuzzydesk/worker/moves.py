@@ -8,14 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzydesk.index.entry import Entry, Stamp
-from fuzzydesk.index.segment import Segment
-from fuzzydesk.index.snapshot import Snapshot
-from fuzzydesk.userfiles import is_dataless, system_path
-from fuzzydesk.worker.reading import fingerprint
+from fuzzydesk.index.snapshot import SegmentReader, Snapshot
+from fuzzydesk.system.file_access import is_dataless, system_path
+from fuzzydesk.worker.readers.child import fingerprint
 
 
 class Move(NamedTuple):
-    segment: Segment
+    reader: SegmentReader
     doc: int
     path: str
     stamp: Stamp
@@ -33,12 +32,10 @@ def confirmed_moves(
 ) -> Iterator[Move]:
     """Of each document, a container's members before its own entry."""
     docs = snapshot.docs_of(list(targets))
-    is_member = snapshot.column("is_member")[docs]
+    is_member = snapshot.columns.is_member[docs]
     files = map(snapshot.entry, docs[~is_member].tolist())
     confirmed = {entry.path for entry in files if _is_same_file(entry, targets[entry.path])}
-    for path, member in zip(
-        *(snapshot.strings(it, docs) for it in ("paths", "members")), strict=True
-    ):
+    for path, member in zip(snapshot.paths(docs), snapshot.members(docs), strict=True):
         name = os.path.basename(path)
         # What a `.gz` holds is named after it.
         if member.partition("/")[0] == os.path.splitext(name)[0] and name != os.path.basename(
@@ -46,9 +43,8 @@ def confirmed_moves(
         ):
             confirmed.discard(path)
     for doc in docs[np.argsort(~is_member, kind="stable")].tolist():
-        segment, local = snapshot.place(doc)
-        if (path := segment.paths[local]) in confirmed:
-            yield Move(segment, local, targets[path], changed[targets[path]])
+        if (path := snapshot.path(doc)) in confirmed:
+            yield Move(*snapshot.place(doc), targets[path], changed[targets[path]])
 
 
 def _is_same_file(entry: Entry, path: str) -> bool:

@@ -10,16 +10,16 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from fuzzydesk.completeness import is_complete
-from fuzzydesk.files import is_within
-from fuzzydesk.home import Home
-from fuzzydesk.processes import keep_freed_memory, use_one_heap
-from fuzzydesk.settings import load_settings
-from fuzzydesk.store import StoreError
+from fuzzydesk.index.completeness import is_complete
+from fuzzydesk.system import memory
+from fuzzydesk.system.children import lower_priority
+from fuzzydesk.system.paths import is_within
+from fuzzydesk.userdata.home import Home
+from fuzzydesk.userdata.settings import load_settings
+from fuzzydesk.userdata.store import StoreError
 from fuzzydesk.worker import control
-from fuzzydesk.worker.children import lower_priority
 from fuzzydesk.worker.control import IndexingError, Request, State, Status
-from fuzzydesk.worker.intake import Intake
+from fuzzydesk.worker.readers.pool import ReaderPool
 
 log = logging.getLogger("fuzzydesk")
 
@@ -90,13 +90,13 @@ def _see_through(home: Home, tickets: list[Path], who: str, report: Report) -> N
 
 
 def _serve(home: Home, following: bool, tell: Report) -> None:
-    intake = Intake(home.cache)
+    pool = ReaderPool(home.cache)
     try:
         if not home.index.exists():
-            intake.start(2)  # they get ready while NumPy and Whoosh load
+            pool.start(2)  # they get ready while NumPy and Whoosh load
         from fuzzydesk.worker.service import serve
 
-        serve(home, intake, following, tell)
+        serve(home, pool, following, tell)
     except Exception as error:
         lost = isinstance(error, FileNotFoundError) and str(error.filename)
         if not home.requests.exists() or (lost and is_within(lost, str(home.cache))):
@@ -114,7 +114,7 @@ def _serve(home: Home, following: bool, tell: Report) -> None:
         tell(Status(State.FAILED, error=message))
         raise IndexingError(message) from error
     finally:
-        intake.stop()
+        pool.stop()
 
 
 def _wait_for_news(home: Home, seconds: float) -> None:
@@ -160,8 +160,7 @@ def _writer(home: Home, who: str, report: Report) -> Iterator[Report | None]:
     log.setLevel(logging.INFO)
     try:
         lower_priority()
-        use_one_heap()
-        keep_freed_memory()
+        memory.set_up(keep_freed=True)
         tell(Status())
         yield tell
     finally:

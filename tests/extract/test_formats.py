@@ -11,7 +11,7 @@ from openpyxl.comments import Comment
 
 from fuzzydesk.extract.members import copy_member
 from fuzzydesk.extract.ocr import tesseract
-from fuzzydesk.settings import edit_settings
+from fuzzydesk.userdata.settings import edit_settings
 from tests.desk import SHARED, Desk, needs_shared
 from tests.extract.making import mail, mailbox, opendocument, pdf, saved, tarred, zipped
 

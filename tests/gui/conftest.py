@@ -5,7 +5,7 @@ from PySide6.QtGui import QDesktopServices
 from fuzzydesk.gui import theme
 from fuzzydesk.gui.session import Session
 from fuzzydesk.gui.window import Window
-from fuzzydesk.sample import sample_folder
+from fuzzydesk.userdata.sample import sample_folder
 
 _OFFSCREEN_NOISE = ("This plugin does not support", "QFontDatabase")
 

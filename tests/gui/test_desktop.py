@@ -9,14 +9,16 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QHeaderView, QWidget
 
-from fuzzydesk.corrections import load_corrections
-from fuzzydesk.gui import theme
+from fuzzydesk.app.indexing import State, Status, running_status
+from fuzzydesk.gui import launch, theme
 from fuzzydesk.gui.folders.dialog import FoldersDialog
 from fuzzydesk.gui.folders.status import TimeLeft
-from fuzzydesk.searches import load_searches
-from fuzzydesk.settings import load_settings
-from fuzzydesk.worker.control import State, Status, running_status
+from fuzzydesk.userdata.corrections import load_corrections
+from fuzzydesk.userdata.searches import load_searches
+from fuzzydesk.userdata.settings import load_settings
+from tests import faults
 from tests.desk import NOTES, linux_only, posix_only, wait_until
+from tests.faults import constant
 
 
 def folders(app):
@@ -45,9 +47,9 @@ def test_problems_exclusions_pausing_and_removing(start, desk):
     dialog = app.window.findChild(FoldersDialog)
     app.settle()
     assert "not a valid PDF" in dialog.problems.list.topLevelItem(0).text(1)
-    serial = desk.searcher.snapshot().column("serial").max()
+    serial = desk.searcher.snapshot().columns.serial.max()
     dialog.problems.retry.click()
-    app.until(lambda: desk.searcher.snapshot().column("serial").max() == serial + 1)
+    app.until(lambda: desk.searcher.snapshot().columns.serial.max() == serial + 1)
 
     app.search("xylophonist")
     dialog.exclusions.own.setPlainText("*.log")
@@ -216,16 +218,13 @@ def test_one_instance_which_leaves_no_process_behind(desk):
 
 @linux_only
 @pytest.mark.parametrize(
-    ("prelude", "said"),
+    ("lack", "said"),
     [
-        (
-            "from fuzzydesk.gui import launch\nlaunch.ALWAYS['libnone.so'] = 'libnone1'",
-            "apt install libnone1",
-        ),
-        ("import os\nos.environ.update(QT_QPA_PLATFORM='none')", "platform plugin"),
+        (constant(launch, "ALWAYS", {"libnone.so": "libnone1"}), "apt install libnone1"),
+        (faults.no_qt_platform, "platform plugin"),
     ],
 )
-def test_a_machine_that_cannot_show_it_is_told_why(desk, prelude, said):
-    process = desk.start(prelude=prelude)
+def test_a_machine_that_cannot_show_it_is_told_why(desk, lack, said):
+    process = desk.start(faults=[lack])
     assert said in process.communicate()[0]
     assert process.returncode == 2

@@ -11,7 +11,7 @@ from PySide6.QtGui import QGuiApplication
 from fuzzydesk.extract.attachments import mark_as_untrusted
 from fuzzydesk.gui.results.delegate import whereabouts
 from fuzzydesk.gui.results.opening import url_path
-from fuzzydesk.search.listing import Facet, Sort
+from fuzzydesk.results.listing import Facet, Sort
 from tests.desk import linux_only, posix_only
 from tests.extract.making import zipped
 

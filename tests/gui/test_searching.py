@@ -1,7 +1,7 @@
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QTextCharFormat
 
-from fuzzydesk.searches import load_searches
+from fuzzydesk.userdata.searches import load_searches
 from tests.desk import NOTES
 
 Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier

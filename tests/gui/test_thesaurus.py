@@ -1,6 +1,6 @@
 from PySide6.QtCore import Qt
 
-from fuzzydesk.corrections import load_corrections
+from fuzzydesk.userdata.corrections import load_corrections
 
 
 def words(tab):

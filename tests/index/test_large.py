@@ -9,14 +9,16 @@ import openpyxl
 import pytest
 from openpyxl.comments import Comment
 
+from fuzzydesk.analysis.analyser import Analyser
+from fuzzydesk.analysis.tokens import fold
 from fuzzydesk.extract import text, workbooks
 from fuzzydesk.extract.files import read_file
 from fuzzydesk.extract.source import Options
 from fuzzydesk.index import building, inversion, large, segment
-from fuzzydesk.index.analysis import Analyser
-from fuzzydesk.index.tokens import fold
+from tests import faults
 from tests.desk import NOTES, Desk, contents, linux_only
 from tests.extract.making import saved
+from tests.faults import fault
 
 WORDS = "Spark sparks tax taxes résumé C++ 上海 well\ufffeknown the rain a_b/c fish".split()
 
@@ -47,13 +49,13 @@ def test_the_index_is_the_same_as_if_all_had_fitted(desk, tmp_path_factory, smal
     expected = whole.load(files).searcher.snapshot()
     small_limits()
     snapshot = desk.load(files).searcher.snapshot()
-    assert (len(expected.parts), sum(it.segment.is_outsize for it in snapshot.parts)) == (1, 1)
+    assert (len(expected.readers), sum(it.segment.is_outsize for it in snapshot.readers)) == (1, 1)
     assert contents(snapshot) == contents(expected)
-    for part in snapshot.parts:
+    for part in snapshot.readers:
         field = part.segment.text
         words = [fold(field.spellings[word]) for word in field.starting_with("")]
         assert words == sorted(map(fold, field.spellings.to_list()))
-    for name in ("lengths", "distinct_words"):
+    for name in ("lengths", "distinct_stems"):
         assert np.array_equal(np.sort(getattr(snapshot, name)), np.sort(getattr(expected, name)))
     for query in ("+tax", '+"well known"', "+ab*", '+"rain fish"', f"+{files['0.txt'].split()[0]}"):
         ours, theirs = (
@@ -84,15 +86,17 @@ def test_a_document_that_memory_cannot_hold_costs_only_itself(desk, monkeypatch)
 @linux_only
 def test_ids_are_indexed_under_a_cap_on_memory(desk):
     ids = random.Random(0).randbytes(6_000_000).hex("\n", 4)
-    cap = "import resource\nresource.setrlimit(resource.RLIMIT_DATA, (500_000_000,) * 2)"
-    assert desk.write(NOTES | {"ids.txt": ids}).start("index", desk.folder, prelude=cap).wait() == 0
+    cap = fault(faults.resource_limit, "RLIMIT_DATA", 500_000_000)
+    assert (
+        desk.write(NOTES | {"ids.txt": ids}).start("index", desk.folder, faults=[cap]).wait() == 0
+    )
     assert (desk.found(ids[-8:]), desk.problems()) == (["ids.txt"], {})
 
 
 def test_an_endless_word_is_cut(desk):
     desk.load({"a.txt": "start " + "0f" * 200_000 + " the end"})
     assert desk.hits("end")["a.txt"].snippet.text.endswith("the end")
-    stored = desk.searcher.snapshot().parts[0].segment
+    stored = desk.searcher.snapshot().readers[0].segment.stored
     assert max(len(stored.passage_text(it)) for it in stored.passages_of(0)) < 70_000
 
 

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from fuzzydesk.analysis.tokens import fold, spans, spelling
 from fuzzydesk.index.inversion import tokenize
-from fuzzydesk.index.tokens import fold, spans, spelling
 from tests.desk import Desk, linux_only
 
 

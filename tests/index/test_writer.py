@@ -3,13 +3,12 @@ import random
 import numpy as np
 import pytest
 
-from fuzzydesk.index.learning import learn
 from fuzzydesk.index.merging import next_merge
-from fuzzydesk.index.patterns import Sequence
+from fuzzydesk.index.patterns import Phrase
 from fuzzydesk.index.reader import IndexReader
-from fuzzydesk.index.thesaurus import Thesaurus
-from fuzzydesk.index.writer import IndexWriter
-from tests.desk import Desk, contents, entry
+from fuzzydesk.schema import CORRELATIONS
+from fuzzydesk.thesaurus.lookup import Thesaurus
+from tests.desk import Desk, contents, entry, learn_anew
 
 WORDS = "Spark sparks tax taxes résumé C++ 上海 well\ufffeknown the rain rail wood fish".split()
 
@@ -21,8 +20,7 @@ def text(chance):
 @pytest.mark.parametrize("seed", range(6))
 def test_after_random_changes_the_index_equals_a_fresh_one(desk, tmp_path_factory, seed):
     chance, files = random.Random(seed), {}
-    desk.home.create()
-    writer = IndexWriter(desk.home.index, "english")
+    writer = desk.writer()
     for _ in range(25):
         written = {f"{chance.randrange(30)}.txt": text(chance) for _ in range(chance.randrange(5))}
         deleted = chance.sample(sorted(files), min(len(files), chance.randrange(3)))
@@ -31,9 +29,9 @@ def test_after_random_changes_the_index_equals_a_fresh_one(desk, tmp_path_factor
             [entry(str(desk.folder / name), content) for name, content in written.items()],
             [str(desk.folder / name) for name in deleted],
         )
-        while parts := next_merge(writer.snapshot.parts, purge=chance.random() < 0.1):
+        while parts := next_merge(writer.snapshot.readers, purge=chance.random() < 0.1):
             writer.merge(parts)
-    writer.install(learn(writer.snapshot))
+    learn_anew(writer)
 
     fresh = Desk(tmp_path_factory.mktemp("fresh"))
     fresh.folder = desk.folder
@@ -49,23 +47,23 @@ def test_a_stored_row_equals_one_worked_out_at_query_time(desk):
     words = ["".join(chance.choices("bcdfgklmnprt", k=6)) for _ in range(300)]
     texts = (chance.choices(words[start : start + 150], k=90) for start in [0, 50, 150] * 200)
     snapshot = desk.load({f"{n}.txt": " ".join(t) for n, t in enumerate(texts)}).searcher.snapshot()
-    thesaurus = Thesaurus(snapshot)
-    assert len(snapshot.matrix["stems"]) == len(words)
-    for stem in snapshot.matrix["stems"][::10].tolist():
-        pattern = Sequence((stem,))
-        stored = thesaurus.links(pattern, snapshot.counts(pattern))
-        fresh = thesaurus.fresh_row(snapshot.counts(pattern), np.array([stem], np.uint64))
-        assert np.shares_memory(stored.strengths, snapshot.matrix["strengths"])
-        assert stored.words.tolist() == fresh.words.tolist()
+    thesaurus, matrix = Thesaurus(snapshot), snapshot.sidecars[CORRELATIONS]
+    assert len(matrix["stems"]) == len(words)
+    for stem in matrix["stems"][::10].tolist():
+        pattern = Phrase((stem,))
+        stored = thesaurus.links(pattern, snapshot.term_freqs(pattern)[0])
+        fresh = thesaurus.fresh_links(snapshot.term_freqs(pattern)[0], np.array([stem], np.uint64))
+        assert np.shares_memory(stored.strengths, matrix["strengths"])
+        assert stored.stems.tolist() == fresh.stems.tolist()
         assert stored.strengths == pytest.approx(fresh.strengths, rel=1e-4)
 
 
 def test_a_snapshot_outlives_the_files_it_was_made_from(desk):
     before = IndexReader(desk.load({"a.txt": "alpha", "b.txt": "beta"}).home.index).snapshot()
     expected = contents(before)
-    writer = IndexWriter(desk.home.index, "english")
+    writer = desk.writer()
     writer.update([], [str(desk.folder / "a.txt")])
-    writer.purge()
+    writer.merge_all_due(purge=True)
     assert (before.count, writer.snapshot.size) == (2, 1)
     assert contents(before) == expected
 
@@ -74,8 +72,8 @@ def test_a_word_that_only_a_deleted_file_had_whole(desk):
     desk.load(
         {f"{n}.txt": f"the cap\ufffetions kiln glaze {n}" for n in range(3)} | {"x.txt": "tea"}
     )
-    writer, gone = IndexWriter(desk.home.index, "english"), str(desk.folder / "gone.txt")
+    writer, gone = desk.writer(), str(desk.folder / "gone.txt")
     writer.update([entry(gone, "cap tions"), entry(str(desk.folder / "y.txt"), "soup")], [])
     writer.update([], [gone])
-    writer.install(learn(writer.snapshot))
+    learn_anew(writer)
     assert [found.word for found in desk.searcher.related("kiln")] == ["glaze"]

@@ -28,7 +28,7 @@ a, b, c = t.Word("a"), t.Word("b"), t.Word("c")
         (['+"big data"'], t.Required(t.Phrase("big data"))),
         (["+(a OR b)"], t.Or((t.Required(a), t.Required(b)))),
         (["a NEAR/5 b"], t.Near(a, b, 5)),
-        (["name:a", "Name:a", "+name:a"], t.InName(a)),
+        (["name:a", "Name:a", "+name:a"], t.InField(a)),
         (["-OR"], t.Not(t.Phrase("OR"))),
         (["ext:pdf,docx", "ext:.PDF,*.docx"], t.Extension(("pdf", "docx"))),
         (['dir:"My Taxes"'], t.Folder("My Taxes")),

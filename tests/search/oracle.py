@@ -7,8 +7,6 @@ import math
 from collections import Counter
 from statistics import median
 
-from fuzzydesk.fuzzy import context, membership
-
 
 def algebraic_sum(values):
     return 1 - math.prod(1 - value for value in values)
@@ -40,14 +38,14 @@ class Default:
         mean = sum(map(len, self.words)) / len(texts)
         self.half = [2.2 * (0.25 + 0.75 * len(words) / mean) for words in self.words]
         self.counts = [Counter(words) for words in self.words]
-        self.holders = Counter(word for counts in self.counts for word in counts)
+        self.doc_freqs = Counter(word for counts in self.counts for word in counts)
 
     def presence(self, word, doc):
         return self.counts[doc][word] / (self.counts[doc][word] + self.half[doc])
 
     def rarity(self, word):
-        holders = max(self.holders[word], 1)
-        return math.log(1 + (len(self.docs) - holders + 0.5) / (holders + 0.5))
+        doc_freqs = max(self.doc_freqs[word], 1)
+        return math.log(1 + (len(self.docs) - doc_freqs + 0.5) / (doc_freqs + 0.5))
 
     def importance(self, word):
         counts = [min(counts[word], 4) for counts in self.counts if counts[word]]
@@ -58,8 +56,8 @@ class Default:
             [self.presence(word, doc) / len(self.counts[doc]) ** 0.25 for doc in self.docs]
             for word in (one, other)
         )
-        products = [a * b for a, b in zip(u, v, strict=True) if a and b]
-        dot, n = sum(products), len(products)
+        components = [a * b for a, b in zip(u, v, strict=True) if a and b]
+        dot, n = sum(components), len(components)
         if one == other or n < 2:
             return 0
         jaccard = (dot - sum(u) * sum(v) / len(u)) / (sum(a * a for a in u + v) - dot)
@@ -67,7 +65,7 @@ class Default:
 
     def scores(self, components):
         terms = {word for part in components for word, _, _ in part}
-        self.links = {t: {k: self.correlation(t, k) for k in self.holders} for t in terms}
+        self.links = {t: {k: self.correlation(t, k) for k in self.doc_freqs} for t in terms}
         self.context = {}
         self.context = self.find_context(components)
         return [self.score(components, doc) for doc in self.docs]
@@ -76,7 +74,7 @@ class Default:
         return algebraic_sum(math.prod(self.factors(part, doc)) for part in components)
 
     def related(self, word, doc, with_context):
-        sources = [(k, membership.LINK_WEIGHT * c) for k, c in self.links[word].items()]
+        sources = [(k, 0.7 * c) for k, c in self.links[word].items()]
         sources += self.context.get(word, {}).items() if with_context else []
         return 0.45 * algebraic_sum(strength * self.presence(k, doc) for k, strength in sources)
 
@@ -91,7 +89,7 @@ class Default:
             opening = 0.6 * (word in self.words[doc][:15])
             prominent = algebraic_sum([present, opening])
             direct = least + (1 - least) * prominent if present else 0
-            floor = membership.FLOOR if len(weights) > 1 else 0
+            floor = 0.15 if len(weights) > 1 else 0
             base = algebraic_sum([floor, direct, self.related(word, doc, True)])
             yield base ** (weights[word] / max(weights.values()))
 
@@ -116,8 +114,8 @@ class Default:
         best = [doc for doc, s in standing.items() if s > 0 and self.has_evidence(components, doc)]
         totals, shared_by = Counter(), {}
         for doc in best:
-            say = math.exp(context.SHARPNESS * (standing[doc] / max(map(standing.get, best)) - 1))
-            keys = [word for word in self.counts[doc] if self.holders[word] > 1]
+            say = math.exp(5 * (standing[doc] / max(map(standing.get, best)) - 1))
+            keys = [word for word in self.counts[doc] if self.doc_freqs[word] > 1]
             vector = {word: self.presence(word, doc) * self.rarity(word) for word in keys}
             for word, value in vector.items():
                 totals[word] += say * value / math.hypot(*vector.values())
@@ -125,10 +123,10 @@ class Default:
         totals = {word: total for word, total in totals.items() if len(shared_by[word]) > 1}
         found = {}
         for part in components:
-            wanted = [word for word, negated, _ in part if not negated and self.holders[word]]
+            wanted = [word for word, negated, _ in part if not negated and self.doc_freqs[word]]
             for word, total in totals.items():
                 if any(self.counts[doc][term] for doc in shared_by[word] for term in wanted):
-                    strength = min(context.CAP, context.TOTAL * total / sum(totals.values()))
+                    strength = min(0.9, 6 * total / sum(totals.values()))
                     for term in set(wanted) - {word}:
                         found.setdefault(term, {})[word] = strength
         return found

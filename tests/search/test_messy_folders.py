@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from fuzzydesk.fuzzy import copies
+from fuzzydesk.thesaurus import shingles
 from tests.desk import NOTES
 
 LETTER = (
@@ -51,7 +51,7 @@ def test_short_signatures_are_found_where_only_a_sample_is_compared(desk, monkey
         f"{n}.txt": " ".join([*(f"w{n}x{i}" for i in range(40)), *signatures[n % 12]])
         for n in range(120)
     }
-    monkeypatch.setattr(copies, "_MAX_PASSAGES", 600)  # a tenth, as in 100,000 files
+    monkeypatch.setattr(shingles, "MAX_SHINGLES", 600)  # a tenth, as in 100,000 files
     desk.load(mails)
     assert [related(desk, signature[0]) for signature in signatures] == [set()] * 12
 
@@ -96,7 +96,7 @@ def test_a_subject_weighs_more_than_a_word_used_in_passing(desk):
     passing = {f"{n}.txt": f"{n} recent" for n in range(4)}
     desk.load(NOTES | about | passing)
     glacier, recent = desk.hits("glacier recent")["glacier 0.txt"].components[0].terms
-    assert (glacier.grading.weight, recent.grading.weight) == (1, pytest.approx(14 / 26))
+    assert (glacier.weight, recent.weight) == (1, pytest.approx(14 / 26))
 
 
 def test_a_file_whose_name_or_title_is_the_query_comes_first(desk):

@@ -6,16 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from whoosh import query as whoosh
-from whoosh.index import FileIndex
+from whoosh.index import open_dir
 from whoosh.query.spans import SpanNear
 
-from fuzzydesk.index.codec import schema
-from fuzzydesk.index.storage import INDEX_NAME, SealedStorage
-from fuzzydesk.index.writer import IndexWriter
 from fuzzydesk.query import tree
 from fuzzydesk.query.normal import normal_form
 from fuzzydesk.query.printer import to_text
-from fuzzydesk.search.results import Model
+from fuzzydesk.results.hits import Model
 from tests.desk import Desk, entry
 from tests.search import oracle
 from tests.strategies import combinations, filters, text_terms
@@ -48,7 +45,7 @@ def small(tmp_path_factory):
 def worn(tmp_path_factory):
     """Several segments, with deletions, and words in names and titles."""
     desk = Desk(tmp_path_factory.mktemp("worn")).load({"first.txt": "the tax"})
-    writer, chance = IndexWriter(desk.home.index, "english"), random.Random(2)
+    writer, chance = desk.writer(), random.Random(2)
     for seed in range(3):
         names = [f"{chance.choice(WORDS)} {n}.{chance.choice(['pdf', 'txt'])}" for n in range(20)]
         paths = [str(desk.folder / name) for name in names]
@@ -66,7 +63,7 @@ def components(query):
 
 @given(word_queries)
 def test_the_default_scorer_equals_a_scalar_one(small, query):
-    scores = np.exp(small.searcher.search(to_text(query)).scoring.log_scores)
+    scores = np.exp(small.searcher.search(to_text(query)).log_scores)
     assert scores.tolist() == pytest.approx(
         oracle.Default(TEXTS).scores(components(query)), abs=1e-5
     )
@@ -74,7 +71,7 @@ def test_the_default_scorer_equals_a_scalar_one(small, query):
 
 @given(word_queries)
 def test_the_textbook_scorer_equals_a_scalar_one(small, query):
-    scores = np.exp(small.searcher.search(to_text(query), Model.TEXTBOOK).scoring.log_scores)
+    scores = np.exp(small.searcher.search(to_text(query), Model.TEXTBOOK).log_scores)
     assert scores.tolist() == pytest.approx(oracle.textbook_scores(TEXTS, components(query)))
 
 
@@ -90,9 +87,13 @@ def test_every_breakdown_recomputes_to_its_score(worn, query, model):
             )
             for term in component.terms:
                 assert 0 <= term.membership <= 1
-                if parts := term.grading:
-                    base = oracle.algebraic_sum([parts.floor, parts.direct, parts.related])
-                    assert term.membership == pytest.approx(base**parts.weight)
+                total = oracle.algebraic_sum(term.evidence.values())
+                expected = 1 - total if term.negated else total**term.weight
+                assert term.membership == pytest.approx(expected, abs=1e-9)
+                through_words = [term.evidence.get(it, 0) for it in ("related", "context")]
+                assert oracle.algebraic_sum(
+                    [term.via_rest, *(it.strength for it in term.via)]
+                ) == pytest.approx(oracle.algebraic_sum(through_words), abs=1e-9)
 
 
 class Near(SpanNear):
@@ -120,7 +121,7 @@ def in_whoosh(node, fields=("text", "name", "title")):
             return whoosh.AndNot(whoosh.Every(), in_whoosh(child))
         case tree.Required(term):
             return in_whoosh(term)
-        case tree.InName(term):
+        case tree.InField(term):
             return in_whoosh(term, ["name"])
         case tree.Prefix(text):
             return whoosh.Or([whoosh.Prefix(f"{field}_words", text) for field in fields])
@@ -130,7 +131,7 @@ def in_whoosh(node, fields=("text", "name", "title")):
 @settings(max_examples=150)
 @given(combinations(text_terms(WORDS), max_leaves=4))
 def test_literal_matches_equal_those_of_whooshs_own_searcher(worn, query):
-    index = FileIndex(SealedStorage(worn.home.index), schema(), INDEX_NAME)
+    index = open_dir(worn.home.index)
     with index.searcher() as searcher:
         docs = searcher.docs_for_query(in_whoosh(query))
         expected = sorted(worn.label(searcher.stored_fields(doc)["path"]) for doc in docs)

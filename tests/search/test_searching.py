@@ -3,7 +3,7 @@ from datetime import datetime
 
 import pytest
 
-from fuzzydesk.search import wording
+from fuzzydesk.results import wording
 from tests.desk import NOTES, Desk
 
 AT_WORK = {"cluster.txt", "nightly.txt", "migration.txt", "course.txt", "intro.txt"}

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from fuzzydesk.corrections import Judgement, Link, load_corrections
-from fuzzydesk.searches import load_searches
-from fuzzydesk.settings import load_settings
+from fuzzydesk.userdata.corrections import Judgement, Link, load_corrections
+from fuzzydesk.userdata.searches import load_searches
+from fuzzydesk.userdata.settings import load_settings
 from tests.desk import NOTES
 
 

@@ -5,13 +5,13 @@ import unicodedata
 
 import pytest
 
-from fuzzydesk.home import Home
-from fuzzydesk.search.searcher import Searcher
-from fuzzydesk.settings import Settings, load_settings
+from fuzzydesk.app.searcher import Searcher
+from fuzzydesk.userdata.home import Home
+from fuzzydesk.userdata.settings import Settings, load_settings
 from fuzzydesk.worker.catalog import Catalog
-from fuzzydesk.worker.exclusions import as_stored
-from fuzzydesk.worker.scan import scan
-from fuzzydesk.worker.scope import Scope
+from fuzzydesk.worker.scan.exclusions import as_stored
+from fuzzydesk.worker.scan.scope import Scope
+from fuzzydesk.worker.scan.walk import scan
 from tests.desk import Desk, linux_only, posix_only
 from tests.extract.making import zipped
 

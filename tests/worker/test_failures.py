@@ -8,10 +8,12 @@ import psutil
 import pytest
 
 from fuzzydesk.index.entry import Stamp
-from fuzzydesk.worker import readers
-from fuzzydesk.worker.reading import Job
+from fuzzydesk.worker.readers import process
+from fuzzydesk.worker.readers.child import Job
+from tests import faults
 from tests.desk import posix_only, wait_until
 from tests.extract.making import zipped
+from tests.faults import constant, fault
 
 NAMES = ["before.txt", "stuck.txt", "after.txt"]
 
@@ -23,7 +25,7 @@ class Stuck:
         desk.write({"before.txt": "alpha", "after.txt": "omega"})
         self.pipe = desk.folder / "stuck.txt"
         os.mkfifo(self.pipe)
-        self.reader, self.problems = readers.Reader(desk.root), {}
+        self.reader, self.problems = process.Reader(desk.root), {}
         self.reader.submit(
             [Job(n, str(desk.folder / it), Stamp(5, 0, 0, 0)) for n, it in enumerate(NAMES, 1)]
         )
@@ -77,7 +79,7 @@ def test_a_reader_that_is_killed_tries_again_and_blames_no_file(stuck):
 
 @posix_only
 def test_a_file_that_does_not_answer_is_given_up_for_now(stuck, monkeypatch):
-    monkeypatch.setattr(readers, "TIME_LIMIT", 2)
+    monkeypatch.setattr(process, "TIME_LIMIT", 2)
     problem = stuck.outcome()
     assert (problem.passing, "took more than" in problem.detail) == (True, True)
 
@@ -100,13 +102,9 @@ def test_superseded_jobs_are_skipped(stuck):
 
 
 def test_a_parser_that_never_ends_is_stopped(desk):
-    desk.in_every_process(
-        "from fuzzydesk.extract import text\ntext.read_markdown = lambda _: any(iter(int, 1))"
-    )
+    desk.in_every_process(faults.markdown_never_ends)
     desk.write({"a.md": "alpha", "b.txt": "alpha"})
-    desk.start(
-        "index", desk.folder, prelude="from fuzzydesk.worker import readers\nreaders.TIME_LIMIT = 3"
-    ).wait()
+    desk.start("index", desk.folder, faults=[constant(process, "TIME_LIMIT", 3)]).wait()
     assert (list(desk.problems()), desk.found("alpha")) == (["a.md"], ["b.txt"])
 
 
@@ -114,15 +112,7 @@ def test_a_parser_that_never_ends_is_stopped(desk):
 def lock(desk):
     """While it exists no file opens, and none looks changed: so it is with a lock on Windows."""
     flag = desk.root / "locked"
-    desk.in_every_process(f"""
-import os
-from fuzzydesk import userfiles
-def open_shared(path, real=userfiles.open_shared):
-    if os.path.exists({str(flag)!r}):
-        raise PermissionError(13, "It is being used by another process")
-    return real(path)
-userfiles.open_shared = open_shared
-""")
+    desk.in_every_process(fault(faults.files_are_locked_with, flag))
     return flag
 
 

@@ -10,19 +10,25 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from fuzzydesk.settings import edit_settings
-from fuzzydesk.userfiles import open_shared, system_path
+from fuzzydesk.schema import CORRELATIONS
+from fuzzydesk.system.file_access import open_shared, system_path
+from fuzzydesk.userdata.settings import edit_settings
 from fuzzydesk.worker import battery
 from fuzzydesk.worker.control import State, running_status
+from fuzzydesk.worker.tasks import learning, purging
+from fuzzydesk.worker.watch import follower
+from tests import faults
 from tests.desk import NOTES, linux_only, posix_only, wait_until
 from tests.extract.making import zipped
+from tests.faults import constant, fault
 
-QUICK_TIMERS = """
-from fuzzydesk.worker import follower, upkeep
-follower.UNWATCHED_SCAN_INTERVAL = upkeep.QUIET_BEFORE_CLEAN_UP = 0.5
-follower._REST_PER_SECOND_OF_SCAN = upkeep._REST_PER_SECOND_OF_WORK = 0
-"""
-DEAF = "from fuzzydesk.worker.watcher import Watcher\nWatcher.dispatch = lambda *_: None\n"
+QUICK_TIMERS = [
+    constant(follower, "UNWATCHED_SCAN_INTERVAL", 0.5),
+    constant(follower, "REST_PER_SECOND_OF_SCAN", 0),
+    constant(learning, "QUIET_FOR_SMALL_CHANGES", 0.5),
+    constant(learning, "REST_PER_SECOND_OF_WORK", 0),
+    constant(purging, "DEADLINE", 0.5),
+]
 
 
 def test_saves_moves_and_deletes(desk):
@@ -56,8 +62,7 @@ def test_move_out_recreate_and_delete_both(desk):
 def test_a_renamed_file_is_not_read_again(desk):
     desk.index({"old/a.txt": "alpha", "old/b.zip": zipped({"in.txt": "alpha"})})
     (desk.folder / "old").rename(desk.folder / "new")
-    no_readers = "from fuzzydesk.worker.readers import Reader\nReader.start = None"
-    assert desk.start("index", prelude=no_readers).wait() == 0
+    assert desk.start("index", faults=[faults.no_file_can_be_read]).wait() == 0
     assert desk.found("alpha") == ["new/a.txt", "new/b.zip:in.txt"]
 
 
@@ -70,14 +75,14 @@ def test_an_edit_that_keeps_size_and_date_is_seen(desk):
 @linux_only
 def test_a_file_is_read_once_it_settles(desk):
     desk.watch()
-    serial = desk.searcher.snapshot().column("serial").max()
+    serial = desk.searcher.snapshot().columns.serial.max()
     with (desk.folder / "slow.txt").open("w") as file:
         for _ in range(15):
             print("growing", file=file, flush=True)
             time.sleep(0.1)
         print("finished", file=file)
     desk.wait_for("finished", ["slow.txt"])
-    assert desk.searcher.snapshot().column("serial").max() == serial + 1
+    assert desk.searcher.snapshot().columns.serial.max() == serial + 1
 
 
 @linux_only
@@ -93,16 +98,9 @@ def test_a_burst_that_overflows_the_event_queue(desk):
 
 @linux_only
 def test_the_watch_limit(desk):
-    limit = """
-import errno
-from fuzzydesk.worker.inotify import _Group
-def watch(self, path, real=_Group._watch):
-    if path.endswith(b"deep"):
-        raise OSError(errno.ENOSPC, "inotify watch limit reached")
-    real(self, path)
-_Group._watch = watch
-"""
-    process = desk.write({"deep/a.txt": "a"}).watch(QUICK_TIMERS + limit)
+    process = desk.write({"deep/a.txt": "a"}).watch(
+        *QUICK_TIMERS, fault(faults.watch_limit_at, b"deep")
+    )
     desk.write({"deep/b.txt": "unwatched"}).wait_for("unwatched", ["deep/b.txt"])
     assert "max_user_watches" in desk.json("status")["indexer"]["unwatched"]
     assert "watch limit" in desk.run("status").stdout
@@ -111,59 +109,36 @@ _Group._watch = watch
 
 
 def test_a_folder_that_cannot_be_watched_costs_only_its_watch(desk):
-    refusing = """
-import queue
-from watchdog.observers.api import BaseObserver
-def schedule(self, handler, path, real=BaseObserver.schedule, **options):
-    if path.endswith("odd"):
-        raise queue.Empty
-    return real(self, handler, path, **options)
-BaseObserver.schedule = schedule
-"""
     (odd := desk.root / "odd").mkdir()
     desk.run("index", odd)
-    desk.watch(QUICK_TIMERS + refusing)
+    desk.watch(*QUICK_TIMERS, fault(faults.watch_is_refused_at, "odd"))
     desk.write({"a.txt": "alpha", "../odd/b.txt": "alpha"})
     desk.wait_for("alpha", ["a.txt", "../odd/b.txt"])
     assert running_status(desk.home).unwatched
 
 
 @pytest.mark.parametrize(
-    "victim",
+    "dying",
     [
-        ("watcher", "Watcher", "dispatch"),
-        pytest.param(("inotify", "_Group", "on_event"), marks=linux_only),
+        faults.handler_raises_once,
+        pytest.param(faults.inotify_thread_raises_once, marks=linux_only),
     ],
     ids=["a handler raises", "the reading thread raises"],
 )
-def test_a_watcher_thread_dies(desk, victim):
-    module, owner, method = victim
-    dying = f"""
-from fuzzydesk.worker.{module} import {owner}
-def once(self, event, real={owner}.{method}):
-    {owner}.{method} = real
-    raise KeyError
-{owner}.{method} = once
-"""
+def test_a_watcher_thread_dies(desk, dying):
     desk.watch(dying)
     for word in ("during", "afterwards"):
         desk.write({f"{word}.txt": word}).wait_for(word, [f"{word}.txt"])
 
 
 def test_a_network_share_is_scanned_on_a_timer(desk):
-    mounts = {str(desk.folder): True}
-    share = f"from fuzzydesk.worker import volumes\nvolumes.mount_table = lambda: {mounts!r}"
-    desk.watch(QUICK_TIMERS + DEAF + share)
+    desk.watch(*QUICK_TIMERS, faults.no_events, fault(faults.network_share_at, desk.folder))
     desk.write({"remote.txt": "remote"}).wait_for("remote", ["remote.txt"])
 
 
 def test_waking_from_sleep_brings_a_scan(desk):
     flag = desk.root / "slept"
-    clock = f"""
-import os, time
-time.time = lambda real=time.time: real() + 3600 * os.path.exists({str(flag)!r})
-"""
-    desk.watch(DEAF + clock)
+    desk.watch(faults.no_events, fault(faults.clock_jumps_with, flag))
     desk.write({"night.txt": "overnight"})
     flag.touch()
     desk.wait_for("overnight", ["night.txt"])
@@ -193,7 +168,7 @@ def test_idle_it_writes_nothing_and_our_own_reads_wake_nothing(desk):
     def stamps():
         return {path: path.stat().st_mtime_ns for path in desk.home.data.rglob("*")}
 
-    desk.watch(QUICK_TIMERS)
+    desk.watch(*QUICK_TIMERS)
     desk.run("index")  # returns once all upkeep is done
     before = stamps()
     (desk.folder / "first.txt").read_text()
@@ -202,26 +177,24 @@ def test_idle_it_writes_nothing_and_our_own_reads_wake_nothing(desk):
 
 
 def test_the_thesaurus_follows_without_being_learned_anew(desk):
-    never = "from fuzzydesk.worker import upkeep\nupkeep.drift = lambda _: 0"
-    desk.index(NOTES).watch(never)
-    learned = desk.searcher.snapshot().matrix
+    desk.index(NOTES).watch(faults.never_learns)
+    learned = desk.searcher.snapshot().sidecars[CORRELATIONS]
     for number in range(3):
         desk.write({f"{number}.txt": "kayak paddle"})
         wait_until(lambda number=number: len(desk.found("kayak")) > number)
     assert [found.word for found in desk.searcher.related("kayak")] == ["paddle"]
-    assert desk.searcher.snapshot().matrix is learned
+    assert desk.searcher.snapshot().sidecars[CORRELATIONS] is learned
 
 
 def test_deleted_text_leaves_the_disk_at_the_idle_clean_up(desk):
-    desk.index(NOTES | {"diary.txt": "xylophonist"}).watch(QUICK_TIMERS)
+    desk.index(NOTES | {"diary.txt": "xylophonist"}).watch(*QUICK_TIMERS)
     assert b"xylophonist" in desk.index_bytes()
     (desk.folder / "diary.txt").unlink()
     wait_until(lambda: b"xylophonist" not in desk.index_bytes())
 
 
 def test_deleted_text_leaves_the_disk_while_another_file_keeps_changing(desk):
-    soon = "from fuzzydesk.worker import upkeep\nupkeep.PURGE_DEADLINE = 2"
-    desk.index(NOTES | {"diary.txt": "xylophonist"}).watch(soon)
+    desk.index(NOTES | {"diary.txt": "xylophonist"}).watch(constant(purging, "DEADLINE", 2))
     (desk.folder / "diary.txt").unlink()
 
     def gone_despite_a_change():
@@ -256,14 +229,7 @@ def test_a_large_file_that_keeps_changing_is_backed_off(desk):
 
 
 def test_a_command_does_not_wait_for_a_file_that_is_backed_off(desk):
-    for_ever = """
-from fuzzydesk.worker.backoff import Backoff
-def hurried(self, real=Backoff.reset, release=Backoff.release):
-    Backoff.release = release
-    real(self)
-Backoff.release, Backoff.reset = lambda *_: {}, hurried
-"""
-    desk.write({"app.log": "old"}).watch(for_ever)
+    desk.write({"app.log": "old"}).watch(faults.backed_off_until_hurried)
     desk.write({"app.log": "newest", "note.txt": "sentinel"}).wait_for("sentinel", ["note.txt"])
     assert desk.found("newest") == []
     desk.run("index")
@@ -284,17 +250,11 @@ def test_pausing_and_exclusions_take_effect_at_once(desk):
 
 def test_a_low_battery_holds_heavy_work(desk):
     flag = desk.root / "plugged"
-    draining = f"""
-import os, types, psutil
-from fuzzydesk.worker import battery
-battery._RECHECK = 0
-plugged = lambda: os.path.exists({str(flag)!r})
-psutil.sensors_battery = lambda: types.SimpleNamespace(percent=5, power_plugged=plugged())
-"""
     desk.write({f"{n}.txt": "heavy" for n in range(200)})
     for path in desk.folder.iterdir():
         os.utime(path, (0, 0))
-    desk.start("watch", desk.folder, prelude=draining)
+    draining = [fault(faults.battery_is_low_until, flag), constant(battery, "RECHECK_AFTER", 0)]
+    desk.start("watch", desk.folder, faults=draining)
     wait_until(lambda: desk.state() is State.ON_BATTERY)
     assert desk.found("heavy") == []
     flag.touch()

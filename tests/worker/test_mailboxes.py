@@ -5,14 +5,17 @@ import time
 
 import pytest
 
-from fuzzydesk.corrections import load_corrections
 from fuzzydesk.document import Earlier
 from fuzzydesk.extract import mailbox as mbox
 from fuzzydesk.extract.files import read_file
 from fuzzydesk.extract.members import copy_member
 from fuzzydesk.extract.source import Options
+from fuzzydesk.userdata.corrections import load_corrections
+from fuzzydesk.worker.scan import scanner
+from tests import faults
 from tests.desk import Desk, contents, posix_only
 from tests.extract.making import mail, mailbox
+from tests.faults import constant, fault
 
 
 def message(word, subject="Hello", headers="", attachments=()):
@@ -63,10 +66,9 @@ def test_old_mail_is_not_even_parsed_unless_it_changed(desk, monkeypatch):
 
 
 def test_a_change_far_before_new_mail_is_found_a_little_later(desk):
-    desk.in_every_process("from fuzzydesk.extract import mailbox\nmailbox.BLOCK = 500\n")
+    desk.in_every_process(constant(mbox, "BLOCK", 500))
     old = b"".join(message(f"old{n}") for n in range(50))
-    soon = "from fuzzydesk.worker import scanner\nscanner.VERIFY_MAILBOX_AFTER = 1"
-    desk.write({"Inbox": old}).watch(soon)
+    desk.write({"Inbox": old}).watch(constant(scanner, "VERIFY_MAILBOX_AFTER", 1))
     desk.write({"Inbox": old.replace(b"old0", b"new0") + message("fresh")})
     desk.wait_for("old0", [])
     assert len(desk.found("new0 OR fresh")) == 2
@@ -155,13 +157,7 @@ def test_an_offline_mailbox_that_had_grown_survives_a_rebuild(desk, monkeypatch)
 
 @posix_only
 def test_a_message_that_crashes_the_reader_costs_only_itself(desk):
-    desk.in_every_process("""
-import os
-from fuzzydesk.extract import mail
-def document(headers, body, real=mail.message_document):
-    return os.abort() if "poison" in body else real(headers, body)
-mail.message_document = document
-""")
+    desk.in_every_process(fault(faults.message_crashes_its_reader, "poison"))
     robin, *rest = (message(it, it.title()) for it in ("robin", "poison", "wren"))
     desk.write({"Inbox": b"".join([robin, *rest])}).run("index", desk.folder)
     assert desk.found("about") == ["Inbox:Robin.eml", "Inbox:Wren.eml"]
@@ -172,14 +168,7 @@ mail.message_document = document
 
 def test_a_reading_that_fails_half_way_leaves_no_duplicates(desk):
     desk.index({"Inbox": message("robin", "Robin")})
-    desk.in_every_process("""
-from fuzzydesk.extract import mailbox
-def name(subject, real=mailbox.message_name):
-    if subject == "Wren":
-        raise OSError(5, "Input/output error")
-    return real(subject)
-mailbox.message_name = name
-""")
+    desk.in_every_process(fault(faults.mailbox_fails_at, "Wren"))
     append(desk, message("swift", "Swift") + message("wren", "Wren")).run("index")
     assert desk.problems() == {"Inbox": "unreadable"}
     assert desk.index().found("about") == [f"Inbox:{it}.eml" for it in ("Robin", "Swift", "Wren")]

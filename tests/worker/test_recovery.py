@@ -10,13 +10,17 @@ from contextlib import suppress
 import psutil
 import pytest
 
+from fuzzydesk.index import stored
 from fuzzydesk.index.arrayfile import DamagedIndexError
+from fuzzydesk.worker import indexer
 from fuzzydesk.worker.control import running_status
+from tests import faults
 from tests.desk import NOTES, Desk, contents, linux_only, posix_only, wait_until
 from tests.extract.making import zipped
+from tests.faults import constant, fault
 
 WORDS = " ".join(NOTES.values()).split()
-SMALL_COMMITS = "from fuzzydesk.worker import indexer\nindexer.BATCH_BYTES = 1\n"
+SMALL_COMMITS = [constant(indexer, "BATCH_BYTES", 1)]
 
 
 def churn(desk, chance, count):
@@ -41,7 +45,7 @@ def test_thirty_kills_at_random_moments(desk, tmp_path_factory):
         churn(desk, chance, 80)
         before = set(desk.home.index.glob("*"))
         process = desk.start(
-            "index", desk.folder, *["--rebuild"] * (kill % 10 == 9), prelude=SMALL_COMMITS
+            "index", desk.folder, *["--rebuild"] * (kill % 10 == 9), faults=SMALL_COMMITS
         )
         # The moments that matter begin with the first write.
         wait_until(lambda before=before: set(desk.home.index.glob("*")) - before)
@@ -61,8 +65,7 @@ def test_thirty_kills_at_random_moments(desk, tmp_path_factory):
 def test_a_full_disk_loses_nothing(desk, tmp_path_factory, room):
     before = contents(desk.index(NOTES).searcher.snapshot())
     desk.write({"new.txt": " ".join(f"word{n}" for n in range(9000))})
-    limit = f"import resource\nresource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))"
-    process = desk.start("index", prelude=limit)
+    process = desk.start("index", faults=[fault(faults.resource_limit, "RLIMIT_FSIZE", room)])
     assert "Cannot update the index" in process.communicate()[0]
     assert process.returncode == 2
     assert contents(desk.searcher.snapshot()) == before
@@ -82,7 +85,9 @@ DAMAGE = {
 }
 
 
-@pytest.mark.parametrize("pattern", ["MAIN_*.arrays", "weights*", "matrix*", "*.toc"])
+@pytest.mark.parametrize(
+    "pattern", ["MAIN_*.arrays", "inverted*", "term_vectors*", "correlations*", "*.toc"]
+)
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_damage_is_reported_once_and_repaired(desk, pattern, damage):
     desk.write(NOTES).run("index", desk.folder)
@@ -95,8 +100,8 @@ def test_damage_is_reported_once_and_repaired(desk, pattern, damage):
 
 @pytest.mark.parametrize("lost", ["*.toc", "MAIN_*.arrays", "another format"])
 def test_a_lost_or_outdated_index_is_rebuilt_unasked(desk, lost):
-    old = "from fuzzydesk.index import storage\nstorage.FORMAT = 'old'" * (lost == "another format")
-    desk.write(NOTES).start("index", desk.folder, prelude=old).wait()
+    old = [constant(stored, "FORMAT", 99)] if lost == "another format" else []
+    desk.write(NOTES).start("index", desk.folder, faults=old).wait()
     for path in desk.home.index.glob(lost):
         path.unlink()
     assert desk.json("search", "hadoop")["total"] == 5
@@ -104,7 +109,7 @@ def test_a_lost_or_outdated_index_is_rebuilt_unasked(desk, lost):
 
 def test_searches_all_through_commits_and_merges(desk):
     desk.index({"fixed/a.txt": "anchor"})
-    desk.start("watch", prelude=SMALL_COMMITS)
+    desk.start("watch", faults=SMALL_COMMITS)
     seen, chance = [], random.Random(0)
     while len(seen) < 25:
         desk.write({f"{chance.randrange(90)}.txt": " ".join(chance.choices(WORDS, k=900))})
@@ -112,7 +117,7 @@ def test_searches_all_through_commits_and_merges(desk):
         assert all(hit.score for hit in desk.hits("hadoop -anchor").values())
         if (snapshot := desk.searcher.snapshot()) not in seen:
             seen.append(snapshot)
-    assert max(len(snapshot.parts) for snapshot in seen) < 15
+    assert max(len(snapshot.readers) for snapshot in seen) < 15
 
 
 @pytest.mark.parametrize("text", ["{broken", "[]", '{"folders": "x"}', '{"version": 99}'])
@@ -137,9 +142,7 @@ def test_work_is_handed_to_the_running_writer(desk):
 
 
 def test_a_command_gets_a_file_that_the_running_writer_would_let_settle(desk):
-    never = "from fuzzydesk.worker import follower, watcher\nfollower.SETTLE = 600\n"
-    never += "watcher.Watcher.settled = lambda *_: []"
-    desk.index({"a.txt": "alpha"}).start("watch", prelude=never)
+    desk.index({"a.txt": "alpha"}).start("watch", faults=[faults.events_never_settle])
     wait_until(lambda: running_status(desk.home))
     desk.write({"b.txt": "xylophonist"})
     assert "`fuzzydesk watch` (process" in desk.run("index").stderr
@@ -166,16 +169,9 @@ def is_running(process):
 
 
 def test_an_unfinished_index_says_so(desk):
-    stop = """
-import os
-from fuzzydesk.worker import indexer
-def commit(self, real=indexer.Indexer.commit):
-    real(self)
-    if self.writer.snapshot.count:
-        os._exit(9)
-indexer.Indexer.commit = commit
-"""
-    desk.write(NOTES).start("index", desk.folder, prelude=stop).wait()
+    desk.write(NOTES).start(
+        "index", desk.folder, faults=[faults.killed_after_the_first_commit]
+    ).wait()
     assert desk.json("status")["complete"] is False
     for arguments in (["search", "hadoop", "--json"], ["search", "zebra"], ["related", "hadoop"]):
         assert "incomplete" in desk.run(*arguments).stderr
@@ -184,7 +180,9 @@ indexer.Indexer.commit = commit
     assert "incomplete" not in desk.run("search", "hadoop").stderr
     desk.run("forget", desk.write({"old/a.txt": "a"}).folder / "old")
     assert desk.json("status")["complete"] is True
-    desk.write({"new.txt": "new"}).start("index", prelude=stop).wait()
+    desk.write({"new.txt": "new"}).start(
+        "index", faults=[faults.killed_after_the_first_commit]
+    ).wait()
     assert "incomplete" in desk.run("status").stdout
 
 
@@ -220,8 +218,9 @@ def test_no_second_writer_gets_in_while_the_cache_is_gone(desk):
 
 
 def test_an_unforeseen_error_is_reported_and_logged_without_text(desk):
-    fault = "from fuzzydesk.worker import upkeep\nupkeep.learn = lambda _: int('xylo' + 'phonist')"
-    process = desk.write(NOTES).start("index", desk.folder, prelude=fault)
+    process = desk.write(NOTES).start(
+        "index", desk.folder, faults=[fault(faults.learning_raises, "xylophonist")]
+    )
     assert "Indexing failed with ValueError" in process.communicate()[0]
     assert (process.returncode, len(desk.found("hadoop"))) == (2, 4)
     assert "xylophonist" not in (desk.home.cache / "worker.log").read_text()
@@ -229,12 +228,6 @@ def test_an_unforeseen_error_is_reported_and_logged_without_text(desk):
 
 @linux_only
 def test_a_machine_without_shared_memory(desk):
-    closed = """
-import os, tempfile
-os.access = lambda path, *more, real=os.access: path != "/dev/shm" and real(path, *more)
-def mkstemp(*given, real=tempfile.mkstemp, **options):
-    assert options.get("dir") != "/dev/shm"
-    return real(*given, **options)
-tempfile.mkstemp = mkstemp
-"""
-    assert desk.write(NOTES).start("index", desk.folder, prelude=closed).wait() == 0
+    assert (
+        desk.write(NOTES).start("index", desk.folder, faults=[faults.no_shared_memory]).wait() == 0
+    )

@@ -4,12 +4,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pathspec import GitIgnoreSpec
 
-from fuzzydesk.bundled import built_in_exclusions
-from fuzzydesk.home import Home
-from fuzzydesk.settings import Settings
+from fuzzydesk.system.resources import built_in_exclusions
+from fuzzydesk.userdata.home import Home
+from fuzzydesk.userdata.settings import Settings
 from fuzzydesk.worker.catalog import Catalog
-from fuzzydesk.worker.scan import scan
-from fuzzydesk.worker.scope import Scope
+from fuzzydesk.worker.scan.scope import Scope
+from fuzzydesk.worker.scan.walk import scan
 
 FOLDERS = ["", "old/", "old/new/", "new/", "new/old/", "a.log/", "new/node_modules/"]
 NAMES = ["a.txt", "b.log", "old.txt", "#c", "d e", ".plan", "f.TMP", "id_rsa.pub", "g~"]

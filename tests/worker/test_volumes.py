@@ -7,10 +7,10 @@ import subprocess
 
 import pytest
 
-from fuzzydesk.corrections import load_corrections
 from fuzzydesk.document import Reason
-from fuzzydesk.index.writer import IndexWriter
-from fuzzydesk.worker import volumes
+from fuzzydesk.userdata.corrections import load_corrections
+from fuzzydesk.worker.scan import volumes
+from tests import faults
 from tests.desk import NOTES, PROJECT, linux_only, posix_only, wait_until
 from tests.extract.making import zipped
 
@@ -99,11 +99,11 @@ def test_real_mounts(desk):
 def test_another_drive_in_the_same_place_deletes_nothing(desk, monkeypatch):
     drive, desk.folder = desk.folder, desk.folder / "Papers"
     monkeypatch.setattr(volumes, "mount_table", lambda: {str(drive): False})
-    monkeypatch.setattr(volumes, "_serial", lambda _: "ours")
+    monkeypatch.setattr(volumes, "serial_of", lambda _: "ours")
     shutil.rmtree(desk.index({"a.txt": "alpha"}).folder)
-    monkeypatch.setattr(volumes, "_serial", lambda _: "theirs")
+    monkeypatch.setattr(volumes, "serial_of", lambda _: "theirs")
     assert desk.index().found("alpha") == ["a.txt"]
-    monkeypatch.setattr(volumes, "_serial", lambda _: "ours")
+    monkeypatch.setattr(volumes, "serial_of", lambda _: "ours")
     assert desk.index().found("alpha") == []
 
 
@@ -130,12 +130,10 @@ def test_offline_text_survives_another_language(desk, monkeypatch):
 
 
 def test_offline_text_survives_an_interrupted_rebuild(desk, monkeypatch):
-    def interrupt(*_):
-        raise KeyboardInterrupt
-
     desk.write(NOTES).unplug(monkeypatch)
-    with pytest.raises(KeyboardInterrupt):
-        IndexWriter(desk.home.index, "german", interrupt)
+    killed = [faults.killed_after_the_first_segment]
+    assert desk.start("index", "--language", "german", faults=killed).wait() == 9
+    assert (desk.searcher.snapshot().language, len(desk.found("hadoop"))) == ("english", 4)
     assert len(desk.index().found("hadoop")) == 4
     assert len(list(desk.home.index.glob("MAIN_*.arrays"))) == 1
 
@@ -170,10 +168,7 @@ def test_a_file_that_icloud_evicts_keeps_its_text(desk):
 @linux_only
 def test_a_file_that_turns_into_a_placeholder_keeps_its_text(desk):
     """The sticky bit stands for the attribute that Windows and macOS set."""
-    desk.in_every_process(
-        "from fuzzydesk import userfiles\n"
-        "userfiles.is_dataless = lambda it: bool(it.st_mode & 0o1000)"
-    )
+    desk.in_every_process(faults.sticky_files_are_placeholders)
     desk.index({"a.txt": "alpha", "b.zip": zipped({"in.txt": "alpha"})}).write({"c.txt": "alpha"})
     for path in desk.folder.iterdir():
         path.chmod(0o1644)

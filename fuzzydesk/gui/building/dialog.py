@@ -7,14 +7,14 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QPushButton, QScrollArea, QWidget
 
+from fuzzydesk.app.searcher import Searcher
 from fuzzydesk.gui.building.groups import Group
 from fuzzydesk.gui.parts import STRETCH, button, column, framed, label, row, without_mnemonics
 from fuzzydesk.gui.session import Session
-from fuzzydesk.printable import counted, printable
 from fuzzydesk.query import tree
 from fuzzydesk.query.parser import join, parse
 from fuzzydesk.query.printer import text_term, to_text
-from fuzzydesk.search.searcher import Searcher
+from fuzzydesk.system.printable import counted, printable
 
 _OFFERS = 6
 _LISTED = 100
@@ -117,17 +117,14 @@ def _look_ahead(searcher: Searcher, query: str) -> _Outlook | str:
         ranking = searcher.search(query)
     except tree.QueryError as error:
         return error.message
-    plan = ranking.plan
-    terms = plan.words[:_OFFERS]
+    terms = ranking.words[:_OFFERS]
     used = query.casefold().replace('"', " ").replace("(", " ").replace(")", " ").split()
     related = [(-it.strength, it.word, term) for term in terms for it in searcher.related(term)]
     offers: dict[str, str] = {}
     for _, word, term in sorted(related):
         if word not in used and len(offers) < _OFFERS:
             offers.setdefault(word, term)
-    return _Outlook(
-        list(map(plan.describe, plan.products)), ranking.total, int(ranking.exact.sum()), offers
-    )
+    return _Outlook(ranking.components, ranking.total, ranking.exact_count, offers)
 
 
 def _with_alternative(node: tree.Node, term: tree.Node, other: tree.Node) -> tree.Node:

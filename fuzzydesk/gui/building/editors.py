@@ -16,13 +16,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from fuzzydesk.filetypes import EXTENSIONS
 from fuzzydesk.gui.parts import STRETCH, Item, icon_button, label, row
-from fuzzydesk.kinds import EXTENSIONS
 from fuzzydesk.query import tree
 from fuzzydesk.query.filters import parse_filter
 from fuzzydesk.query.lexer import MAX_DISTANCE, QUOTES, has_words
 from fuzzydesk.query.parser import join
 from fuzzydesk.query.printer import text_term, to_text
+from fuzzydesk.schema import NAME
 
 _UNITS = {"bytes": 1, "kB": 10**3, "MB": 10**6, "GB": 10**9}
 
@@ -138,19 +139,22 @@ class NearEditor(_Words):
         self.distance.setValue(term.distance)
 
 
-class NameEditor(Editor):
+class FieldEditor(Editor):
     title = "File name"
 
     def __init__(self) -> None:
         super().__init__()
         self.text = self._line(self.title, "invoice")
+        self._prefix = NAME.prefix
         self.setLayout(row(self.text))
 
     def node(self) -> tree.Node | None:
-        return tree.InName(text_term(self.text.text())) if has_words(self.text.text()) else None
+        text = self.text.text()
+        return tree.InField(text_term(text), self._prefix) if has_words(text) else None
 
     def load(self, term: tree.Term) -> None:
-        assert isinstance(term, tree.InName)
+        assert isinstance(term, tree.InField)
+        self._prefix = term.prefix
         self.text.setText(to_text(term.term))
 
 
@@ -277,7 +281,7 @@ EDITORS: dict[type, type[Editor]] = {
     tree.Phrase: PhraseEditor,
     tree.Prefix: PrefixEditor,
     tree.Near: NearEditor,
-    tree.InName: NameEditor,
+    tree.InField: FieldEditor,
     tree.Extension: TypeEditor,
     tree.Folder: FolderEditor,
     tree.Modified: DateEditor,

@@ -6,17 +6,17 @@ from PySide6.QtCore import QRectF, QSize, Qt, QUrl, Signal
 from PySide6.QtGui import QCursor, QImage, QPainter
 from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QSizePolicy, QTextBrowser
 
-from fuzzydesk.corrections import DEFAULT_STRENGTH, Judgement, load_corrections
+from fuzzydesk.app.answering import Answer
 from fuzzydesk.gui.explaining.markup import BAR_HEIGHT, BAR_WIDTH, Markup
 from fuzzydesk.gui.explaining.venn import draw_venn, venn_size, venn_terms
 from fuzzydesk.gui.parts import action, action_button, column, heading, html, row, without_mnemonics
 from fuzzydesk.gui.results.delegate import paint_bar
-from fuzzydesk.gui.searching.answering import Answer
 from fuzzydesk.gui.searching.controller import SearchController
 from fuzzydesk.gui.session import Session
 from fuzzydesk.gui.theme import colours
-from fuzzydesk.search.results import Hit, Model
-from fuzzydesk.search.wording import number
+from fuzzydesk.results.hits import Hit, Model
+from fuzzydesk.results.wording import number
+from fuzzydesk.userdata.corrections import DEFAULT_STRENGTH, Judgement, load_corrections
 
 
 class _Browser(QTextBrowser):

@@ -5,13 +5,13 @@ import os
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
+from fuzzydesk.app.why import why
 from fuzzydesk.gui.explaining.breakdown import Breakdown
 from fuzzydesk.gui.explaining.preview import PreviewPane
 from fuzzydesk.gui.searching.controller import SearchController
 from fuzzydesk.gui.session import Session
-from fuzzydesk.search.results import Hit
-from fuzzydesk.search.wording import why_unlisted
-from fuzzydesk.settings import real_path
+from fuzzydesk.results.hits import Hit
+from fuzzydesk.results.wording import why_unlisted
 
 
 class Details(QSplitter):
@@ -37,19 +37,15 @@ class Details(QSplitter):
         session, answer = self._session, self._controller.answer
 
         def work() -> tuple[Hit | None, str]:
-            from fuzzydesk.worker.absence import why_not_indexed
-
-            path = real_path(given)
-            name = os.path.basename(path)
-            snapshot = answer.listing.ranking.snapshot if answer else session.searcher.snapshot()
-            if not len(snapshot.docs_of([path])):
-                return None, f"{name} is not indexed. {why_not_indexed(session.home, path)}"
-            if not answer or (doc := answer.listing.ranking.best_in(path)) is None:
+            ranking = answer.listing.ranking if answer else None
+            verdict = why(session.searcher, ranking, given)
+            name, hit = os.path.basename(verdict.path), verdict.hit
+            if verdict.not_indexed:
+                return None, f"{name} is not indexed. {verdict.not_indexed}"
+            if not ranking or not hit:
                 return None, f"{name} is indexed. Type a query, and drop it again to see its score."
-            ranking = answer.listing.ranking
-            (hit,), rank = ranking.hits([doc]), ranking.rank(doc)
-            if rank:
-                return hit, f"{name} is result {rank:,} of {ranking.total:,}."
+            if verdict.rank:
+                return hit, f"{name} is result {verdict.rank:,} of {ranking.total:,}."
             return hit, f"{name} is not a result. {why_unlisted(hit)}"
 
         def done(outcome: tuple[Hit | None, str]) -> None:

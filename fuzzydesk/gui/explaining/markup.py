@@ -1,13 +1,12 @@
 """A breakdown as rich text. Pictures are named `bar:…` and `venn:`, and links `link:N`."""
 
-from fuzzydesk.fuzzy.membership import Role
 from fuzzydesk.gui.explaining.venn import venn_size, venn_terms
 from fuzzydesk.gui.parts import html
 from fuzzydesk.gui.theme import colours
-from fuzzydesk.printable import counted
-from fuzzydesk.search import wording
-from fuzzydesk.search.results import ComponentScore, Hit, Model, TermScore
-from fuzzydesk.search.wording import number
+from fuzzydesk.results import wording
+from fuzzydesk.results.hits import ComponentScore, Hit, Model, TermScore
+from fuzzydesk.results.wording import number
+from fuzzydesk.system.printable import counted
 
 BAR_WIDTH, BAR_HEIGHT = 56, 9
 _COMPONENTS = 8
@@ -60,11 +59,14 @@ class Markup:
     def _term(self, term: TermScore) -> str:
         cause = _muted(wording.cause(term, self._model))
         lines = [f"{'NOT ' * term.negated}{html(term.term)} &nbsp;{cause}"]
-        if via := wording.shown_via(term):
-            words = (
+        via, rest = wording.shown_via(term)
+        if via:
+            words = [
                 f"{self._link(term, it.word)}&nbsp;{_muted(number(it.strength))}" for it in via
-            )
-            lines.append(f"{_muted('via')} {', '.join(words)}")
+            ]
+            if rest:
+                words.append(f"{_muted('others')}&nbsp;{_muted(number(rest))}")
+            lines.append(_muted("via ") + _muted(" ⊕ ").join(words))
         if arithmetic := wording.membership_arithmetic(term):
             lines.append(f"<small>{_muted(arithmetic)}</small>")
         kind = "literal" if term.present != term.negated else "related"
@@ -76,7 +78,7 @@ class Markup:
         )
 
     def _link(self, term: TermScore, word: str) -> str:
-        if self._model is Model.TEXTBOOK or term.role is not Role.WORD:
+        if self._model is Model.TEXTBOOK or not term.can_be_linked:
             return html(word)
         self.links.append((term.term, word))
         style = f"color:{colours().related}; text-decoration:none"

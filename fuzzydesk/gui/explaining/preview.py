@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedLayout
 
-from fuzzydesk.gui.explaining.page_image import PageImage, has_pages, render_page
+from fuzzydesk.gui.explaining.page_image import PageImage
 from fuzzydesk.gui.explaining.views import PageView, TextView
 from fuzzydesk.gui.parts import (
     action,
@@ -18,10 +18,10 @@ from fuzzydesk.gui.parts import (
     row,
 )
 from fuzzydesk.gui.session import Session
-from fuzzydesk.search.preview import Part, Preview
-from fuzzydesk.search.ranking import Ranking
-from fuzzydesk.search.results import Hit
-from fuzzydesk.search.wording import page_label
+from fuzzydesk.results.hits import Hit
+from fuzzydesk.results.preview import Excerpt, Preview
+from fuzzydesk.results.ranking import Ranking
+from fuzzydesk.results.wording import page_label
 
 
 class PreviewPane(QFrame):
@@ -30,8 +30,8 @@ class PreviewPane(QFrame):
         self.setProperty("look", "pane")
         self._session = session
         self._preview: Preview | None = None
-        self.part: Part | None = None
-        self._mark: int | None = None
+        self.excerpt: Excerpt | None = None
+        self._highlight: int | None = None
         keys = QKeySequence.StandardKey
         self.previous = action(
             self, "&Previous Match", partial(self._step, -1), keys.FindPrevious, "up"
@@ -60,7 +60,7 @@ class PreviewPane(QFrame):
     def clear(self, reason: str = "") -> None:
         self._session.search_lane.cancel("preview")
         self._session.file_lane.cancel("part")
-        self._preview = self.part = self._mark = None
+        self._preview = self.excerpt = self._highlight = None
         self.text_view.setExtraSelections([])
         self.text_view.setPlainText("")
         self.text_view.setPlaceholderText(reason)
@@ -73,77 +73,82 @@ class PreviewPane(QFrame):
     def _open(self, preview: Preview) -> None:
         if self._preview and self._preview.shows_the_same_as(preview):
             return  # the index has changed, and the reader should not lose their place
-        if not preview.parts:
-            problem = preview.entry.problem
+        if not preview.excerpt_count:
+            problem = preview.document.problem
             self.clear(problem.detail if problem else "This file can be found by its name only.")
             return
-        self._preview, self.part = preview, None
-        self._mark = preview.marks.best if len(preview.marks.first) else None
-        self._load(0 if self._mark is None else preview.part_of_mark(self._mark))
+        self._preview, self.excerpt = preview, None
+        self._highlight = preview.highlighted.best if len(preview.highlighted.first) else None
+        self._load(0 if self._highlight is None else preview.excerpt_of(self._highlight))
 
     def _step(self, by: int) -> None:
-        if not self._preview or not self.part:
+        if not self._preview or not self.excerpt:
             return
-        ahead = self.part.first_mark + min(by, 0)
-        self._mark = (ahead if self._mark is None else self._mark + by) % len(
-            self._preview.marks.first
+        ahead = self.excerpt.first_highlight + min(by, 0)
+        self._highlight = (ahead if self._highlight is None else self._highlight + by) % len(
+            self._preview.highlighted.first
         )
-        number = self._preview.part_of_mark(self._mark)
-        if number == self.part.number and not self._session.file_lane.is_pending("part"):
-            self._show_mark()
+        number = self._preview.excerpt_of(self._highlight)
+        if number == self.excerpt.number and not self._session.file_lane.is_pending("part"):
+            self._show_highlight()
         else:
             self._load(number)
 
     def _turn(self, by: int) -> None:
-        if self.part:
-            self._mark = None
-            self._load(self.part.number + by)
+        if self.excerpt:
+            self._highlight = None
+            self._load(self.excerpt.number + by)
 
     def _reload(self) -> None:
-        if self.part and not self._session.file_lane.is_pending("part"):
-            self._load(self.part.number)
+        if self.excerpt and not self._session.file_lane.is_pending("part"):
+            self._load(self.excerpt.number)
 
     def _load(self, number: int) -> None:
         preview = self._preview
         assert preview
-        pictured = has_pages(preview.entry) and not self.as_text.isChecked()
+        pictured = preview.has_pages and not self.as_text.isChecked()
         scrollbar = self.page_view.verticalScrollBar().sizeHint().width()
         width = round((self.width() - scrollbar) * self.devicePixelRatioF())
 
-        def work() -> tuple[Part, PageImage | None]:
-            part = preview.part(number)
-            return part, render_page(preview.entry, part, width) if pictured else None
+        def work() -> tuple[Excerpt, PageImage | None]:
+            excerpt = preview.excerpt(number)
+            page = self._session.pages.render(preview, excerpt, width) if pictured else None
+            return excerpt, PageImage.of(page) if page else None
 
-        self._session.file_lane.run("part", work, self._show_part)
+        self._session.file_lane.run("part", work, self._show_excerpt)
 
-    def _show_part(self, loaded: tuple[Part, PageImage | None]) -> None:
-        self.part, page = loaded
+    def _show_excerpt(self, loaded: tuple[Excerpt, PageImage | None]) -> None:
+        self.excerpt, page = loaded
         if page:
-            self.page_view.show_page(page, self.part)
+            self.page_view.show_page(page, self.excerpt)
         else:
-            self.text_view.show_part(self.part)
-        self._show_mark(self.page_view if page else self.text_view)
+            self.text_view.show_part(self.excerpt)
+        self._show_highlight(self.page_view if page else self.text_view)
 
-    def _show_mark(self, new_view: PageView | TextView | None = None) -> None:
+    def _show_highlight(self, new_view: PageView | TextView | None = None) -> None:
         view = new_view or self._views.currentWidget()
-        assert self.part
+        assert self.excerpt
         assert isinstance(view, PageView | TextView)
-        view.go_to(None if self._mark is None else self._mark - self.part.first_mark)
+        view.go_to(
+            None if self._highlight is None else self._highlight - self.excerpt.first_highlight
+        )
         self._views.setCurrentWidget(view)
         self._show_controls()
 
     def _show_controls(self) -> None:
-        preview, part = self._preview, self.part
-        marks = len(preview.marks.first) if preview else 0
-        at = "" if self._mark is None else f"{self._mark + 1:,} of "
-        self.counter.setText(f"{at}{marks:,}" if marks else "")
-        self.previous.setEnabled(marks > 0)
-        self.next.setEnabled(marks > 0)
-        self.as_text.setVisible(bool(preview and has_pages(preview.entry)))
+        preview, excerpt = self._preview, self.excerpt
+        highlighted = len(preview.highlighted.first) if preview else 0
+        at = "" if self._highlight is None else f"{self._highlight + 1:,} of "
+        self.counter.setText(f"{at}{highlighted:,}" if highlighted else "")
+        self.previous.setEnabled(highlighted > 0)
+        self.next.setEnabled(highlighted > 0)
+        self.as_text.setVisible(bool(preview and preview.has_pages))
         for widget in (self._earlier, self.place, self._later):
-            widget.setVisible(bool(preview and preview.parts > 1))
-        if preview and part:
-            self._earlier.setEnabled(part.number > 0)
-            self._later.setEnabled(part.number + 1 < preview.parts)
-            plain = f"part {part.number + 1:,} of {preview.parts:,}"
-            self.place.setText(page_label(preview.entry.name, part.page) if part.page else plain)
+            widget.setVisible(bool(preview and preview.excerpt_count > 1))
+        if preview and excerpt:
+            self._earlier.setEnabled(excerpt.number > 0)
+            self._later.setEnabled(excerpt.number + 1 < preview.excerpt_count)
+            plain = f"part {excerpt.number + 1:,} of {preview.excerpt_count:,}"
+            self.place.setText(
+                page_label(preview.document.name, excerpt.page) if excerpt.page else plain
+            )

@@ -7,9 +7,9 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter, QPainte
 
 from fuzzydesk.gui.parts import scaled_font
 from fuzzydesk.gui.theme import colours
-from fuzzydesk.printable import printable
-from fuzzydesk.search.results import Hit, TermScore
-from fuzzydesk.search.wording import number
+from fuzzydesk.results.hits import Hit, TermScore
+from fuzzydesk.results.wording import number
+from fuzzydesk.system.printable import printable
 
 _WIDTH, _RADIUS = 168, 33
 _CENTRES = {2: [(-19, 0), (19, 0)], 3: [(-19, 0), (19, 0), (0, 31)]}

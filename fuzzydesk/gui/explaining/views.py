@@ -8,7 +8,7 @@ from fuzzydesk.gui.explaining.page_image import PageImage
 from fuzzydesk.gui.parts import utf16_length
 from fuzzydesk.gui.results.delegate import highlight_format
 from fuzzydesk.gui.theme import LIGHT, colours
-from fuzzydesk.search.preview import Part
+from fuzzydesk.results.preview import Excerpt
 
 _AROUND = 150  # highlights on each side of the current one
 
@@ -21,7 +21,7 @@ class TextView(QPlainTextEdit):
         self.document().setDocumentMargin(12)
         self._marks: list[tuple[int, int, bool]] = []
 
-    def show_part(self, part: Part) -> None:
+    def show_part(self, part: Excerpt) -> None:
         self.setExtraSelections([])
         self.setPlainText(part.text)
         self._marks, offset, position = [], 0, 0
@@ -65,7 +65,7 @@ class PageView(QAbstractScrollArea):
         self._related: list[bool] = []
         self._current: int | None = None
 
-    def show_page(self, page: PageImage, part: Part) -> None:
+    def show_page(self, page: PageImage, part: Excerpt) -> None:
         self.page, self._related = page, [mark.related for mark in part.highlights]
 
     def go_to(self, current: int | None) -> None:

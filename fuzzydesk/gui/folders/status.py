@@ -7,10 +7,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar, QToolButton
 
+from fuzzydesk.app.indexing import State, Status
 from fuzzydesk.gui.parts import action_button, framed, label, row, tooltip
 from fuzzydesk.gui.session import Session
-from fuzzydesk.printable import counted, printable
-from fuzzydesk.worker.control import State, Status
+from fuzzydesk.system.printable import counted, printable
 
 _MESSAGE_MS = 10_000
 _HELD = (State.PAUSED, State.ON_BATTERY)

@@ -13,16 +13,19 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
-from fuzzydesk.bundled import built_in_exclusions
-from fuzzydesk.files import is_within, short_path, with_member
+from fuzzydesk.app.advice import ocr_advice
+from fuzzydesk.app.excluding import Departures, check_exclusion, set_exclusions
+from fuzzydesk.app.indexing import Request, submit
+from fuzzydesk.document import Reason
 from fuzzydesk.gui.folders.autostart import start_at_login, starts_at_login
 from fuzzydesk.gui.parts import STRETCH, button, column, label, row, table, tooltip
 from fuzzydesk.gui.results.opening import show_in_folder
 from fuzzydesk.gui.session import Session
-from fuzzydesk.index.entry import Entry
-from fuzzydesk.printable import printable
-from fuzzydesk.settings import LANGUAGES, edit_settings, load_settings, real_path
-from fuzzydesk.worker.control import Request, submit
+from fuzzydesk.results.hits import DocumentInfo
+from fuzzydesk.system.paths import is_within, real_path, short_path, with_member
+from fuzzydesk.system.printable import printable
+from fuzzydesk.system.resources import built_in_exclusions
+from fuzzydesk.userdata.settings import LANGUAGES
 
 _MARGINS = (14, 12, 14, 14)
 _LISTED_PROBLEMS = 2000
@@ -116,9 +119,6 @@ class ExclusionsTab(QWidget):
         self.setLayout(column(lists, note, bottom, margins=_MARGINS))
 
     def _apply(self) -> None:
-        from fuzzydesk.worker.departures import Departures, indexed_paths
-        from fuzzydesk.worker.exclusions import as_stored, check_exclusion
-
         typed = [line for line in self.own.toPlainText().split("\n") if line.strip()]
         home = self._session.home
         self.outcome.clear()
@@ -131,13 +131,9 @@ class ExclusionsTab(QWidget):
             return
 
         def work() -> Departures | None:
-            before, paths = load_settings(home), indexed_paths(home)
-            old = before.exclusions
-            lines = [it if it in old else as_stored(it, before.folders) for it in typed]
-            edit_settings(home, lambda settings: setattr(settings, "exclusions", lines))
+            left = set_exclusions(home, typed)
             submit(home, Request.FORGET)
-            new = [line for line in lines if line not in old]
-            return None if paths is None else Departures.of(paths, home, load_settings(home), new)
+            return left
 
         def done(left: Departures | None) -> None:
             if isValid(self):  # the dialog may have been closed meanwhile
@@ -169,7 +165,7 @@ class ProblemsTab(QWidget):
         if self.isVisible():
             self._session.search_lane.run("problems", self._session.searcher.problems, self._show)
 
-    def _show(self, entries: list[Entry]) -> None:
+    def _show(self, entries: list[DocumentInfo]) -> None:
         overview = self._session.overview
         rows = [(path, "", f"{why}.") for path, why in overview.status.unreadable.items()]
         rows += ((it.path, it.member, it.problem.detail) for it in entries if it.problem)
@@ -184,7 +180,7 @@ class ProblemsTab(QWidget):
             item.setToolTip(1, tooltip(why))
         self.retry.setEnabled(bool(rows))
         note = "These can be found by name, and are read again when they change or come free."
-        if any(it.secret for it in entries):
+        if any(it.problem and it.problem.reason is Reason.SECRET for it in entries):
             note += " To search a file of secrets, add ! and its name under Exclusions."
         if len(rows) > _LISTED_PROBLEMS:
             note += f" `fuzzydesk status` lists all {len(rows):,}."
@@ -193,8 +189,6 @@ class ProblemsTab(QWidget):
 
 class OptionsTab(QWidget):
     def __init__(self, session: Session) -> None:
-        from fuzzydesk.extract.ocr import advice, tesseract
-
         super().__init__()
         settings = session.overview.settings
 
@@ -217,13 +211,13 @@ class OptionsTab(QWidget):
             column(
                 row(label("Most of my files are in"), self.language, STRETCH),
                 label(
-                    "This decides which forms count as one word. Changing it rebuilds the index.",
+                    "This decides which forms count as one word. Changing it reads no file again.",
                     "muted",
                     wrap=True,
                 ),
                 8,
                 self.scans,
-                label("Tesseract is installed." if tesseract() else advice(), "muted", wrap=True),
+                label(ocr_advice() or "Tesseract is installed.", "muted", wrap=True),
                 8,
                 self.login,
                 8,

@@ -7,21 +7,15 @@ from PySide6.QtCore import QObject, QPoint, Signal
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QMenu
 
-from fuzzydesk.files import with_member
 from fuzzydesk.gui.parts import action, without_mnemonics
 from fuzzydesk.gui.results.opening import open_result, show_in_folder
 from fuzzydesk.gui.results.pane import ResultsPane
 from fuzzydesk.gui.searching.controller import SearchController
 from fuzzydesk.gui.session import Session
-from fuzzydesk.index.snapshot import Snapshot
-from fuzzydesk.index.spellings import spelling_in
-from fuzzydesk.index.thesaurus import Thesaurus
-from fuzzydesk.printable import printable
-from fuzzydesk.query.printer import as_term
-from fuzzydesk.search.export import write_csv
-from fuzzydesk.search.results import Hit
+from fuzzydesk.results.export import write_csv
+from fuzzydesk.results.hits import Hit
+from fuzzydesk.system.printable import printable
 
-_LIKE_WORDS = 8
 _LISTED_COPIES = 30
 
 
@@ -62,13 +56,12 @@ class ResultActions(QObject):
     def menu(self) -> QMenu:
         menu, answer = QMenu(self._pane), self._controller.answer
         menu.addActions(self.for_one)
-        docs = answer.listing.copies_of(self._pane.view.currentIndex().row()) if answer else []
-        if answer and docs:
+        row = self._pane.view.currentIndex().row()
+        if documents := answer.listing.identical_to(row, _LISTED_COPIES) if answer else []:
             copies = menu.addMenu("Open an Identical Copy")
-            for entry in map(answer.listing.ranking.snapshot.entry, docs[:_LISTED_COPIES]):
-                text = without_mnemonics(with_member(entry.path, entry.member))
-                opener = partial(open_result, self._session, entry)
-                copies.addAction(action(copies, text, opener))
+            for document in documents:
+                opener = partial(open_result, self._session, document)
+                copies.addAction(action(copies, without_mnemonics(document.place), opener))
         return menu
 
     def _pop_up(self, place: QPoint) -> None:
@@ -103,14 +96,14 @@ class ResultActions(QObject):
             QGuiApplication.clipboard().setText(printable(hit.path))
 
     def _similar(self) -> None:
-        def done(words: list[str]) -> None:
-            if words:
-                self.query_wanted.emit(" ".join(map(as_term, words)))
+        def done(query: str) -> None:
+            if query:
+                self.query_wanted.emit(query)
             else:
                 self._session.message.emit("This file shares no telling words with others.")
 
         if (hit := self._pane.current) and (answer := self._controller.answer):
-            work = partial(_telling, answer.listing.ranking.snapshot, hit.doc)
+            work = partial(answer.listing.ranking.more_like, hit)
             self._session.search_lane.run("similar", work, done)
 
     def _choose_target(self) -> None:
@@ -120,8 +113,3 @@ class ResultActions(QObject):
         )
         if target:
             self.export_to(target)
-
-
-def _telling(snapshot: Snapshot, doc: int) -> list[str]:
-    stems, _ = Thesaurus(snapshot).telling_words(doc, _LIKE_WORDS)
-    return [spelling_in(snapshot, stem, doc) for stem in stems.tolist()]

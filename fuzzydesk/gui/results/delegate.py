@@ -14,16 +14,16 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from fuzzydesk.files import is_within, short_path, with_member
+from fuzzydesk.filetypes import extension
 from fuzzydesk.gui.icons import paint_file_icon
 from fuzzydesk.gui.parts import scaled_font, utf16_length
 from fuzzydesk.gui.results.model import Index, ResultsModel
 from fuzzydesk.gui.session import Session
 from fuzzydesk.gui.theme import colours
-from fuzzydesk.kinds import extension
-from fuzzydesk.printable import printable
-from fuzzydesk.search.results import Hit
-from fuzzydesk.search.wording import number, page_label
+from fuzzydesk.results.hits import Hit
+from fuzzydesk.results.wording import number, page_label
+from fuzzydesk.system.paths import is_within, short_path, with_member
+from fuzzydesk.system.printable import printable
 
 _PADDING, _ICON, _BAR = 10, 28, 44
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter

@@ -6,11 +6,11 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
+from fuzzydesk.app.answering import Answer
 from fuzzydesk.gui.parts import scaled_font, tooltip
-from fuzzydesk.gui.searching.answering import Answer
 from fuzzydesk.gui.theme import colours
-from fuzzydesk.printable import printable
-from fuzzydesk.search.listing import Facet
+from fuzzydesk.results.listing import Facet
+from fuzzydesk.system.printable import printable
 
 _SHOWN = 12
 

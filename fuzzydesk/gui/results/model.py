@@ -5,13 +5,13 @@ from functools import partial
 
 from PySide6.QtCore import QAbstractListModel, QMimeData, QModelIndex, QPersistentModelIndex, Qt
 
+from fuzzydesk.app.answering import PAGE, Answer, page
 from fuzzydesk.gui.lane import Lane
 from fuzzydesk.gui.parts import tooltip
 from fuzzydesk.gui.results.opening import file_url
-from fuzzydesk.gui.searching.answering import PAGE, Answer, page
-from fuzzydesk.printable import printable
-from fuzzydesk.search.results import Hit
-from fuzzydesk.search.wording import number
+from fuzzydesk.results.hits import Hit
+from fuzzydesk.results.wording import number
+from fuzzydesk.system.printable import printable
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

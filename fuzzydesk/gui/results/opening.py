@@ -8,11 +8,11 @@ from urllib.parse import unquote_to_bytes
 from PySide6.QtCore import QMimeDatabase, QProcess, QUrl
 from PySide6.QtGui import QDesktopServices
 
+from fuzzydesk.app.opening import file_of
+from fuzzydesk.filetypes import EXTENSIONS, extension
 from fuzzydesk.gui.session import Session
-from fuzzydesk.index.entry import Entry
-from fuzzydesk.kinds import EXTENSIONS, extension
-from fuzzydesk.processes import outside_environment
-from fuzzydesk.search.results import Hit
+from fuzzydesk.results.hits import DocumentInfo
+from fuzzydesk.system.processes import outside_environment
 
 _MORE_DOCUMENTS = """dot dotx xlt xltx pptm potx ott odg fodt fods fodp pages numbers key xps oxps
     djvu mobi azw3 fb2 vsdx ics vcf mbx srt ini cfg conf bib jsonl geojson gpx kml opml rss atom
@@ -35,18 +35,11 @@ def url_path(url: QUrl) -> str:
     return os.fsdecode(unquote_to_bytes(url.path(QUrl.ComponentFormattingOption.FullyEncoded)))
 
 
-def open_result(session: Session, result: Hit | Entry) -> None:
-    path, member = result.path, result.member
-
+def open_result(session: Session, document: DocumentInfo) -> None:
     def work() -> tuple[str, bool]:
-        if not os.path.exists(path):
-            raise FileNotFoundError(f"{path} is offline, or no longer there.")
-        if not member:
-            return path, _is_document(path) or _opens_in_an_editor(path)
-        from fuzzydesk.extract.attachments import take_out
-
-        copy, marked = take_out(path, member, result.message, session.home.opened)
-        return str(copy), marked and _is_document(copy.name)
+        path, protected = file_of(session.home, document)
+        harmless = _is_document(path) or (not document.member and _opens_in_an_editor(path))
+        return path, protected and harmless
 
     def done(outcome: tuple[str, bool]) -> None:
         target, safe = outcome

@@ -4,16 +4,16 @@ from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QHeaderView, QStackedLayout, QTableView
 
+from fuzzydesk.app.answering import Answer
+from fuzzydesk.app.indexing import State
 from fuzzydesk.gui.parts import STRETCH, button, column, framed, heading, label, row
 from fuzzydesk.gui.results.delegate import ResultDelegate
 from fuzzydesk.gui.results.model import ResultsModel
-from fuzzydesk.gui.searching.answering import Answer
 from fuzzydesk.gui.searching.controller import SearchController
 from fuzzydesk.gui.session import Session
-from fuzzydesk.printable import counted
-from fuzzydesk.search.listing import Sort
-from fuzzydesk.search.results import Hit
-from fuzzydesk.worker.control import State
+from fuzzydesk.results.hits import Hit
+from fuzzydesk.results.listing import Sort
+from fuzzydesk.system.printable import counted
 
 
 class ResultsView(QTableView):
@@ -136,8 +136,7 @@ class ResultsPane(QFrame):
     def _announce(self, *_: QModelIndex) -> None:
         row_number, answer = self.view.currentIndex().row(), self.model.answer
         if answer and row_number >= 0:
-            ids = answer.listing.ranking.snapshot.column("entry_id")
-            self._controller.selected = int(ids[answer.listing.docs[row_number]])
+            self._controller.selected = answer.listing.id_of(row_number)
         else:
             self._controller.selected = None
         hit = self.model.hit(row_number)

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from fuzzydesk.gui.searching.answering import Answer, Question, answer
+from fuzzydesk.app.answering import Answer, Question, answer
 from fuzzydesk.gui.session import Session
 from fuzzydesk.query.tree import QueryError
-from fuzzydesk.search.listing import Facet, Sort, View
-from fuzzydesk.search.results import Model
+from fuzzydesk.results.hits import Model
+from fuzzydesk.results.listing import Facet, Sort, View
 
 
 class SearchController(QObject):

@@ -6,14 +6,14 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
+from fuzzydesk.app.answering import Answer, last_word
 from fuzzydesk.gui.parts import action_button, column, framed, html, icon_button, row
-from fuzzydesk.gui.searching.answering import Answer, last_word
 from fuzzydesk.gui.searching.controller import SearchController
 from fuzzydesk.gui.searching.edit import QueryEdit
 from fuzzydesk.gui.session import Session
 from fuzzydesk.gui.theme import colours
-from fuzzydesk.printable import counted
 from fuzzydesk.query.tree import QueryError
+from fuzzydesk.system.printable import counted
 
 _SHOWN_COMPONENTS = 4
 _PAST_QUERIES = 5
@@ -69,7 +69,7 @@ class SearchPanel(QWidget):
         def work() -> list[str]:
             with suppress(QueryError):
                 if start := last_word(text):
-                    words = searcher.vocabulary().completions(start)
+                    words = searcher.completions(start)
                     stem = text[: -len(start)]
                     return [
                         text + word[len(start) :] if word.startswith(start.lower()) else stem + word

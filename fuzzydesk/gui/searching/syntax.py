@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QFont, QSyntaxHighlighter, QTextCharFormat, QT
 
 from fuzzydesk.gui.parts import utf16_length
 from fuzzydesk.gui.theme import colours
-from fuzzydesk.query.lexer import Kind, tokenize
+from fuzzydesk.query.lexer import TokenType, tokenize
 from fuzzydesk.query.tree import QueryError, Word
 
 _COLOURED = 3000  # characters; more are never in sight
@@ -22,9 +22,9 @@ class QueryHighlighter(QSyntaxHighlighter):
         with suppress(QueryError):
             for token in tokenize(text[:_COLOURED]):
                 style = QTextCharFormat()
-                if token.kind in (Kind.OPEN, Kind.CLOSE):
+                if token.kind in (TokenType.OPEN, TokenType.CLOSE):
                     style.setForeground(QColor(scheme.muted))
-                elif token.kind not in (Kind.TEXT, Kind.FILTER, Kind.NAME):
+                elif token.kind not in (TokenType.TEXT, TokenType.FILTER, TokenType.FIELD):
                     style.setForeground(QColor(scheme.accent))
                     style.setFontWeight(QFont.Weight.DemiBold)
                 elif not isinstance(token.value, Word):

@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
-from fuzzydesk.corrections import Correction, Link, load_corrections, undo
 from fuzzydesk.gui.parts import button, column, label, row, table
 from fuzzydesk.gui.session import Session
-from fuzzydesk.printable import printable
-from fuzzydesk.search.wording import number
+from fuzzydesk.results.wording import number
+from fuzzydesk.system.printable import printable
+from fuzzydesk.userdata.corrections import Correction, Link, load_corrections, undo
 
 
 class LearnedTab(QWidget):

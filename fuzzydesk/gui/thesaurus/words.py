@@ -4,17 +4,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QTreeWidgetItem, QWidget
 
-from fuzzydesk.corrections import DEFAULT_STRENGTH
-from fuzzydesk.files import short_path, with_member
+from fuzzydesk.app.searcher import RelatedWord
 from fuzzydesk.gui.parts import button, column, icon_button, label, row, table
 from fuzzydesk.gui.results.opening import open_result
 from fuzzydesk.gui.session import Session
 from fuzzydesk.gui.thesaurus.map import WordMap
-from fuzzydesk.index.entry import Entry
-from fuzzydesk.printable import counted, printable
 from fuzzydesk.query.tree import QueryError
-from fuzzydesk.search.searcher import RelatedWord
-from fuzzydesk.search.wording import number
+from fuzzydesk.results.hits import DocumentInfo
+from fuzzydesk.results.wording import number
+from fuzzydesk.system.paths import short_path, with_member
+from fuzzydesk.system.printable import counted, printable
+from fuzzydesk.userdata.corrections import DEFAULT_STRENGTH
 
 _STEP = 0.25
 _FILES = 50
@@ -26,7 +26,7 @@ class WordsTab(QWidget):
         self._session = session
         self._trail: list[str] = []
         self._related: list[RelatedWord] = []
-        self._files: list[Entry] = []
+        self._files: list[DocumentInfo] = []
         self.word = QLineEdit(placeholderText="Look up a word or phrase")
         self.word.setAccessibleName("Word to look up")
         self.word.textChanged.connect(self._refresh)
@@ -107,7 +107,7 @@ class WordsTab(QWidget):
         else:
             self.note.setText("fuzzydesk learns from your files which words go together.")
 
-    def _show_support(self, word: str, other: str, found: tuple[int, list[Entry]]) -> None:
+    def _show_support(self, word: str, other: str, found: tuple[int, list[DocumentInfo]]) -> None:
         count, self._files = found
         self.note.setText(
             printable(f"“{word}” and “{other}” are together in {counted(count, 'file')}")
@@ -117,7 +117,7 @@ class WordsTab(QWidget):
             place = with_member(short_path(entry.path, roots), entry.member)
             QTreeWidgetItem(self.support, [printable(place)])
 
-    def _open(self, entry: Entry) -> None:
+    def _open(self, entry: DocumentInfo) -> None:
         open_result(self._session, entry)
 
     def _strengthen(self) -> None:

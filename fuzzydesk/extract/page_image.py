@@ -1,0 +1,59 @@
+"""Renders a PDF's page, and finds where given words stand on it."""
+
+from contextlib import closing, suppress
+from multiprocessing.connection import Connection
+from typing import NamedTuple
+
+from fuzzydesk.analysis import tokens
+from fuzzydesk.system.file_access import open_shared
+
+_MAX_PIXELS = 4000
+
+Box = tuple[int, int, int, int]  # two opposite corners, in pixels
+
+
+class PagePixels(NamedTuple):
+    data: bytes  # four bytes a pixel: blue, green, red, and one unused
+    width: int
+    height: int
+    stride: int
+    boxes: list[list[Box]]  # for each run of words asked for
+
+
+def serve(connection: Connection, idle_life: float) -> None:
+    """The whole life of a process: it answers the arguments of `render` with its result."""
+    with suppress(EOFError, OSError):
+        while connection.poll(idle_life):
+            connection.send(render(*connection.recv()))
+
+
+def render(path: str, number: int, width: int, words: list[tuple[int, int]]) -> PagePixels | None:
+    """`words` are runs of tokens, by the first and last. None if the page cannot be read."""
+    import pypdfium2 as pdfium  # never in the process that only sends the requests
+
+    with (
+        suppress(OSError, pdfium.PdfiumError),
+        open_shared(path) as file,
+        closing(pdfium.PdfDocument(file)) as pdf,
+    ):
+        pdf.init_forms()
+        page = pdf[number - 1]
+        scale = min(width / page.get_width(), _MAX_PIXELS / page.get_height())
+        bitmap, text_page = page.render(scale, prefer_bgrx=True), page.get_textpage()
+        text, place = text_page.get_text_range(), bitmap.get_posconv(page).to_bitmap
+        spans = tokens.spans(text)
+
+        def character(offset: int) -> int:
+            units = len(text[:offset].encode("utf-16-le", "surrogatepass")) // 2
+            return pdfium.raw.FPDFText_GetCharIndexFromTextIndex(text_page, units)
+
+        boxes: list[list[Box]] = []
+        for first, last in words:
+            boxes.append([])
+            if last < len(spans):  # or it is in a comment, or was recognised in a scan
+                start, stop = character(spans[first][0]), character(spans[last][1] - 1)
+                for rect in range(text_page.count_rects(start, stop - start + 1)):
+                    left, bottom, right, top = text_page.get_rect(rect)
+                    boxes[-1].append((*place(left, top), *place(right, bottom)))
+        return PagePixels(bytes(bitmap.buffer), bitmap.width, bitmap.height, bitmap.stride, boxes)
+    return None

@@ -1,1 +1,0 @@
-"""How does a score come about? Arrays in, arrays out, and no I/O."""

@@ -1,0 +1,40 @@
+"""The full check of an index's files, and Whoosh's own searcher as a second opinion."""
+
+from pathlib import Path
+
+from whoosh.index import EmptyIndexError, open_dir
+from whoosh.qparser import MultifieldParser
+
+from fuzzydesk.index.arrayfile import DamagedIndexError, verify
+from fuzzydesk.index.storage import SealedStorage
+from fuzzydesk.index.whoosh_adapter import WORDS
+from fuzzydesk.schema import PROMINENT_FIELDS, TEXT
+
+
+def verify_files(folder: Path) -> tuple[list[str], list[str]]:
+    """The files of the latest commit, and what is wrong with any of them."""
+    try:
+        contents, *files = SealedStorage(folder).committed_files()
+    except EmptyIndexError:
+        return [], ["The table of contents is missing"] if any(folder.glob("*.arrays")) else []
+    except DamagedIndexError as error:
+        return [], [str(error)]
+    faults = []
+    for name in files:
+        try:
+            verify(folder / name)
+        except DamagedIndexError as error:
+            faults.append(str(error))
+        except FileNotFoundError:
+            faults.append(f"{name} is missing")
+    return [contents, *files], faults
+
+
+def whoosh_matches(folder: Path, queries: list[str]) -> list[set[int]]:
+    """The documents that each finds, in the fields that a plain word is looked for in."""
+    index, names = open_dir(str(folder)), [field.name for field in (TEXT, *PROMINENT_FIELDS)]
+    by_stem = MultifieldParser(names, index.schema)
+    by_word = MultifieldParser([name + WORDS for name in names], index.schema)
+    with index.searcher() as searcher:
+        parsed = ((by_word if "*" in query else by_stem).parse(query) for query in queries)
+        return [set(searcher.docs_for_query(query)) for query in parsed]

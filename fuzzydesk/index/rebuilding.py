@@ -1,0 +1,58 @@
+"""Gets the documents out of an index whose segments must all be written again."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from fuzzydesk import schema
+from fuzzydesk.index.arrayfile import Arrays, DamagedIndexError, read_arrays, verify
+from fuzzydesk.index.codec import PackedSegment
+from fuzzydesk.index.entry import Entry
+from fuzzydesk.index.migration import OLD_FORMATS, OldStoredDocuments
+from fuzzydesk.index.sidecars import Origin
+from fuzzydesk.index.storage import CommitData
+from fuzzydesk.index.stored import StoredDocuments
+
+# For when the stored text is outdated or has holes, so that the files must be read again. It is
+# given a document without its text and a way to load that, and returns what is to stay, if any.
+Rescue = Callable[[Entry, Callable[[], Entry]], Entry | None]
+
+
+class OldIndex:
+    def __init__(self, folder: Path, segments: list[PackedSegment], data: CommitData) -> None:
+        self._folder = folder
+        self._intact = [it for it in segments if _is_intact(folder / it.stored_file)]
+        self._stored = OldStoredDocuments if int(data.format) in OLD_FORMATS else StoredDocuments
+        self.needs_reading = not data.has_current_text or len(self._intact) < len(segments)
+
+    def entries(self, rescue: Rescue) -> Iterator[Entry]:
+        """All live documents, or those that `rescue` keeps if it `needs_reading`."""
+        for listed in self._intact:
+            stored = self._stored(self._folder / listed.stored_file)
+            origin = Origin(self._sidecars(listed), None)
+            for doc in np.flatnonzero(listed.live()).tolist():
+                load = partial(_load, stored, origin, doc)
+                if entry := rescue(stored.entry(doc), load) if self.needs_reading else load():
+                    yield entry
+
+    def _sidecars(self, listed: PackedSegment) -> dict[str, Arrays]:
+        found = {}
+        for name in listed.sidecars.keys() & set(schema.SIDECARS):
+            with suppress(DamagedIndexError, FileNotFoundError):
+                found[name] = read_arrays(self._folder / listed.sidecars[name])
+        return found
+
+
+def _load(stored: StoredDocuments, origin: Origin, doc: int) -> Entry:
+    return replace(stored.entry(doc, with_text=True), origin=(origin, doc))
+
+
+def _is_intact(file: Path) -> bool:
+    with suppress(DamagedIndexError, FileNotFoundError):
+        verify(file)
+        return True
+    return False

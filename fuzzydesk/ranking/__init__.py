@@ -1,0 +1,1 @@
+"""How does a score come about? The fuzzy retrieval model, over sources of evidence."""

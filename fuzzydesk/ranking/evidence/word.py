@@ -1,0 +1,62 @@
+"""The term itself: how often the document has it, and how prominently."""
+
+import numpy as np
+
+from fuzzydesk.arrays import NO_INTS, Floats, Ints, Sparse, ranges, run_lengths
+from fuzzydesk.index import bm25
+from fuzzydesk.index.snapshot import Snapshot
+from fuzzydesk.ranking.algebra import algebraic_sum
+from fuzzydesk.ranking.evidence import Evidence, Slot
+from fuzzydesk.ranking.matches import Matches
+from fuzzydesk.ranking.parameters import Parameters
+from fuzzydesk.ranking.plan import Plan, Role
+from fuzzydesk.ranking.selection import Selection
+from fuzzydesk.schema import Field
+
+
+class Word:
+    def __init__(
+        self, snapshot: Snapshot, plan: Plan, matches: list[Matches], parameters: Parameters
+    ) -> None:
+        self._snapshot, self._plan, self._matches = snapshot, plan, matches
+        self._parameters = parameters
+        self._strengths: dict[int, Sparse] = {}
+        self._coverages: dict[Field, Sparse] = {}
+
+    def evidence(self, slot: Slot, selection: Selection) -> Evidence:
+        if slot.negated or self._plan.terms[slot.term].role is Role.FILTER:
+            return Evidence("word", 1.0, selection.places_of(self._matches[slot.term].docs))
+        if slot.term not in self._strengths:
+            self._strengths[slot.term] = self._strength(self._matches[slot.term])
+        places, strengths = selection.restrict(self._strengths[slot.term])
+        # For one word, any mention then outranks all that other words can give.
+        least = self._parameters.expansion_ceiling / slot.major_terms
+        return Evidence("word", least + (1 - least) * strengths, places)
+
+    def _strength(self, found: Matches) -> Sparse:
+        """Saturated tf ⊕ the highest prominence."""
+        docs = found.docs
+        prominence = np.zeros(len(docs))
+        prominence[docs.searchsorted(found.in_opening)] = self._parameters.opening_prominence
+        for field, spans in found.in_fields.items():
+            in_base = spans.first < self._snapshot.base_lengths(field)[spans.docs]
+            own = field.prominence + (1 - field.prominence) * self._coverage(field, spans.docs) ** 2
+            own[~in_base] = self._parameters.extension_prominence
+            np.maximum.at(prominence, docs.searchsorted(spans.docs), own)
+        tfs = bm25.saturated_tf(found.term_freqs.at(docs), self._snapshot.length_norms[docs])
+        return Sparse(docs, algebraic_sum(tfs, prominence))
+
+    def _coverage(self, field: Field, docs: Ints) -> Floats:
+        """The share of the field's tokens that all wanted terms together match."""
+        if field not in self._coverages:
+            lengths, covered = self._snapshot.base_lengths(field), [NO_INTS]
+            for number in self._plan.wanted:
+                if spans := self._matches[number].in_fields.get(field):
+                    last = np.minimum(spans.last, lengths[spans.docs].astype(np.int64) - 1)
+                    sizes = np.maximum(last - spans.first + 1, 0)
+                    covered.append(ranges((spans.docs << 32) + spans.first, sizes))
+            tokens = run_lengths(np.sort(np.concatenate(covered)))[0]  # as (document, position)
+            own, counts = run_lengths(tokens >> 32)
+            self._coverages[field] = Sparse(own, counts / lengths[own])
+        distinct, repeats = run_lengths(docs)
+        return np.repeat(self._coverages[field].at(distinct), repeats)

@@ -1,0 +1,46 @@
+"""Takes a membership's evidence apart, by source and by word, into degrees that add up."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fuzzydesk.arrays import Floats, Ints, concatenate
+from fuzzydesk.ranking.algebra import algebraic_sum, column_sums
+from fuzzydesk.ranking.evidence import Evidence, Expansions
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """Of one term in some documents, which are the columns of each array."""
+
+    by_source: dict[str, Floats]  # their ⊕ is the membership, before its weight or NOT
+    # Each document's strongest expansion terms, and what each gives. With `rest`, which is what
+    # all other words give, their ⊕ is that of the sources that come through words.
+    stems: Ints
+    by_stem: Floats
+    rest: Floats
+
+
+def explain(evidence: list[Evidence], size: int, named_words: int) -> Explanation:
+    by_source: dict[str, Floats] = {}
+    groups: list[Expansions] = []
+    for item in evidence:
+        if item.expansions:
+            groups += item.expansions()
+        else:
+            by_source[item.source] = np.zeros(size)
+            by_source[item.source][slice(None) if item.places is None else item.places] = (
+                item.degrees
+            )
+    stems = np.unique(concatenate([group.stems for group in groups], np.uint64))
+    by_stem = np.zeros((len(stems), size))
+    total: Floats = np.zeros(size)
+    for group in groups:  # several may have the same word
+        by_source[group.source], total = group.total, algebraic_sum(total, group.total)
+        rows = stems.searchsorted(group.stems)
+        by_stem[rows] = algebraic_sum(by_stem[rows], group.degrees)
+    best = np.argsort(-by_stem, axis=0, kind="stable")[:named_words]
+    by_stem = np.take_along_axis(by_stem, best, axis=0)
+    named = column_sums(by_stem)
+    rest = np.divide(total - named, 1 - named, out=np.zeros(size), where=total - named > 1e-12)
+    return Explanation(by_source, stems[best], by_stem, rest)

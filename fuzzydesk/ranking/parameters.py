@@ -1,0 +1,39 @@
+"""The constants of the default model. `docs/ranking.md` has the formulas that they go into.
+
+BM25's are in `index/bm25.py`, as the thesaurus is learned with them, and each field's prominence
+is in `schema.py`.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Parameters:
+    # Degrees of evidence
+    floor: float = 0.15  # so that one missing word of several does not zero a component
+    opening_prominence: float = 0.6
+    extension_prominence: float = 0.1
+    link_weight: float = 0.7
+    expansion_ceiling: float = 0.45  # other words never give as much as the word itself
+
+    # A term's weight
+    stop_word_weight: float = 0.01
+    burstiness_cap: float = 4  # occurrences in one document
+    burstiness_prior: float = 2  # as if so many occurrences were in each of…
+    burstiness_prior_docs: int = 5  # …so many more documents
+
+    # Pseudo-relevance feedback
+    feedback_docs: int = 20
+    feedback_terms: int = 30
+    feedback_sharpness: float = 5.0  # how fast a document's weight falls with its score
+    feedback_total: float = 6.0  # the sum of the terms' strengths
+    feedback_cap: float = 0.9  # on each strength
+
+    # The cut-off, as a share of the best grade
+    cutoff_min: float = 0.1
+    cutoff_max: float = 0.22
+    cutoff_chance: float = 1.1  # over √N: among few files, words meet by chance more often
+    cutoff_best_grade: float = 0.7  # a best file that is better still makes no other worse
+
+
+DEFAULTS = Parameters()

@@ -1,0 +1,96 @@
+"""Finds the words to highlight in some documents, and the window of each that shows most."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from fuzzydesk.arrays import NO_INTS, Bools, Floats, Ints
+from fuzzydesk.index.patterns import Pattern, Phrase, Proximity
+from fuzzydesk.index.snapshot import Located, Snapshot
+from fuzzydesk.ranking.matches import Matches
+from fuzzydesk.ranking.plan import Plan, Role
+from fuzzydesk.results.hits import Via
+from fuzzydesk.schema import TEXT
+
+_EXPANSION_TERMS = 4
+_EXPANSION_WEIGHT = 0.3
+_WINDOW = 26  # tokens
+_WEIGHED_TERMS = 24
+
+
+@dataclass(frozen=True, slots=True)
+class Highlights:
+    """One document's highlights in order, each by its first and last position."""
+
+    first: Ints
+    last: Ints
+    related: Bools
+    best: int  # the highlight that opens the best window
+
+    def between(self, start: int, stop: int) -> list[tuple[int, int, bool]]:
+        part = slice(*self.first.searchsorted([start, stop]).tolist())
+        columns = (self.first[part].tolist(), self.last[part].tolist(), self.related[part].tolist())
+        return list(zip(*columns, strict=True))
+
+
+def find_highlights(
+    snapshot: Snapshot, plan: Plan, matches: list[Matches], expansion_terms: dict[int, list[Via]]
+) -> dict[int, Highlights]:
+    """`stand_ins` has, for each document in ascending order, the related words to show too."""
+    docs = np.array(list(expansion_terms), np.int64)
+    literal = _literal(snapshot, plan, matches, docs)
+    docs_by_stem = defaultdict(list)
+    for doc, found in expansion_terms.items():
+        for stem in list(dict.fromkeys(via.stem for via in found))[:_EXPANSION_TERMS]:
+            docs_by_stem[stem].append(doc)
+    related = [
+        (snapshot.spans(Phrase((stem,)), TEXT, np.array(with_term)), _EXPANSION_WEIGHT)
+        for stem, with_term in docs_by_stem.items()
+    ]
+    groups = [*literal, *related]
+    # One line of positions for all documents, far enough apart never to share a window.
+    lines = [(found.docs << 32) + found.first for found, _ in groups]
+    line = np.concatenate([NO_INTS, *lines])
+    order = np.argsort(line, kind="stable")
+    last = np.concatenate([NO_INTS, *(found.last for found, _ in groups)])[order]
+    line, is_related = line[order], order >= sum(len(found.docs) for found, _ in literal)
+    scores = _window_scores(
+        line, lines[: len(literal)], [weight for _, weight in literal], is_related
+    )
+    first, cuts = line & 0xFFFFFFFF, line.searchsorted(np.stack([docs, docs + 1], 1) << 32)
+    return {
+        doc: Highlights(
+            first[a:b], last[a:b], is_related[a:b], int(scores[a:b].argmax()) if a < b else 0
+        )
+        for doc, (a, b) in zip(expansion_terms, cuts.tolist(), strict=True)
+    }
+
+
+def _literal(
+    snapshot: Snapshot, plan: Plan, matches: list[Matches], docs: Ints
+) -> list[tuple[Located, float]]:
+    wanted = [number for number in plan.wanted if plan.terms[number].role is not Role.FILTER]
+    major = [number for number in wanted if plan.terms[number].role is not Role.STOP_WORD]
+    groups: list[tuple[Located, float]] = []
+    for number in major or wanted:
+        pattern, counts = plan.terms[number].pattern, matches[number].term_freqs
+        with_term = docs[counts.at(docs) > 0]
+        if pattern and len(with_term):
+            sides: list[Pattern] = [pattern]
+            if isinstance(pattern, Proximity):
+                sides.append(Proximity(pattern.right, pattern.left, pattern.distance))
+            weight = 1 + snapshot.idf(len(counts.docs))
+            groups += ((snapshot.spans(side, TEXT, with_term), weight) for side in sides)
+    return groups
+
+
+def _window_scores(line: Ints, terms: list[Ints], idfs: list[float], related: Bools) -> Floats:
+    """Scores the window that each highlight opens: distinct rare terms most, repeats a little."""
+    ends = line.searchsorted(line + _WINDOW)
+    expansion_terms = np.append(0, np.cumsum(related))
+    scores = _EXPANSION_WEIGHT * np.minimum(expansion_terms[ends] - expansion_terms[:-1], 3)
+    for number in np.argsort(idfs)[::-1][:_WEIGHED_TERMS].tolist():
+        inside = terms[number].searchsorted(line + _WINDOW) - terms[number].searchsorted(line)
+        scores = scores + idfs[number] * ((inside > 0) + 0.01 * inside)
+    return scores * np.where(related, 0.4, 1)  # better to open with a word of the query

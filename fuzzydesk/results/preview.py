@@ -1,0 +1,89 @@
+"""A document's stored text with its highlights, a part at a time, however large it is."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from fuzzydesk.analysis import tokens
+from fuzzydesk.document import LINE_END_HYPHEN
+from fuzzydesk.filetypes import FileType, extension, file_type
+from fuzzydesk.index.entry import Entry
+from fuzzydesk.index.passages import DocumentText
+from fuzzydesk.results.highlights import Highlights
+from fuzzydesk.results.hits import DocumentInfo, Highlight
+
+_PASSAGES_PER_EXCERPT = 3
+_PROSE = (FileType.TEXT, FileType.WEB, FileType.MAIL, FileType.PDF, FileType.BOOK)
+_WRAPPED_LINE = re.compile(r"\n(?<=[^\n]{60}\n)(?=[a-zà-ÿ])")  # in the middle of a sentence
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """A page, or a few passages of a long one."""
+
+    number: int
+    page: int | None
+    text: str
+    highlights: list[Highlight]  # one for each of the document's from `first_highlight` on
+    words: list[tuple[int, int]]  # the first and last word of each, counted within the page
+    first_highlight: int
+
+
+class Preview:
+    """Immutable, so any thread may use it."""
+
+    def __init__(self, entry: Entry, text: DocumentText, highlighted: Highlights) -> None:
+        self.entry, self._text, self.highlighted = entry, text, highlighted
+        self._pages = np.array(list(map(text.page, range(len(text)))))
+        turns = [0, *(np.flatnonzero(np.diff(self._pages)) + 1).tolist(), len(text)]
+        self._starts = [
+            at
+            for start, stop in pairwise(turns)
+            for at in range(start, stop, _PASSAGES_PER_EXCERPT)
+        ]
+        self._first_words = [text.first_positions[start] for start in self._starts]
+        self.excerpt_count = len(self._starts)
+
+    @property
+    def document(self) -> DocumentInfo:
+        return DocumentInfo.of(self.entry)
+
+    @property
+    def has_pages(self) -> bool:
+        """Whether its pages can be shown as pictures."""
+        return not self.entry.member and self.entry.path.lower().endswith(".pdf")
+
+    def excerpt_of(self, highlight: int) -> int:
+        return bisect_right(self._first_words, self.highlighted.first[highlight]) - 1
+
+    def excerpt(self, number: int) -> Excerpt:
+        start, stop = [*self._starts, len(self._text)][number : number + 2]
+        text = "".join(map(self._text.passage, range(start, stop)))
+        text = _CONTROL.sub(" ", text.replace(LINE_END_HYPHEN, "\u00ad"))
+        if file_type(extension(self.entry.name)) in _PROSE:
+            text = _WRAPPED_LINE.sub(" ", text)
+        first_word, spans = self._first_words[number], tokens.spans(text)
+        highlighted = self.highlighted.between(first_word, first_word + len(spans))
+        highlights = [
+            Highlight(
+                spans[first - first_word][0],
+                spans[min(last - first_word, len(spans) - 1)][1],
+                related,
+            )
+            for first, last, related in highlighted
+        ]
+        page = int(self._pages[start])
+        page_word = self._first_words[self._starts.index(int(np.argmax(self._pages == page)))]
+        words = [(first - page_word, last - page_word) for first, last, _ in highlighted]
+        first_highlight = int(self.highlighted.first.searchsorted(first_word))
+        return Excerpt(number, page or None, text, highlights, words, first_highlight)
+
+    def shows_the_same_as(self, other: "Preview") -> bool:
+        return self.entry == other.entry and all(
+            np.array_equal(getattr(self.highlighted, name), getattr(other.highlighted, name))
+            for name in ("first", "last", "related")
+        )

@@ -1,0 +1,133 @@
+"""One query's answer: the order of all listed files, and any of them in detail on demand."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from fuzzydesk.arrays import Bools, Ints
+from fuzzydesk.index.spellings import spelling_in
+from fuzzydesk.query.printer import as_term
+from fuzzydesk.ranking.graded import graded_model
+from fuzzydesk.ranking.matches import find_matches, satisfying
+from fuzzydesk.ranking.overrides import Overrides
+from fuzzydesk.ranking.parameters import Parameters
+from fuzzydesk.ranking.plan import Plan
+from fuzzydesk.ranking.scorer import MembershipModel, score
+from fuzzydesk.ranking.selection import Selection
+from fuzzydesk.ranking.textbook import Textbook
+from fuzzydesk.results.breakdown import Breakdowns
+from fuzzydesk.results.highlights import find_highlights
+from fuzzydesk.results.hits import DocumentInfo, Hit, Model, expansion_terms
+from fuzzydesk.results.preview import Preview
+from fuzzydesk.results.snippets import make_snippet
+from fuzzydesk.thesaurus.lookup import Thesaurus
+
+_LIKE_WORDS = 8
+
+
+class Ranking:
+    def __init__(
+        self,
+        thesaurus: Thesaurus,
+        plan: Plan,
+        overrides: Overrides,
+        model: Model,
+        parameters: Parameters,
+        exact_only: bool,
+    ) -> None:
+        self.snapshot = snapshot = thesaurus.snapshot
+        self.thesaurus, self.plan, self.model = thesaurus, plan, model
+        textbook, everything = model is Model.TEXTBOOK, Selection(None, snapshot.size)
+        self.matches = [find_matches(snapshot, term, text_only=textbook) for term in plan.terms]
+        self.memberships: MembershipModel = (
+            Textbook(snapshot, plan, self.matches)
+            if textbook
+            else graded_model(thesaurus, plan, self.matches, overrides, parameters, everything)
+        )
+        scores = score(plan.components, self.memberships, everything)
+        self.log_scores = scores.logs
+        self.exact: Bools = satisfying(plan.components, self.matches, snapshot.live)
+        self.listed = self.exact if exact_only else self.exact | self.memberships.listed(scores)
+        self.total = int(np.count_nonzero(self.listed))
+
+    @property
+    def exact_count(self) -> int:
+        return int(np.count_nonzero(self.exact))
+
+    @property
+    def words(self) -> list[str]:
+        """The wanted terms that related words can stand in for."""
+        return self.plan.words
+
+    @property
+    def components(self) -> list[str]:
+        return list(map(self.plan.describe, self.plan.components))
+
+    def best(self, limit: int | None) -> list[Hit]:
+        return self.hits(self.order(limit))
+
+    def paths(self, limit: int | None) -> list[str]:
+        """Of the best documents, each path once."""
+        return list(dict.fromkeys(map(self.snapshot.path, self.order(limit).tolist())))
+
+    def order(self, limit: int | None = None) -> Ints:
+        """The listed documents, best first. Of equals, literal matches and newer files go first."""
+        docs = np.flatnonzero(self.listed)
+        scores = self.log_scores[docs]
+        if limit and limit < len(docs):
+            docs = docs[scores >= np.partition(scores, -limit)[-limit]]
+        columns = self.snapshot.columns
+        keys = [columns.entry_id[docs], -columns.modified_ns[docs], ~self.exact[docs]]
+        return docs[np.lexsort([*keys, -self.log_scores[docs]])][:limit]
+
+    def rank(self, doc: int) -> int | None:
+        """Counted from 1; None if the document is not listed."""
+        return int(np.flatnonzero(self.order() == doc)[0]) + 1 if self.listed[doc] else None
+
+    def best_in(self, path: str, member: str | None = None) -> int | None:
+        """A file's best document, or the member named."""
+        docs = self.snapshot.docs_of([path]).tolist()
+        if member is not None:
+            docs = [doc for doc in docs if self.snapshot.entry(doc).member == member]
+        return max(reversed(docs), key=self.log_scores.item, default=None)
+
+    def preview(self, hit: Hit) -> Preview:
+        related = {hit.doc: [] if hit.exact else expansion_terms(hit.components)}
+        highlights = find_highlights(self.snapshot, self.plan, self.matches, related)
+        return Preview(
+            self.snapshot.entry(hit.doc), self.snapshot.text_of(hit.doc), highlights[hit.doc]
+        )
+
+    def more_like(self, hit: Hit) -> str:
+        """A query of its most telling words; empty if it shares none with other documents."""
+        stems, _ = self.thesaurus.top_terms(hit.doc, _LIKE_WORDS)
+        return " ".join(as_term(spelling_in(self.snapshot, it, hit.doc)) for it in stems.tolist())
+
+    def hits(self, docs: Iterable[int] | Ints) -> list[Hit]:
+        """Any live documents, listed or not, in the order given."""
+        wanted = [int(doc) for doc in docs]
+        ascending = np.unique(np.array(wanted, np.int64))
+        snapshot = self.snapshot
+        breakdowns = Breakdowns(snapshot, self.plan, self.matches, ascending)
+        components = dict(
+            zip(ascending.tolist(), breakdowns.by_document(self.memberships), strict=True)
+        )
+        related = {
+            doc: [] if self.exact[doc] else expansion_terms(parts)
+            for doc, parts in components.items()
+        }
+        highlights = find_highlights(snapshot, self.plan, self.matches, related)
+        hits = [
+            Hit(
+                *DocumentInfo.fields_of(snapshot.entry(doc)),
+                doc=doc,
+                score=math.exp(self.log_scores[doc]),
+                exact=bool(self.exact[doc]),
+                components=components[doc],
+                snippet=make_snippet(snapshot.text_of(doc), highlights[doc]),
+            )
+            for doc in wanted
+        ]
+        snapshot.release(whole_files=False)
+        return hits

@@ -1,0 +1,143 @@
+"""Scores and their causes in plain words, for the terminal and the window alike."""
+
+import math
+import time
+from collections.abc import Sequence
+
+from fuzzydesk.filetypes import FileType, extension, file_type
+from fuzzydesk.ranking.plan import Role
+from fuzzydesk.results.hits import ComponentScore, Hit, Model, TermScore, Via
+from fuzzydesk.system.printable import counted
+
+_COMMON = 0.5  # a weight below this is worth a remark
+
+
+def number(value: float) -> str:
+    """Two decimals, or more where those would round to 0 or 1."""
+    if 0 < value < 0.0001:
+        return f"{value:.1e}"
+    if 0 < value < 0.0995:
+        return f"{value:.2g}"
+    return f"{min(value, 0.999):.3f}" if 0.995 <= value < 1 else f"{value:.2f}"
+
+
+def local_time(seconds: float, layout: str) -> str:
+    try:
+        return time.strftime(layout, time.localtime(seconds))
+    except (OSError, OverflowError, ValueError):  # as for dates before 1970 on Windows
+        return ""
+
+
+def page_label(name: str, page: int) -> str:
+    unit = {FileType.SHEET: "sheet", FileType.SLIDES: "slide"}.get(file_type(extension(name)), "p.")
+    return f"{unit} {page:,}"
+
+
+def listing(words: Sequence[str], conjunction: str = "and", most: int = 4) -> str:
+    words = [*words[: most - 1], f"{len(words) - most + 1} more"] if len(words) > most else words
+    return f" {conjunction} ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def sentence(hit: Hit) -> str:
+    """Why the file came up, or why not."""
+    best = hit.best_component
+    if best is None:
+        return "The query contradicts itself, so no file can match it."
+    terms = [term for term in best.terms if term.role is not Role.STOP_WORD] or best.terms
+
+    def named(present: bool, negated: bool, filters: bool) -> list[str]:
+        return [
+            term.term if filters else _quoted(term)
+            for term in terms
+            if (term.present, term.negated, term.role is Role.FILTER) == (present, negated, filters)
+        ]
+
+    if banned := named(True, True, False):
+        return f"This file has {listing(banned)}, which the query rules out."
+    if failed := named(False, False, True) + [f"NOT {term}" for term in named(True, True, True)]:
+        return f"This file does not pass {listing(failed)}."
+    clauses = [f"has {listing(found)}"] if (found := named(True, False, False)) else []
+    if passed := named(True, False, True) + [f"NOT {term}" for term in named(False, True, True)]:
+        clauses.append(f"passes {listing(passed)}")
+    if avoided := named(False, True, False):
+        clauses.append(f"does not have {listing(avoided, 'or')}")
+    so_far = f"This file {listing(clauses)}. It" if clauses else "This file"
+    if not (missing := named(False, False, False)):
+        return f"This file {listing(clauses)}."
+    related = hit.related_through[:3]
+    lacks = f"{so_far} lacks {listing(missing)}"
+    if not related or not hit.score:
+        return f"{lacks}."
+    noun = "words" if len(related) > 1 else "word"
+    return f"{lacks}, but has the related {noun} {listing(related)}."
+
+
+def why_unlisted(hit: Hit) -> str:
+    if not hit.score:
+        return "Its score is 0."
+    if hit.related_through or any(term.present for c in hit.components for term in c.terms):
+        return "Its link to the query is too weak to be listed."
+    return "Nothing in it speaks for the query."
+
+
+def shown_via(term: TermScore) -> tuple[tuple[Via, ...], float]:
+    """The related words to name, and what all the others give. With the word itself, few do."""
+    if term.present and term.negated:
+        return (), 0
+    named = 3 if term.present else len(term.via)
+    unnamed = [term.via_rest, *(via.strength for via in term.via[named:])]
+    return term.via[:named], 1 - math.prod(1 - degree for degree in unnamed)
+
+
+def cause(term: TermScore, model: Model) -> str:
+    """Where a membership came from, apart from the related words, which are listed beside it."""
+    if term.role is Role.FILTER:
+        return "passes" if term.present != term.negated else "does not pass"
+    places = [counted(term.frequency, "time")] if term.frequency else []
+    places += (f"in the {field}" for field in term.fields)
+    if term.in_opening and not term.fields:
+        places.append("near the start")
+    text = ", ".join(places) or "not in the file"
+    if term.negated:
+        return f"{text}, which rules the file out" if term.present else text
+    if term.role is Role.REQUIRED and not term.present:
+        return f"{text}, and required"
+    if term.weight < _COMMON:
+        return f"{text}; a common or incidental word, so it weighs little"
+    if model is Model.TEXTBOOK and term.present:
+        return f"{text}; any file with it gets 1"
+    return text
+
+
+def membership_arithmetic(term: TermScore) -> str:
+    """Empty if there is nothing to work out."""
+    sources = sorted(term.evidence.items(), key=lambda it: (it[0] != "word", it[0] == "floor"))
+    parts = " ⊕ ".join(f"{number(degree)} {source}" for source, degree in sources)
+    if not parts or term.evidence.get("word") == 1:
+        return ""
+    if term.negated:
+        return f"1 − ({parts})" if len(sources) > 1 else f"1 − {parts}"
+    if term.weight == 1:
+        return parts if len(sources) > 1 else ""
+    return f"({parts}) ^ {number(term.weight)}"
+
+
+def product_arithmetic(component: ComponentScore) -> str:
+    factors = " × ".join(number(term.membership) for term in component.terms)
+    return f"{factors} = {number(component.score)}"
+
+
+def sum_arithmetic(components: Sequence[ComponentScore], score: float, most: int = 8) -> str:
+    factors = "".join(f"(1 − {number(part.score)})" for part in components[:most])
+    return f"1 − {factors}{'…' if len(components) > most else ''} = {number(score)}"
+
+
+LEGEND = (
+    "a ⊕ b is 1 − (1 − a)(1 − b). The words after “via” add up to “related”, from the thesaurus, "
+    "and “context”, from this query’s best files. The floor keeps one missing word from zeroing "
+    "the rest."
+)
+
+
+def _quoted(term: TermScore) -> str:
+    return "“" + term.term.removeprefix("+").strip('"') + "”"

@@ -1,0 +1,51 @@
+"""What the index holds of a document: its fields, and the sidecars that are kept beside them.
+
+Storing, screening, inverting, matching and Whoosh's own schema all follow from these declarations.
+After a change here, an index is analysed again from its stored text.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Placement(StrEnum):
+    HEADER = "header"  # before the body
+    FOOTER = "footer"  # after it, unless the body has the value already; never a related word
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """A short value that an extractor puts into `Document.fields`. It is stored and inverted."""
+
+    name: str
+    # In a query, `prefix:word` keeps only the documents with the word in this field.
+    prefix: str = ""
+    # The least degree that a plain word gets for being in this field. It rises to 1 as the query
+    # covers the whole value. At 0, plain words are not looked up here.
+    prominence: float = 0.0
+    # Where the value is also copied into `TEXT`, as by Elasticsearch's `copy_to`. Its words then
+    # count, and are shown, like those of the body. No phrase runs from one value into the next.
+    in_text: Placement | None = None
+    # The value ends with a file name extension, which has little prominence.
+    has_extension: bool = False
+
+
+TEXT = Field("text")  # the body, and the fields that are copied into it
+NAME = Field("name", prefix="name", prominence=0.6, has_extension=True)  # taken from the path
+TITLE = Field("title", prominence=0.6)
+SUBJECT = Field("subject", in_text=Placement.HEADER)
+SENDER = Field("sender", in_text=Placement.HEADER)
+RECIPIENTS = Field("recipients", in_text=Placement.HEADER)
+AUTHOR = Field("author", in_text=Placement.FOOTER)
+
+FIELDS = tuple(value for value in list(globals().values()) if isinstance(value, Field))
+SHORT_FIELDS = tuple(field for field in FIELDS if field is not TEXT)
+PROMINENT_FIELDS = tuple(field for field in FIELDS if field.prominence)
+HEADER_FIELDS = tuple(field for field in FIELDS if field.in_text is Placement.HEADER)
+FOOTER_FIELDS = tuple(field for field in FIELDS if field.in_text is Placement.FOOTER)
+BY_PREFIX = {field.prefix: field for field in FIELDS if field.prefix}
+
+# A sidecar's name ends with its version. Raise that when its arrays change their meaning.
+TERM_VECTORS = "term_vectors.1"  # one for each segment
+CORRELATIONS = "correlations.1"  # one for the whole index
+SIDECARS = (TERM_VECTORS, CORRELATIONS)

@@ -1,0 +1,63 @@
+"""Comparing, resolving and shortening paths."""
+
+import os
+import sys
+import unicodedata
+from contextlib import suppress
+from pathlib import Path
+
+
+def is_within(path: str, folder: str) -> bool:
+    """Whether `path` is `folder` or lies below it. Both are absolute."""
+    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def composed(text: str) -> str:
+    """macOS writes "ü" as two characters, and keyboards as one."""
+    return unicodedata.normalize("NFC", text)
+
+
+def spelled_as_on_disk(path: str) -> str:
+    """An absolute path in the Unicode form and letter case that a folder's listing gives."""
+    folder, name = os.path.split(path)
+    if not name:
+        return path
+    folder = spelled_as_on_disk(folder)
+    path = os.path.join(folder, name)
+    with suppress(OSError):
+        if name not in (names := os.listdir(folder)):
+            # If it opens although it is not listed, this file system ignores letter case.
+            fold = str.lower if os.path.lexists(path) else str
+            alike = (it for it in names if fold(composed(it)) == fold(composed(name)))
+            return os.path.join(folder, next(alike, name))
+    return path
+
+
+def ignores_case(path: str) -> bool:
+    """Whether the path's file system does. It differs by drive, and even by folder."""
+    for place in (Path(path), *Path(path).parents):
+        if (other := place.name.swapcase()) != place.name and os.path.lexists(place):
+            with suppress(OSError):
+                return os.path.samestat(place.lstat(), place.with_name(other).lstat())
+            return False
+    return sys.platform != "linux"
+
+
+def outermost(path: str, roots: list[str]) -> str:
+    """Of the folders that hold the path; itself if none does."""
+    return min((root for root in roots if is_within(path, root)), key=len, default=path)
+
+
+def short_path(path: str, roots: list[str]) -> str:
+    """From the name of the watched folder on."""
+    root = outermost(path, roots)
+    return path[len(os.path.dirname(root)) :].lstrip(os.sep) or path
+
+
+def with_member(path: str, member: str | None) -> str:
+    return " › ".join(filter(None, (path, member)))
+
+
+def real_path(path: str) -> str:
+    """A folder or file as settings and index name it."""
+    return os.path.realpath(os.path.expanduser(path))

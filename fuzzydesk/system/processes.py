@@ -1,0 +1,26 @@
+"""What the standard library lacks for being a well-behaved process."""
+
+import ctypes
+import os
+import signal
+import sys
+
+_PR_SET_PDEATHSIG = 1
+_prctl = getattr(ctypes.CDLL(None), "prctl", None) if sys.platform == "linux" else None
+
+
+def end_with_parent() -> None:
+    """Works on Linux even while a parser is stuck holding the interpreter's lock."""
+    if _prctl and sys.platform == "linux":
+        _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def outside_environment() -> dict[str, str]:
+    """For other programs, which must not load the libraries that a frozen fuzzydesk brings."""
+    if not getattr(sys, "frozen", False):
+        return dict(os.environ)
+    own = ("LD_LIBRARY_PATH", "QT_PLUGIN_PATH", "QML2_IMPORT_PATH")
+    environment = {name: value for name, value in os.environ.items() if name not in own}
+    if original := os.environ.get("LD_LIBRARY_PATH_ORIG"):
+        environment["LD_LIBRARY_PATH"] = original
+    return environment

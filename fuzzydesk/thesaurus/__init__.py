@@ -1,0 +1,1 @@
+"""Which words go together? Learned from the index, and kept in its sidecars."""

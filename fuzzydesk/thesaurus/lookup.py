@@ -1,0 +1,125 @@
+"""Reads what was learned: a term's related words, and a document's most telling ones."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from fuzzydesk.arrays import (
+    NO_FLOATS,
+    NO_INTS,
+    Bools,
+    Floats,
+    Ints,
+    Sparse,
+    concatenate,
+    largest,
+    locate,
+    take_rows,
+)
+from fuzzydesk.index import bm25
+from fuzzydesk.index.patterns import Pattern, Proximity
+from fuzzydesk.index.snapshot import SegmentReader, Snapshot
+from fuzzydesk.schema import TERM_VECTORS
+from fuzzydesk.thesaurus import correlation
+from fuzzydesk.thesaurus.correlation import Links, Moments
+from fuzzydesk.thesaurus.stored_links import stored_links
+from fuzzydesk.thesaurus.term_vectors import TermVectors
+
+
+@dataclass(frozen=True, slots=True)
+class VectorRows:
+    """The term vectors of some documents, one after another."""
+
+    rows: Ints  # indices into the documents asked for
+    stems: Ints  # ids
+    tfs: Floats
+    idfs: Floats
+
+
+class Thesaurus:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self._vectors = {it: TermVectors(it.sidecars[TERM_VECTORS]) for it in snapshot.readers}
+
+    def vectors_of(self, reader: SegmentReader) -> TermVectors:
+        return self._vectors[reader]
+
+    @cached_property
+    def is_source(self) -> Bools:
+        """The documents that links are learned from: those with text that is no copy."""
+        is_copy = concatenate([it.is_copy for it in self._vectors.values()], bool)
+        return self.snapshot.live & ~is_copy & (self.snapshot.columns.text_size > 0)
+
+    @cached_property
+    def source_count(self) -> int:
+        return max(1, int(np.count_nonzero(self.is_source)))
+
+    def links(self, pattern: Pattern, term_freqs: Sparse) -> Links:
+        """The related words of a term, given how often it is in the documents' text."""
+        stem = pattern.only_stem
+        stored = None if stem is None else stored_links(self.snapshot, stem, term_freqs.docs)
+        return stored or self.fresh_links(term_freqs, self.own_stems(pattern))
+
+    def own_stems(self, pattern: Pattern) -> Ints:
+        """Words that are part of a term are not related to it."""
+        if isinstance(pattern, Proximity):
+            return np.concatenate([self.own_stems(pattern.left), self.own_stems(pattern.right)])
+        stems: list[Ints] = [np.array(pattern.stems, np.uint64)]
+        if pattern.prefix:
+            texts = (segment.text for segment in self.snapshot.segments)
+            stems += (text.stems_of(text.starting_with(pattern.prefix)) for text in texts)
+        return np.concatenate(stems)
+
+    def fresh_links(self, term_freqs: Sparse, own_stems: Ints) -> Links:
+        snapshot = self.snapshot
+        docs = term_freqs.docs[self.is_source[term_freqs.docs]]
+        counts = term_freqs.at(docs)
+        sample = correlation.sampled(snapshot, docs, len(term_freqs.docs))
+        vectors = self.term_vectors(docs[sample])
+        other = ~locate(np.sort(own_stems), vectors.stems)[1]
+        return correlation.row(
+            correlation.scaled_tf(snapshot, docs, counts),
+            correlation.support_of(counts, snapshot.lengths[docs]),
+            sample,
+            vectors.rows[other],
+            vectors.stems[other],
+            vectors.tfs[other],
+            self.moments,
+            self.source_count,
+        )
+
+    def term_vectors(self, docs: Ints) -> VectorRows:
+        """`docs` are ascending."""
+        columns: list[tuple[Ints, Ints, Floats, Floats]]
+        columns = [(NO_INTS, np.empty(0, np.uint64), NO_FLOATS, NO_FLOATS)]
+        for _, reader, local in self.snapshot.split(docs):
+            own = self._vectors[reader]
+            places, sizes = take_rows(own.offsets, local)
+            stems = own.stems[places]
+            columns.append(
+                (sizes, reader.segment.text.stems[stems], own.tfs[places], own.idfs[stems])
+            )
+        sizes, ids, tfs, idfs = map(np.concatenate, zip(*columns, strict=True))
+        return VectorRows(np.repeat(np.arange(len(docs)), sizes), ids, tfs, idfs)
+
+    def top_terms(self, doc: int, limit: int) -> tuple[Ints, Floats]:
+        """Stems by tf-idf, with their saturated tf. Unlike a term vector, a copy has them too."""
+        snapshot = self.snapshot
+        reader, local = snapshot.place(doc)
+        text = reader.segment.text
+        places = np.flatnonzero(text.docs == local)
+        stems = text.stem_postings.searchsorted(places, "right") - 1
+        doc_freqs = snapshot.doc_freqs(text.stems[stems])
+        tfs = bm25.saturated_tf(text.counts[places], snapshot.length_norms[[doc]])
+        usable = text.topical[stems] & (doc_freqs >= correlation.MIN_DOC_FREQ)
+        best = largest(tfs * bm25.idf(doc_freqs, snapshot.docs_with_text) * usable, limit)
+        return text.stems[stems[best]], tfs[best]
+
+    def moments(self, stem_ids: Ints) -> Moments:
+        total, squares = np.zeros(len(stem_ids)), np.zeros(len(stem_ids))
+        for reader, own in self._vectors.items():
+            stems, found = locate(reader.segment.text.stems, stem_ids)
+            total[found] += own.tf_sums[stems[found]]
+            squares[found] += own.tf_squares[stems[found]]
+        return Moments(total, squares)

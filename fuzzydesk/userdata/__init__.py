@@ -1,0 +1,1 @@
+"""What the user has chosen and taught, in versioned JSON files that outlive any index."""

@@ -1,0 +1,46 @@
+"""Knows programs' folders by what they hold: people also name theirs CVS, Trash or Caches."""
+
+import os
+import re
+
+from fuzzydesk.system.file_access import system_path
+
+HIDDEN = ".*"  # as the built-in patterns write it
+MAIL_SUBFOLDERS = ("cur", "new")
+
+# What the folder is, its name, and alternative sets of entries that prove it.
+_MARKERS = [
+    (what, re.compile(name, re.IGNORECASE), [proof.split() for proof in proofs])
+    for what, name, *proofs in (
+        ("version control", "CVS", "Entries", "Root", "Repository"),
+        ("trash", r"\.?Trash", "files info", "cur"),
+        ("a Python environment", ".*env", "pyvenv.cfg", "bin/activate", "Scripts/activate"),
+        ("a cache", r".*caches?\d?", "Cache_Data", "index data_0", "index-dir", "entries doomed"),
+        ("a cache", ".*", "CACHEDIR.TAG"),
+    )
+]
+
+
+def clutter_kind(folder: str) -> str | None:
+    """Such as "a cache"; None for a folder of the user's own."""
+    name, inside = os.path.basename(folder), folder + os.sep
+    for what, pattern, proofs in _MARKERS:
+        if pattern.fullmatch(name):
+            for proof in proofs:
+                if all(
+                    os.access(system_path(os.path.normpath(inside + it)), os.F_OK) for it in proof
+                ):
+                    return what
+    return None
+
+
+def is_mail_folder(folder: str) -> bool:
+    """A Maildir names its folders with a dot, as in `.Sent`. One may still be in the making."""
+    parent = os.path.dirname(folder)
+    if "mail" not in os.path.basename(parent).lower() and not os.path.isdir(f"{parent}/cur"):
+        return False
+    try:
+        names = set(os.listdir(system_path(folder)))
+    except OSError:
+        return False
+    return "cur" in names or names <= {"new", "tmp", "maildirfolder"}

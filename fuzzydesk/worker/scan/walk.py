@@ -1,0 +1,118 @@
+"""Finds out what is on disk. Events are only hints; this is the truth."""
+
+import os
+import stat
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import takewhile
+from pathlib import Path
+
+from fuzzydesk.index.entry import bare_stamp
+from fuzzydesk.system.file_access import is_hidden_or_link, system_path
+from fuzzydesk.system.paths import is_within
+from fuzzydesk.worker.catalog import Catalog
+from fuzzydesk.worker.scan.scope import Scope
+
+
+@dataclass(slots=True)
+class Scan:
+    files: Catalog = field(default_factory=Catalog)
+    # Paths that could not be looked into, with the reason. What they held is kept.
+    unreadable: dict[str, str] = field(default_factory=dict)
+    _listings: dict[str, set[str]] = field(default_factory=dict)
+
+    def names_in(self, folder: str) -> set[str]:
+        if folder not in self._listings:
+            self._listings[folder] = set(os.listdir(system_path(folder)))
+        return self._listings[folder]
+
+
+def scan(paths: Iterable[str], scope: Scope, offline: set[str]) -> Scan:
+    """All regular files at or below the paths. Symbolic links are not followed."""
+    found = Scan()
+    for path in paths:
+        for root in scope.roots:
+            if root != path and is_within(root, path) and root not in offline:
+                _walk(root, root, scope, offline, found)
+        if not any(is_within(path, folder) for folder in offline):
+            _look_at(path, scope, offline, found)
+    return found
+
+
+def _look_at(path: str, scope: Scope, offline: set[str], found: Scan) -> None:
+    try:
+        status = os.lstat(system_path(path))
+    except (FileNotFoundError, NotADirectoryError):
+        return
+    except OSError as error:
+        found.unreadable[path] = error.strerror or str(error)
+        return
+    root, is_folder = scope.root_of(path), stat.S_ISDIR(status.st_mode)
+    if root is None or not scope.includes(path, is_folder):
+        return
+    if sys.platform != "linux" and not _is_listed(path, root, found):
+        return
+    if is_folder:
+        _walk(root, path, scope, offline, found)
+    elif stat.S_ISREG(status.st_mode):
+        found.files.put(path, bare_stamp(status))
+
+
+def _is_listed(path: str, root: str, found: Scan) -> bool:
+    """Whether a walk would come to it. After a rename to `A.txt`, `a.txt` still opens."""
+    with suppress(OSError):
+        for place in takewhile(
+            lambda it: len(str(it)) > len(root), [Path(path), *Path(path).parents]
+        ):
+            if place.name not in found.names_in(str(place.parent)):
+                return False
+            status = os.lstat(system_path(str(place)))
+            if stat.S_ISDIR(status.st_mode) and is_hidden_or_link(status):
+                return False
+    return True
+
+
+def _walk(root: str, start: str, scope: Scope, offline: set[str], found: Scan) -> None:
+    folders = [start]
+    while folders:
+        folder = folders.pop()
+        try:
+            with os.scandir(system_path(folder)) as listing:
+                folders += _take_stock(root, folder, listing, scope, offline, found)
+        except FileNotFoundError:
+            continue
+        except OSError as error:
+            found.unreadable[folder] = error.strerror or str(error)
+
+
+def _take_stock(
+    root: str,
+    folder: str,
+    listing: Iterable[os.DirEntry[str]],
+    scope: Scope,
+    offline: set[str],
+    found: Scan,
+) -> list[str]:
+    """Notes a folder's files, and returns the folders in it. A rescan's time is spent here."""
+    prefix, files, folders = os.path.join(folder, ""), found.files.files_in(folder), []
+    suspect = scope.sieve(root, folder)
+    for entry in listing:
+        name = entry.name
+        try:
+            if entry.is_file(follow_symlinks=False):
+                if not (suspect(name) and scope.skips(root, prefix + name, False)):
+                    files[name] = bare_stamp(entry.stat(follow_symlinks=False))
+            elif (
+                entry.is_dir(follow_symlinks=False)
+                and prefix + name not in offline
+                and not scope.skips(root, prefix + name, True)
+                and not is_hidden_or_link(entry.stat(follow_symlinks=False))
+            ):
+                folders.append(prefix + name)
+        except FileNotFoundError:
+            continue
+        except OSError as error:
+            found.unreadable[prefix + name] = error.strerror or str(error)
+    return folders
