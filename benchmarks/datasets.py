@@ -21,7 +21,7 @@ class Collection:
 
     @property
     def name(self) -> str:
-        return self.folder.name + " Boolean" * self.boolean
+        return f"{self.folder.name} Boolean" if self.boolean else self.folder.name
 
     @property
     def is_topical(self) -> bool:

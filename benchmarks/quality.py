@@ -38,7 +38,7 @@ def main() -> None:
 def _engines(work: Path, name: str) -> list[Engine]:
     home = work / "fuzzydesk" / name
     ours: list[Engine] = [Fuzzydesk(home), Fuzzydesk(home, "textbook")]
-    recoll: list[Engine] = [Recoll(work / "recoll" / name)] * Recoll.is_installed()
+    recoll: list[Engine] = [Recoll(work / "recoll" / name)] if Recoll.is_installed() else []
     return [*ours, Fts5(), StockWhoosh(work / "whoosh" / name), *recoll]
 
 

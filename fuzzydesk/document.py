@@ -59,13 +59,15 @@ class Bookmark(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Earlier:
-    """What the index has of a mailbox. The tables go by a message's key."""
+    """What the index already has of a mailbox. Each dict goes by a message's key."""
 
     names: dict[int, str] = field(default_factory=dict)
     digests: dict[int, int] = field(default_factory=dict)  # of those that need no second reading
     bookmark: Bookmark | None = None
     hurry: bool = False  # new mail now matters more than old mail that may have changed
-    fatal: dict[int, Problem] = field(default_factory=dict)  # these have just ended a reader
+    fatal: dict[int, Problem] = field(
+        default_factory=dict
+    )  # messages that crashed or hung a reader
 
 
 @dataclass(slots=True)
@@ -78,7 +80,7 @@ class Document:
     member: str = ""
     size: int | None = None  # this and the next only where they are not the file's
     modified: float | None = None
-    structure: str = ""  # its start as JSON or a table, where the text lacks the labels of values
+    structure: str = ""  # its start as JSON or a table, in which screening can see fields' names
     secret: str = ""  # what it holds that must not be indexed unasked, such as "passwords"
     message: int = 0  # in a mailbox, the key of the message that it is, or is attached to
     message_digest: int = 0

@@ -22,7 +22,8 @@ def related(home: Home, arguments: Namespace) -> int:
         terminal.print_json({"word": arguments.word, "related": rows})
         return SUCCESS
     for found in words:
-        print(printable(f"{number(found.strength):<7} {found.word}{'  (yours)' * found.taught}"))
+        remark = "  (yours)" if found.taught else ""
+        print(printable(f"{number(found.strength):<7} {found.word}{remark}"))
     if not words:
         terminal.note(f"No word goes with “{arguments.word}” in two or more of your files.")
     return SUCCESS

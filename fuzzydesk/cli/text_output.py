@@ -100,7 +100,7 @@ def _print_breakdown(hit: Hit, model: Model) -> None:
 
 
 def _print_term(term: TermScore, model: Model) -> None:
-    head = f"{number(term.membership):<7} {'NOT ' * term.negated}{term.term}"
+    head = f"{number(term.membership):<7} {term.text}"
     print(printable(f"{_INDENT}  {head}: {wording.cause(term, model)}"))
     below = _INDENT + " " * 12
     via, rest = wording.shown_via(term)

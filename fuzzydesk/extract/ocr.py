@@ -41,7 +41,7 @@ def read_image(source: Source) -> Document:
         pages = recognise(source.stream.read()).rstrip("\f").split("\f")
     except RecognitionError as error:
         return Document(problem=Problem(Reason.NO_TEXT, str(error)), awaits=OcrNeed.IMAGE)
-    return Document([Section(text, n * (len(pages) > 1)) for n, text in enumerate(pages, 1)])
+    return Document([Section(text, n if len(pages) > 1 else 0) for n, text in enumerate(pages, 1)])
 
 
 def recognise(picture: bytes) -> str:

@@ -75,7 +75,7 @@ class Welcome(QFrame):
             "fuzzydesk learns from your files which words go together, so it also finds the ones "
             "that use other words than you did. It works offline, and never changes a file."
         )
-        buttons = row(*[self.start] * bool(self.choices), self.choose, self.sample, STRETCH)
+        buttons = row(*([self.start] if self.choices else []), self.choose, self.sample, STRETCH)
         title = heading("Which folders should be searched?", 1.6)
         _centred(
             self,
@@ -134,9 +134,10 @@ class Tips(QFrame):
         }
         rows = []
         for title, queries in groups.items():
-            rows += [
-                f"<tr><td colspan='2' style='padding-top:14px'><b>{title}</b></td></tr>"
-            ] * bool(queries)
+            if queries:
+                rows.append(
+                    f"<tr><td colspan='2' style='padding-top:14px'><b>{title}</b></td></tr>"
+                )
             rows += (self._row(query, meaning) for query, meaning in queries.items())
         self.text.setText(f"<table cellspacing='0' cellpadding='3'>{''.join(rows)}</table>")
 

@@ -194,7 +194,8 @@ def _passages(text: str) -> Iterator[str]:
     while len(text) - start > PASSAGE * 1.25:
         space = _SPACE.search(text, start + PASSAGE, start + PASSAGE + 500)
         stop = space.end() if space else _cut_without_space(text, start + PASSAGE)
-        yield text[start:stop] + "\n" * (stop == start + PASSAGE + _LONGEST_WORD)
+        cuts_a_word = stop == start + PASSAGE + _LONGEST_WORD
+        yield f"{text[start:stop]}\n" if cuts_a_word else text[start:stop]
         start = stop
     yield text[start:] if text.endswith("\n") else text[start:] + "\n"
 

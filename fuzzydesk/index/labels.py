@@ -1,4 +1,4 @@
-"""Folders and extensions of a segment's documents, numbered so that a filter tests each once."""
+"""Folders and extensions of a segment's documents, dictionary-encoded so each is tested once."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass

@@ -70,7 +70,8 @@ class Plan:
         return [self.terms[n].text for n in self.wanted if self.terms[n].role is Role.WORD]
 
     def describe(self, component: Component) -> str:
-        return " AND ".join("NOT " * f.negated + self.terms[f.term].text for f in component)
+        texts = ((self.terms[factor.term].text, factor.negated) for factor in component)
+        return " AND ".join(f"NOT {text}" if negated else text for text, negated in texts)
 
 
 def make_plan(query: tree.Node, analyser: Analyser) -> Plan:

@@ -42,6 +42,10 @@ class TermScore(NamedTuple):
     via_rest: float  # what all further expansion terms give
 
     @property
+    def text(self) -> str:
+        return f"NOT {self.term}" if self.negated else self.term
+
+    @property
     def can_be_linked(self) -> bool:
         return self.role is Role.WORD
 
@@ -53,7 +57,7 @@ class ComponentScore:
 
     @property
     def text(self) -> str:
-        return " AND ".join("NOT " * term.negated + term.term for term in self.terms)
+        return " AND ".join(term.text for term in self.terms)
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,7 +20,7 @@ class Searches:
 
     def toggle_saved(self, query: str) -> None:
         others = [other for other in self.saved if other != query]
-        self.saved = others + [query] * (others == self.saved)
+        self.saved = others if query in self.saved else [*others, query]
 
 
 def load_searches(home: Home) -> Searches:

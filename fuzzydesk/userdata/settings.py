@@ -31,7 +31,8 @@ class Settings:
 
     def read_images(self, folder: str, wanted: bool) -> None:
         self.image_folders = [path for path in self.image_folders if not is_within(path, folder)]
-        self.image_folders += [folder] * wanted
+        if wanted:
+            self.image_folders.append(folder)
 
     def remove_folder(self, folder: str) -> None:
         """Other watched folders inside or around it stay."""

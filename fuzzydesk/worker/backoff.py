@@ -9,7 +9,7 @@ from fuzzydesk.index.entry import Stamp
 
 Key = TypeVar("Key", bound=Hashable)
 
-_RESTS = (0, 2, 8, 20)  # seconds for each MB of text, by how often it was read again in a row
+_RESTS = (0, 2, 8, 20)  # seconds to wait for each MB of text, by the number of readings in a row
 _LONGEST_REST = 300.0
 _CHEAP = 50_000  # bytes of text
 _CALM = 120.0  # after so long without a change, a file starts afresh

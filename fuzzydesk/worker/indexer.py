@@ -28,6 +28,7 @@ Reveals = Callable[[str, str], bool]
 
 
 def withheld(entry: Entry, reveals: Reveals) -> Entry:
+    """The entry without its text, if that holds secrets which the user has not asked for."""
     if not entry.secret or reveals(entry.path, entry.member):
         return entry
     detail = f"It holds {entry.secret}, so only its name is indexed."
@@ -43,10 +44,10 @@ class Indexer:
         firsts = np.unique(snapshot.columns.path_id[mail], return_index=True)[1]
         self.mailboxes = set(snapshot.paths(np.sort(mail[firsts])))
         self._pool, self._reveals = pool, reveals
-        pool.cancel_all()  # an earlier indexer's
+        pool.cancel_all()  # jobs left by an earlier indexer
         self._backoff = Backoff()
         self._read_bytes: Counter[str] = Counter()  # of the containers that are being read
-        self._redo: set[int] = set()  # keys of messages
+        self._redo: set[int] = set()  # keys of messages that are to be read again
         self._moved: deque[Move] = deque()
         self._added: dict[str, dict[str, Entry]] = {}  # by path and member
         self._removed: set[str] = set()
@@ -93,14 +94,14 @@ class Indexer:
         self._read(changed, urgent)
 
     def hurry(self) -> None:
-        """Ends the rest of the files that keep changing."""
+        """Stops holding back the files that keep changing."""
         self._backoff.reset()
 
     def known_paths(self) -> list[str]:
         self._finish_moves()
         return list(self.catalog.missing_from(Catalog()))
 
-    def distrust(self, docs: Ints) -> list[str]:
+    def mark_unread(self, docs: Ints) -> list[str]:
         """Has the next scan read these ascending documents again. Returns their files."""
         snapshot = self.writer.snapshot
         self._redo.update(snapshot.columns.message[docs].tolist())
@@ -120,7 +121,7 @@ class Indexer:
                 wanted.append(doc)
             elif not reveals and entry.text_size:
                 self._accept(entry)
-        self.distrust(np.array(wanted, np.int64))
+        self.mark_unread(np.array(wanted, np.int64))
 
     def remove(self, paths: Iterable[str]) -> None:
         for path in paths:
@@ -150,7 +151,7 @@ class Indexer:
             self._pool.start()
         self._pool.dispatch()
         if many:
-            warm_up()  # while they read
+            warm_up()  # loads SciPy while the readers are busy
         while self._moved and self._batch_bytes < BATCH_BYTES:
             reader, doc, path, stamp = self._moved.popleft()
             self._accept(replace(reader.copy(doc), path=path, stamp=stamp))

@@ -1,4 +1,4 @@
-"""What stays of an earlier reading: a mailbox's old mail, and text that cannot be read again."""
+"""What stays of an earlier reading: a mailbox's old mail, and the text of a file that fails."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -34,7 +34,7 @@ def earlier_mail(
 
 
 def with_earlier_text(snapshot: Snapshot, entries: list[Entry]) -> Iterator[Entry]:
-    """A failure never replaces text. One that says nothing new is left out."""
+    """The entries to write. A failed reading keeps the old text, or is dropped if that is all."""
     yield from (entry for entry in entries if not (entry.problem or entry.awaits))
     failed = [entry for entry in entries if entry.problem or entry.awaits]
     docs = snapshot.docs_replaced_by(failed) if failed else {}
@@ -71,8 +71,8 @@ def _has_read_less(old: Entry, new: Entry) -> bool:
     ):
         return False
     failed = new.awaits or (new.problem and new.problem.reason is not Reason.NO_TEXT)
-    lost_its_turn = old.awaits and not new.awaits
-    return bool(failed and (old.text_size > new.text_size or lost_its_turn))
+    ocr_gave_up = old.awaits and not new.awaits
+    return bool(failed and (old.text_size > new.text_size or ocr_gave_up))
 
 
 def _same_content(old: Entry, new: Entry) -> bool:

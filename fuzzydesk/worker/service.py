@@ -179,7 +179,7 @@ class Service:
             self._scanner.mark_incomplete()
             snapshot, columns = self._writer.snapshot, self._writer.snapshot.columns
             again = columns.has_problem if Request.RETRY in new else columns.unfinished
-            self._indexer.distrust(snapshot.docs_with(again))
+            self._indexer.mark_unread(snapshot.docs_with(again))
             self._recognition.look_again(retry=True)
             self._scan_all()
             self._indexer.hurry()

@@ -1,9 +1,14 @@
+import signal
+
+import psutil
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt
 from PySide6.QtGui import QDropEvent
 
+from fuzzydesk.app import pages
 from fuzzydesk.gui.explaining.venn import shaded_regions
 from fuzzydesk.gui.results.opening import file_url
+from tests.desk import linux_only
 from tests.extract.making import pdf
 
 INTRODUCTION = "An Introduction to Big Data with Spark and MapReduce.pdf"
@@ -89,3 +94,25 @@ def test_a_pdf_shows_its_page_with_highlights(start, desk):
     app.preview.as_text.click()
     app.settle()
     assert marked(app.preview.text_view) == ["walrus"]
+
+
+@linux_only
+@pytest.mark.parametrize("sign", ["SIGKILL", "SIGSTOP"])
+def test_a_page_that_crashes_or_hangs_its_process_is_shown_as_text(start, desk, monkeypatch, sign):
+    def renderers():
+        children = psutil.Process().children()
+        return [it for it in children if it.pid not in before and "pdfium" in str(it.memory_maps())]
+
+    desk.index({"a.pdf": pdf("a walrus"), "b.pdf": pdf("a narwhal")})
+    app, before = start(), {it.pid for it in psutil.Process().children()}
+    app.search("walrus")
+    (renderer,) = renderers()
+    renderer.send_signal(getattr(signal, sign))
+    with monkeypatch.context() as patch:
+        patch.setattr(pages, "TIME_LIMIT", 0.3)
+        app.search("+narwhal")
+    assert (app.preview.text_view.isVisible(), marked(app.preview.text_view)) == (True, ["narwhal"])
+    app.search("+walrus")
+    assert (app.preview.page_view.isVisible(), renderer.is_running()) == (True, False)
+    app.session.close()
+    assert renderers() == []

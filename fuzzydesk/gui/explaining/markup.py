@@ -58,7 +58,7 @@ class Markup:
 
     def _term(self, term: TermScore) -> str:
         cause = _muted(wording.cause(term, self._model))
-        lines = [f"{'NOT ' * term.negated}{html(term.term)} &nbsp;{cause}"]
+        lines = [f"{html(term.text)} &nbsp;{cause}"]
         via, rest = wording.shown_via(term)
         if via:
             words = [

@@ -80,7 +80,7 @@ class StatusBar(QStatusBar):
             self._time_left.update(status, time.monotonic()),
         ]
         self.text.setText(
-            printable(overview.error) or "  ·  ".join(filter(None, parts)) * bool(folders)
+            printable(overview.error) or "  ·  ".join(filter(None, parts)) if folders else ""
         )
         self.text.setToolTip(tooltip(overview.error) if overview.error else "")
         self.progress.setVisible(status.state is State.READING and status.total > 1)

@@ -109,8 +109,10 @@ class ResultDelegate(QStyledItemDelegate):
         overview = self._session.overview
         day = QDateTime.fromSecsSinceEpoch(int(hit.modified)).date()
         facts = [QLocale().toString(day, "d MMM yyyy")]
-        facts += [f"{copies + 1:,} copies"] * bool(copies)
-        facts += ["offline"] * any(is_within(hit.path, it) for it in overview.status.offline)
+        if copies:
+            facts.append(f"{copies + 1:,} copies")
+        if any(is_within(hit.path, it) for it in overview.status.offline):
+            facts.append("offline")
         tail = "".join(f"  ·  {fact}" for fact in facts)
         place = whereabouts(hit, overview.settings.folders)
         metrics = QFontMetrics(self._small_font)
@@ -127,7 +129,7 @@ class ResultDelegate(QStyledItemDelegate):
         elif hit.problem:
             note = hit.problem.detail
         if note:
-            place = line.translated(0, self._line * bool(hit.snippet.text))
+            place = line.translated(0, (self._line if hit.snippet.text else 0))
             _draw(painter, place, note, self._font, scheme.muted if hit.exact else scheme.related)
         text = f"{page_label(hit.name, hit.snippet.page)}  " if hit.snippet.page else ""
         muted = QTextCharFormat()

@@ -69,7 +69,7 @@ class Facets(QTreeWidget):
     def _add_option(self, facet: Facet, value: str, count: int, chosen: bool) -> None:
         name = (os.path.basename(value) or value) if facet is Facet.FOLDER else value
         item, scheme = (
-            QTreeWidgetItem(self, ["✓ " * chosen + printable(name), f"{count:,}"]),
+            QTreeWidgetItem(self, [("✓ " if chosen else "") + printable(name), f"{count:,}"]),
             colours(),
         )
         item.setToolTip(0, tooltip(value))

@@ -17,8 +17,8 @@ from fuzzydesk.index.entry import Entry, Stamp, make_entry
 from fuzzydesk.system.children import lower_priority
 from fuzzydesk.system.file_access import is_placeholder, open_shared, system_path
 
-_NICENESS = 15  # the indexer is only one, and all readers wait for it
-_ENDS = 32_768
+_NICENESS = 15  # below the indexer, which is the bottleneck
+_ENDS = 32_768  # bytes at each end of a file, for its fingerprint
 _MAX_UNSENT = 10_000_000
 
 

@@ -25,7 +25,7 @@ def check_exclusion(line: str) -> None:
 
 def patterns_of(line: str, root: str) -> list[str]:
     """The gitignore patterns that an exclusion stands for in one watched folder."""
-    sign, text = "!" * line.startswith("!"), line.removeprefix("!")
+    sign, text = "!" if line.startswith("!") else "", line.removeprefix("!")
     readings = [*_readings(re.sub(r"^\.[/\\]", "/", text))]
     if (below := _below(text, root)) and sign + below != "!/*":
         readings += _readings(below)
@@ -34,7 +34,7 @@ def patterns_of(line: str, root: str) -> list[str]:
 
 def as_stored(line: str, roots: list[str], working_folder: str | None = None) -> str:
     """Settles what only this moment can: where a relative path starts, and if it is literal."""
-    sign, text = "!" * line.startswith("!"), line.removeprefix("!")
+    sign, text = "!" if line.startswith("!") else "", line.removeprefix("!")
     in_root = any(_exists(os.path.join(root, text.lstrip("/"))) for root in roots)
     if working_folder and not text.startswith(("~", "/")):
         path = os.path.normpath(os.path.join(working_folder, text))

@@ -17,7 +17,7 @@ from fuzzydesk.worker.scan.walk import scan
 
 FIRST_RETRY = 3.0
 VERIFY_MAILBOX_AFTER = 30.0
-_MANY_FILES = 50  # fewer are read before anyone would miss them
+_MANY_FILES = 50  # fewer changes are read too quickly to call the index incomplete
 
 # Of these changed files, those that are still being written.
 Unsettled = Callable[[dict[str, Stamp]], set[str]]
@@ -86,7 +86,7 @@ class Scanner:
             docs = unfinished[chosen]
             paths = snapshot.paths(docs)
             if due := retries.due(set(paths)):
-                self.scan(scope, self._indexer.distrust(docs[[path in due for path in paths]]))
+                self.scan(scope, self._indexer.mark_unread(docs[[path in due for path in paths]]))
 
     def mark_incomplete(self) -> None:
         mark_incomplete(self._home.index)

@@ -96,8 +96,9 @@ class Scope:
         (folder, name), rules = os.path.split(path), self._rules[root]
         if not is_folder and not self.sieve(root, folder)(name):
             return None
-        line = rules.ask(Patterns.excluding, path, "/" * is_folder)
-        if not line and rules.ask(Patterns.brings_back, path, "/" * is_folder):
+        tail = "/" if is_folder else ""
+        line = rules.ask(Patterns.excluding, path, tail)
+        if not line and rules.ask(Patterns.brings_back, path, tail):
             return None
         if not line and name.startswith("."):
             is_mail = is_folder and (

@@ -50,7 +50,7 @@ class Volumes:
         self.offline: set[str] = set()
         self.missing: set[str] = set()  # gone from a volume that is still there
         self.remote: list[str] = []
-        # Changes whenever a watch set on these folders would have gone deaf.
+        # Changes whenever a watch set on these folders would have stopped reporting.
         self.identity: dict[str, tuple[int, int]] = {}
         self._saved = "{}"
         with suppress(OSError, ValueError, TypeError, AttributeError):

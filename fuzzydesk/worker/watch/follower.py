@@ -50,7 +50,7 @@ class Follower:
         """The paths to scan now (an empty one for all), and whether someone is waiting for it."""
         if self._scan_started is not None:
             self._scan_cost, self._scan_started = time.process_time() - self._scan_started, None
-        if time.monotonic() >= self._next_check and (paths := self._doubted(scope)):
+        if time.monotonic() >= self._next_check and (paths := self._due_for_rescan(scope)):
             self._scan_started, self._due = time.process_time(), set()
             return paths, False
         self._due = set(self._watcher.settled(mailboxes))
@@ -68,7 +68,7 @@ class Follower:
         self._watcher.postpone(fresh - still_open)
         return fresh | still_open
 
-    def _doubted(self, scope: Scope) -> list[str]:
+    def _due_for_rescan(self, scope: Scope) -> list[str]:
         now = time.monotonic()
         self._next_check = now + CHECK_INTERVAL
         slept, self._last_seen = abs(time.time() - self._last_seen) > _SLEEP, time.time()

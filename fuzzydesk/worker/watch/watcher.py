@@ -89,7 +89,7 @@ class Watcher(events.FileSystemEventHandler):
 
     def dispatch(self, event: events.FileSystemEvent) -> None:
         if event.is_synthetic or isinstance(event, events.DirModifiedEvent):
-            return  # the event that caused it says all
+            return  # it only echoes another event
         source = os.fsdecode(event.src_path)
         if isinstance(event, events.DirDeletedEvent) and source in self._roots:
             self._deaf = True

@@ -1,0 +1,113 @@
+"""All that is derived from stored text can be made again without the files."""
+
+import os
+import shutil
+
+import pytest
+
+from fuzzydesk import document
+from fuzzydesk.analysis import analyser
+from fuzzydesk.extract.ocr import tesseract
+from fuzzydesk.index import storage
+from tests import faults
+from tests.desk import NOTES, PROJECT, Desk, contents, posix_only
+from tests.extract.making import mail, mailbox, pdf, picture, zipped
+from tests.faults import constant
+
+FILES = {
+    "a.txt": "die Häuser",
+    "b.zip": zipped({"in.txt": "den Häusern"}),
+    "Inbox": mailbox(mail("Das Haus", "steht leer")),
+}
+ALL = ["Inbox:Das Haus.eml", "a.txt", "b.zip:in.txt"]
+
+
+def index_without_reading(desk, *arguments, more=()):
+    process = desk.start("index", *arguments, faults=[faults.no_file_can_be_read, *more])
+    assert process.wait() == 0
+
+
+def test_another_language_reads_no_file(desk, tmp_path_factory):
+    desk.index(FILES)
+    index_without_reading(desk, "--language", "german")
+    assert (desk.found("haus"), desk.json("status")["complete"]) == (ALL, True)
+    fresh = Desk(tmp_path_factory.mktemp("fresh"))
+    fresh.folder = desk.folder
+    fresh.settle(language="german").index()
+    assert contents(desk.searcher.snapshot()) == contents(fresh.searcher.snapshot())
+    scores = ({name: hit.score for name, hit in it.hits("haus").items()} for it in (desk, fresh))
+    assert next(scores) == pytest.approx(next(scores))
+
+
+@pytest.mark.parametrize(
+    "older", [constant(analyser, "VERSION", "0"), constant(storage, "INVERTED_FORMAT", 0)]
+)
+def test_another_analyser_reads_no_file(desk, older):
+    desk.write(FILES).start("index", desk.folder, faults=[older]).wait()
+    assert desk.searcher.trouble()
+    index_without_reading(desk)
+    assert desk.found("häuser OR leer") == ALL[:2]
+
+
+@pytest.mark.parametrize("pattern", ["inverted*", "term_vectors*", "correlations*"])
+def test_damage_to_what_is_derived_costs_no_offline_text(desk, monkeypatch, pattern):
+    desk.write(NOTES).unplug(monkeypatch)
+    os.truncate(min(desk.home.index.glob(pattern)), 9)
+    assert desk.json("search", "hadoop")["total"] == 5
+
+
+def test_a_container_that_lost_members_to_damage_is_read_again(desk):
+    desk.index(FILES)
+    writer = desk.writer()
+    members = [
+        writer.snapshot.copy(doc)
+        for doc in writer.snapshot.docs_with(writer.snapshot.columns.is_member)
+    ]
+    writer.update(members, [])
+    os.truncate(writer.snapshot.segments[-1].files[0], 9)
+    assert desk.index().found("häusern OR leer") == ["Inbox:Das Haus.eml", "b.zip:in.txt"]
+
+
+@pytest.mark.skipif(not tesseract() and not os.environ.get("CI"), reason="needs Tesseract")
+def test_no_ocr_is_repeated_for_a_language_or_a_new_extractor(desk):
+    desk.write({"scan.pdf": pdf(picture("Scanned lighthouse")), "b.png": picture("One umbrella")})
+    older = constant(document, "EXTRACTION_VERSION", 0)
+    desk.write({"c.txt": "plain"}).start(
+        "index", desk.folder, "--ocr-images", faults=[older]
+    ).wait()
+    for arguments in (["index"], ["index", "--language", "german"]):
+        desk.run(*arguments, TESSDATA_PREFIX=str(desk.root))  # where Tesseract would fail
+        assert desk.found("lighthouse OR umbrella OR plain") == ["b.png", "c.txt", "scan.pdf"]
+        assert (desk.problems(), desk.searcher.snapshot().columns.awaits.any()) == ({}, False)
+
+
+@posix_only
+def test_an_index_of_format_2_gets_its_fields(desk):
+    shutil.copytree(PROJECT / "tests/released/index-format-2-fields", desk.home.data)
+    desk.folder = "/media/stick/Letters"
+    assert (
+        desk.json("search", '"burner ines" OR "recipes tobias" OR "com please"', "--exact")["total"]
+        == 0
+    )
+    snapshot = desk.searcher.snapshot()
+    stored = {
+        it.name: (it.text().text.strip(), it.fields)
+        for it in map(snapshot.copy, range(snapshot.size))
+    }
+    assert stored == {
+        "kiln.docx": (
+            "The kiln needs a new burner",
+            {"title": "Workshop", "author": "Ines Marchetti"},
+        ),
+        "glaze.pdf": ("Glaze recipes", {"author": "Tobias Renner"}),
+        "overdue.eml": (
+            "Please return the atlas",
+            {
+                "title": "Overdue books",
+                "subject": "Overdue books",
+                "sender": "Bücherei <desk@library.example>",
+                "recipients": "reader@example.com",
+            },
+        ),
+    }
+    assert desk.run("check").returncode == 0
