@@ -125,12 +125,6 @@ class TermsReader(base.TermsReader):
             info.add_posting(doc, len(positions), int(lengths[doc]))
         return info
 
-    def frequency(self, fieldname: str, text: bytes) -> float:
-        return self.term_info(fieldname, text).weight()
-
-    def doc_frequency(self, fieldname: str, text: bytes) -> int:
-        return len(self._postings(fieldname, text))
-
     def matcher(self, fieldname: str, text: bytes, format_: Any, scorer: Any = None) -> ListMatcher:
         postings = self._postings(fieldname, text)
         return ListMatcher(

@@ -59,6 +59,7 @@ def test_a_batch_goes_on_after_a_mistake(notes):
         (["status"], 0, "damaged"),
     ],
 )
+@pytest.mark.slow
 def test_exit_status_and_message(notes, arguments, status, said):
     result = notes.run(*arguments)
     assert result.returncode == status
@@ -75,6 +76,7 @@ def test_exit_status_and_message(notes, arguments, status, said):
         ("nothing.txt", "no such file"),
     ],
 )
+@pytest.mark.slow
 def test_explain_has_an_answer_for_any_file(notes, name, said):
     assert said in notes.run("explain", "hadoop", notes.folder / name).stdout
 

@@ -198,6 +198,7 @@ def test_zip_names_that_do_not_say_they_are_utf_8(desk):
 
 
 @needs_shared
+@pytest.mark.slow
 def test_the_public_documents(desk):
     desk.folder = SHARED / "documents"
     edit_settings(desk.home, lambda settings: settings.add_folder(str(desk.folder)))

@@ -6,9 +6,10 @@ from fuzzydesk.extract.ocr import tesseract
 from tests.desk import linux_only
 from tests.extract.making import mail, mailbox, pdf, picture, zipped
 
-pytestmark = pytest.mark.skipif(
-    not tesseract() and not os.environ.get("CI"), reason="needs Tesseract"
-)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not tesseract() and not os.environ.get("CI"), reason="needs Tesseract"),
+]
 
 SCAN = pdf("A typed first page", picture("Scanned lighthouse keeper"))
 

@@ -72,6 +72,7 @@ def test_what_stands_outside_the_markup_is_text(read):
     assert words(read("Ask <jo@example.org> & Al if a<b")) == "Ask <jo@example.org> & Al if a<b"
 
 
+@pytest.mark.slow
 def test_a_huge_text_node_is_whole(read):
     text = "a:b R&D " + "somewhat:longer wörds " * 500_000 + "end"
     document = read(f'<a b="{text}">{text} <![CDATA[{text}]]></a>')

@@ -20,6 +20,8 @@ from tests import faults
 from tests.desk import NOTES, linux_only, posix_only, wait_until
 from tests.faults import constant
 
+pytestmark = pytest.mark.slow
+
 
 def folders(app):
     app.window.commands.folders.trigger()

@@ -42,6 +42,7 @@ def test_the_model_can_be_switched(sample):
         ("../exclusions.txt", "outside the folders"),
     ],
 )
+@pytest.mark.slow
 def test_a_dropped_file_is_explained(sample, name, said):
     sample.search("hadoop")
     data = QMimeData()
@@ -98,6 +99,7 @@ def test_a_pdf_shows_its_page_with_highlights(start, desk):
 
 @linux_only
 @pytest.mark.parametrize("sign", ["SIGKILL", "SIGSTOP"])
+@pytest.mark.slow
 def test_a_page_that_crashes_or_hangs_its_process_is_shown_as_text(start, desk, monkeypatch, sign):
     def renderers():
         children = psutil.Process().children()

@@ -15,6 +15,8 @@ from fuzzydesk.results.listing import Facet, Sort
 from tests.desk import linux_only, posix_only
 from tests.extract.making import zipped
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def app(start, desk):

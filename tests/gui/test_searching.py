@@ -1,8 +1,11 @@
+import pytest
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QTextCharFormat
 
 from fuzzydesk.userdata.searches import load_searches
 from tests.desk import NOTES
+
+pytestmark = pytest.mark.slow
 
 Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 

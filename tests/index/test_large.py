@@ -84,6 +84,7 @@ def test_a_document_that_memory_cannot_hold_costs_only_itself(desk, monkeypatch)
 
 
 @linux_only
+@pytest.mark.slow
 def test_ids_are_indexed_under_a_cap_on_memory(desk):
     ids = random.Random(0).randbytes(6_000_000).hex("\n", 4)
     cap = fault(faults.resource_limit, "RLIMIT_DATA", 500_000_000)

@@ -81,6 +81,7 @@ def test_only_its_own_file_is_found_and_marked(words, number):
     ],
     ids=lambda value: value[:12],
 )
+@pytest.mark.slow
 def test_encodings(desk, encoding, text, query):
     assert desk.index({"NOTE": text.encode(encoding)}).found(query) == ["NOTE"]
 

@@ -18,6 +18,7 @@ def text(chance):
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.slow
 def test_after_random_changes_the_index_equals_a_fresh_one(desk, tmp_path_factory, seed):
     chance, files = random.Random(seed), {}
     writer = desk.writer()

@@ -130,6 +130,7 @@ def in_whoosh(node, fields=("text", "name", "title")):
 
 @settings(max_examples=150)
 @given(combinations(text_terms(WORDS), max_leaves=4))
+@pytest.mark.slow
 def test_literal_matches_equal_those_of_whooshs_own_searcher(worn, query):
     index = open_dir(worn.home.index)
     with index.searcher() as searcher:

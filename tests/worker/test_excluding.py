@@ -15,6 +15,8 @@ from fuzzydesk.worker.scan.walk import scan
 from tests.desk import Desk, linux_only, posix_only
 from tests.extract.making import zipped
 
+pytestmark = pytest.mark.slow
+
 DECOMPOSED = unicodedata.normalize("NFD", "Ärzte")
 FILES = [
     "Health/a.txt",

@@ -15,6 +15,8 @@ from tests.desk import posix_only, wait_until
 from tests.extract.making import zipped
 from tests.faults import constant, fault
 
+pytestmark = pytest.mark.slow
+
 NAMES = ["before.txt", "stuck.txt", "after.txt"]
 
 
@@ -96,7 +98,9 @@ def test_sleep_does_not_count_as_reading_time(stuck, monkeypatch):
 @posix_only
 def test_superseded_jobs_are_skipped(stuck):
     stuck.reader.drop({3})
-    stuck.pipe.write_text("unstuck")
+    time.sleep(0.3)  # for the message to arrive
+    with stuck.pipe.open("w"):
+        stuck.pipe.unlink()  # or the reader would wait for it again, to take its fingerprint
     wait_until(lambda: stuck.collect(2) and not stuck.reader.backlog)
     assert list(stuck.problems) == NAMES[:2]
 

@@ -22,6 +22,8 @@ from tests.desk import NOTES, linux_only, posix_only, wait_until
 from tests.extract.making import zipped
 from tests.faults import constant, fault
 
+pytestmark = pytest.mark.slow
+
 QUICK_TIMERS = [
     constant(follower, "UNWATCHED_SCAN_INTERVAL", 0.5),
     constant(follower, "REST_PER_SECOND_OF_SCAN", 0),

@@ -17,6 +17,8 @@ from tests.desk import Desk, contents, posix_only
 from tests.extract.making import mail, mailbox
 from tests.faults import constant, fault
 
+pytestmark = pytest.mark.slow
+
 
 def message(word, subject="Hello", headers="", attachments=()):
     return mailbox(headers.encode() + mail(subject, f"about {word}", attachments))

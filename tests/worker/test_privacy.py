@@ -8,6 +8,8 @@ from tests.extract.making import mail, mailbox, pdf, saved, zipped
 from tests.extract.test_credentials import SEARCHABLE, SECRET
 from tests.extract.test_private_keys import AFTER, BEFORE, BODY, LAYOUTS, leaks, pem
 
+pytestmark = pytest.mark.slow
+
 EXPORT = "name,url,username,password\nbank,https://bank.example,kim,Tq7xylophonist9\n"
 NOT_PLAIN = (".pdf", ".xlsx", ".docx", ".xml", ".eml")
 

@@ -14,6 +14,8 @@ from tests.desk import NOTES, PROJECT, Desk, contents, posix_only
 from tests.extract.making import mail, mailbox, pdf, picture, zipped
 from tests.faults import constant
 
+pytestmark = pytest.mark.slow
+
 FILES = {
     "a.txt": "die Häuser",
     "b.zip": zipped({"in.txt": "den Häusern"}),

@@ -19,6 +19,8 @@ from tests.desk import NOTES, Desk, contents, linux_only, posix_only, wait_until
 from tests.extract.making import zipped
 from tests.faults import constant, fault
 
+pytestmark = pytest.mark.slow
+
 WORDS = " ".join(NOTES.values()).split()
 SMALL_COMMITS = [constant(indexer, "BATCH_BYTES", 1)]
 

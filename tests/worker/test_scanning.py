@@ -1,5 +1,6 @@
 """A scan takes short cuts. It must find what trying every pattern on every path finds."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pathspec import GitIgnoreSpec
@@ -30,6 +31,7 @@ def is_kept(spec, path):
 
 @settings(max_examples=300)
 @given(st.lists(PATTERNS, max_size=4))
+@pytest.mark.slow
 def test_a_scan_leaves_out_exactly_what_the_patterns_say(tmp_path, patterns):
     root, paths = tmp_path.resolve() / "files", [a + b for a in FOLDERS for b in NAMES]
     if not root.exists():

@@ -14,6 +14,8 @@ from tests import faults
 from tests.desk import NOTES, PROJECT, linux_only, posix_only, wait_until
 from tests.extract.making import zipped
 
+pytestmark = pytest.mark.slow
+
 
 @posix_only
 @pytest.mark.parametrize("left", [None, {}, {".DS_Store": "x", "NOT MOUNTED": "", "a/.b": "x"}])
