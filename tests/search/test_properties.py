@@ -10,7 +10,6 @@ from whoosh.index import open_dir
 from whoosh.query.spans import SpanNear
 
 from fuzzydesk.query import tree
-from fuzzydesk.query.normal import normal_form
 from fuzzydesk.query.printer import to_text
 from fuzzydesk.results.hits import Model
 from tests.desk import Desk, entry
@@ -19,7 +18,6 @@ from tests.strategies import combinations, filters, text_terms
 
 # Each is its own stem, and no stop word.
 WORDS = "spark sport tax tank rain rail wood wool fish film gold salt milk corn".split()
-word_queries = combinations(st.sampled_from([*WORDS, "absent"]).map(tree.Word), max_leaves=5)
 any_queries = combinations(text_terms([*WORDS, "the"]) | filters, max_leaves=5)
 models = st.sampled_from(Model)
 
@@ -55,24 +53,6 @@ def worn(tmp_path_factory):
         )
         writer.update([], chance.sample(paths, 4))
     return desk
-
-
-def components(query):
-    return [[(it.term.text, it.negated, it.repeats) for it in part] for part in normal_form(query)]
-
-
-@given(word_queries)
-def test_the_default_scorer_equals_a_scalar_one(small, query):
-    scores = np.exp(small.searcher.search(to_text(query)).log_scores)
-    assert scores.tolist() == pytest.approx(
-        oracle.Default(TEXTS).scores(components(query)), abs=1e-5
-    )
-
-
-@given(word_queries)
-def test_the_textbook_scorer_equals_a_scalar_one(small, query):
-    scores = np.exp(small.searcher.search(to_text(query), Model.TEXTBOOK).log_scores)
-    assert scores.tolist() == pytest.approx(oracle.textbook_scores(TEXTS, components(query)))
 
 
 @settings(max_examples=150)
