@@ -7,12 +7,14 @@ import signal
 import sys
 from contextlib import nullcontext
 
+from fuzzydesk.system import memory
+
 
 def main() -> None:
     multiprocessing.freeze_support()
     # Nothing here multiplies dense matrices, and a BLAS thread for each core slows the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(50_000)  # indexing makes millions of objects, and hardly a cycle
+    memory.collect_rarely()
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         sys.exit(_run(sys.argv[1:]))

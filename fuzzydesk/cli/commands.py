@@ -5,12 +5,12 @@ import sys
 import traceback
 from argparse import Namespace
 from collections.abc import Callable
-from importlib import import_module
 
 from fuzzydesk.app.indexing import IndexingError
 from fuzzydesk.cli import terminal
 from fuzzydesk.cli.terminal import FAILURE, CommandError
 from fuzzydesk.query.tree import QueryError
+from fuzzydesk.system import memory
 from fuzzydesk.userdata.home import Home
 from fuzzydesk.userdata.store import StoreError
 
@@ -25,6 +25,7 @@ _MODULES = {
 
 
 def run_command(home: Home, arguments: Namespace) -> int:
+    memory.set_up(keep_freed=True)
     try:
         status = _command(arguments.command)(home, arguments)
         sys.stdout.flush()
@@ -43,4 +44,4 @@ def run_command(home: Home, arguments: Namespace) -> int:
 
 def _command(name: str) -> Callable[[Home, Namespace], int]:
     # Imported on demand, so that a search does not wait for the indexer's libraries.
-    return getattr(import_module(f"fuzzydesk.cli.{_MODULES.get(name, name)}"), name)
+    return getattr(memory.load(f"fuzzydesk.cli.{_MODULES.get(name, name)}"), name)

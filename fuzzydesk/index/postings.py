@@ -42,9 +42,14 @@ class InvertedField:
 
     def forms_in(self, stem_id: int, doc: int) -> dict[str, int]:
         """How often a document has each spelling of a stem, for those that it has."""
-        words = range(*self._row_of(stem_id, self._stem_words))
-        found = ((word, self._positions_in(word, doc)) for word in words)
-        return {self.spellings[word]: len(own) for word, own in found if len(own)}
+        view, bounds = self.all_positions.data, self._word_positions.data
+        start, stop = self.starts.item(doc), self.starts.item(doc + 1)
+        found = {}
+        for word in range(*self._row_of(stem_id, self._stem_words)):
+            first = bisect_left(view, start, bounds[word], end := bounds[word + 1])
+            if first < end and view[first] < stop:
+                found[self.spellings[word]] = bisect_left(view, stop, first, end) - first
+        return found
 
     def starting_with(self, prefix: str) -> Ints:
         def place(text: str) -> int:

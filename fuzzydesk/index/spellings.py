@@ -24,4 +24,6 @@ def usual_spelling(snapshot: Snapshot, stem_id: int) -> str:
 
 
 def _commonest(counts: dict[str, int]) -> str:
+    if len(counts) == 1:
+        return next(iter(counts))
     return min(counts, key=lambda word: (-counts[word], len(word), word), default="")

@@ -125,12 +125,12 @@ class Graded:
 
 
 def _algebraic_sum(evidence: list[Evidence], selection: Selection) -> Floats:
-    total = np.zeros(selection.size, selection.dtype)
-    for number, item in enumerate(evidence):
+    """With few passes over the arrays, which may be as long as the index."""
+    starts_dense = bool(evidence) and evidence[0].places is None
+    total = np.full(selection.size, evidence[0].degrees if starts_dense else 0, selection.dtype)
+    for item in evidence[1:] if starts_dense else evidence:
         if item.places is not None:
             total[item.places] = algebraic_sum(total[item.places], item.degrees)
-        elif number == 0:  # these two make few passes over what may be all documents
-            total[:] = item.degrees
         else:
             total *= 1 - item.degrees
             total += item.degrees

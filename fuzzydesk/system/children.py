@@ -1,6 +1,5 @@
 """Child processes that never outlive their parent."""
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -14,6 +13,7 @@ from typing import cast
 
 import psutil
 
+from fuzzydesk.system import memory
 from fuzzydesk.system.processes import end_with_parent
 
 # A fork would copy threads, locks and Qt into the child.
@@ -66,7 +66,7 @@ def lower_priority(niceness: int = 10) -> None:
 
 def _run(target: Callable[..., None], arguments: tuple[object, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(50_000)
+    memory.collect_rarely()
     end_with_parent()
     threading.Thread(target=_wait_for_parent, daemon=True).start()
     target(*arguments)

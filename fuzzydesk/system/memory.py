@@ -1,16 +1,19 @@
-"""The memory policy. It tunes glibc's allocator, and does nothing on other systems.
+"""The memory policy. It tunes the garbage collector, and glibc's allocator where there is one.
 
-The worker keeps freed memory while it inverts batch after batch, as faulting it in again is slow.
-It gives that back around each `peak`, so that two peaks never add up. The window stays open all
-day, and gives back after each search. A command is soon over, and does neither.
+The worker and the commands keep freed memory, as faulting it in again for each batch or query is
+slow. The worker gives it back around each `peak`, so that two peaks never add up. The window stays
+open all day, and gives it back after each search.
 
 Pages of the mapped index files count as a process's memory too: see `Snapshot.release`.
 """
 
 import ctypes
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
+from types import ModuleType
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _libc = ctypes.CDLL(None) if sys.platform == "linux" else None
@@ -24,6 +27,23 @@ def set_up(keep_freed: bool) -> None:
         if keep_freed:
             _mallopt(_M_TRIM_THRESHOLD, 1 << 28)
             _mallopt(_M_MMAP_THRESHOLD, 1 << 25)
+
+
+def collect_rarely() -> None:
+    """For every process: indexing makes millions of objects, and hardly a cycle."""
+    gc.set_threshold(50_000)
+
+
+def load(module: str) -> ModuleType:
+    """A large import. What it makes stays for good, so no collection need look at that."""
+    if module not in sys.modules:
+        gc.disable()
+        try:
+            import_module(module)
+            gc.freeze()
+        finally:
+            gc.enable()
+    return sys.modules[module]
 
 
 def trim() -> None:

@@ -48,9 +48,12 @@ class Catalog:
         self.update([(path, stamp)])
 
     def update(self, files: Iterable[tuple[str, BareStamp]]) -> None:
+        last, own, separator = None, {}, os.sep
         for path, stamp in files:
-            folder, _, name = path.rpartition(os.sep)
-            (self._folders.get(folder) or self.files_in(folder))[name] = stamp
+            folder, _, name = path.rpartition(separator)
+            if folder != last:  # neighbours nearly always share theirs
+                last, own = folder, self.files_in(folder)
+            own[name] = stamp
 
     def remove(self, path: str) -> None:
         folder, _, name = path.rpartition(os.sep)

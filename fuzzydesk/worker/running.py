@@ -94,6 +94,7 @@ def _serve(home: Home, following: bool, tell: Report) -> None:
     try:
         if not home.index.exists():
             pool.start(2)  # they get ready while NumPy and Whoosh load
+        memory.load("fuzzydesk.worker.service")
         from fuzzydesk.worker.service import serve
 
         serve(home, pool, following, tell)

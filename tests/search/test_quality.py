@@ -51,6 +51,7 @@ def best_ten(desk, query):
     return [desk.label(ranking.snapshot.entry(doc).path) for doc in ranking.order()[:10].tolist()]
 
 
+@pytest.mark.slow
 @needs_shared
 @pytest.mark.parametrize(
     ("name", "figures"),
@@ -70,6 +71,7 @@ def test_a_public_collection_ranks_no_worse(desk, name, figures):
         assert found >= figure - SLACK, collection.name
 
 
+@pytest.mark.slow
 @needs_shared
 def test_a_households_files_rank_no_worse_by_their_words(desk):
     folder = SHARED / "household"
