@@ -65,12 +65,13 @@ def message_name(subject: str, extension: str = "eml") -> str:
 
 
 def header(message: Message, name: str) -> str:
-    values = (value for key, value in message.raw_items() if key.lower() == name.lower())
-    return _decoded_words(", ".join(values))
+    name = name.lower()
+    values = [value for key, value in message.raw_items() if key.lower() == name]
+    return decoded_words(", ".join(values)) if values else ""
 
 
-def _decoded_words(value: str) -> str:
-    if re.search("[\udc80-\udcff]", value):  # raw bytes, against the rules
+def decoded_words(value: str) -> str:
+    if not value.isascii() and re.search("[\udc80-\udcff]", value):  # raw bytes, against the rules
         value = decode(value.encode("utf-8", "surrogateescape"))
     value = " ".join(value.split())
     # The modern header parser is thorough, and too slow for every header of a large mailbox.
@@ -109,13 +110,14 @@ def _is_decoration(part: Message, name: str) -> bool:
 
 
 def _file_name(part: Message) -> str:
+    headers = header(part, "Content-Disposition") + header(part, "Content-Type")
+    if "name" not in headers.lower():  # parsing their parameters is slow
+        return ""
     name = part.get_filename("")
     if "\ufffd" in name:  # raw bytes, which that call has replaced
-        raw = re.search(
-            r'name="([^"]*)"', header(part, "Content-Disposition") + header(part, "Content-Type")
-        )
+        raw = re.search(r'name="([^"]*)"', headers)
         name = raw[1] if raw else name
-    return _decoded_words(name)
+    return decoded_words(name)
 
 
 def _distinct(alternatives: list[str]) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """MBOX files, a message at a time. The standard `mailbox` would open them for writing."""
 
-import email
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -13,7 +12,7 @@ from xxhash import xxh3_64, xxh3_64_intdigest
 
 from fuzzydesk.document import Bookmark, Document, Earlier
 from fuzzydesk.extract.limits import MAX_LOADED, too_large
-from fuzzydesk.extract.mail import header, message_name
+from fuzzydesk.extract.mail import decoded_words, message_name
 from fuzzydesk.extract.source import Member, Parts, Source
 
 BLOCK = 16 << 20
@@ -26,6 +25,7 @@ _DELETED_IN_THUNDERBIRD = re.compile(rb"^X-Mozilla-Status: ...[89a-f]", re.I | r
 _LASTING_HEADERS = re.compile(
     rb"^(?:message-id|date|from|to|b?cc|subject):[^\r\n]*(?:\r?\n[ \t][^\r\n]*)*", re.I | re.M
 )
+_SUBJECT = re.compile(rb"^subject:([^\r\n]*(?:\r?\n[ \t][^\r\n]*)*)", re.I | re.M)
 _KEYS = 2**53  # so that a float holds a key, in shared memory and in JSON
 _MAX_LINE = 1 << 20
 
@@ -51,7 +51,9 @@ def read_mailbox(source: Source) -> Parts:
             continue
         subject = ""
         with suppress(Exception):  # reading the message will tell, and cost only itself
-            subject = header(email.message_from_bytes(headers), "Subject")
+            subject = decoded_words(
+                b", ".join(_SUBJECT.findall(headers)).decode("ascii", "surrogateescape")
+            )
         message = Member.of(message_name(subject), _QUOTED_SEPARATOR.sub(b"\n", data))
         yield replace(message, key=key, digest=digest)
     own.bookmark = Bookmark(source.size, checksums, offset, key, not resume or resume.verified)

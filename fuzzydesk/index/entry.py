@@ -33,6 +33,7 @@ PASSAGE = 4000
 _LONGEST_WORD = 60_000  # an unbroken run of hex or base64 is cut here, which bounds a passage
 ALL_MEMBERS = range(2**64)  # for `Entry.unchanged`: every key, and the 0 of other members
 _INT64 = 2**63
+_COMPRESSOR = zstandard.ZstdCompressor(level=1)  # not thread-safe; only main threads make entries
 _SPACE = re.compile(r"\s")
 
 # A stamp as a plain tuple, which is several times quicker to make for every file of a scan.
@@ -153,7 +154,7 @@ class Entry:
     def set_text(self, document: Document) -> None:
         self.fields = {it.name: value for it, value in document.fields.items() if value}
         self.passages, self.pages, self.text_size, self.origin = [], [], 0, None
-        compressor, digest = zstandard.ZstdCompressor(level=1), xxh3_64()
+        digest = xxh3_64()
 
         def counted(text: str) -> bytes:
             data = text.encode("utf-8", "replace")
@@ -165,7 +166,7 @@ class Entry:
             counted("".join(header) + "\n")
         for section in document.sections:
             for passage in _passages(section.text):
-                self.passages.append(compressor.compress(counted(passage)))
+                self.passages.append(_COMPRESSOR.compress(counted(passage)))
                 self.pages.append(section.page)
         counted("".join(self.lines(FOOTER_FIELDS)))
         self.digest = digest.intdigest()
