@@ -29,7 +29,7 @@ def print_hits(
             _print_breakdown(hit, ranking.model)
         print()
     if hits and explain and ranking.model is Model.DEFAULT:
-        print(styled(wording.LEGEND, Style.DIM))
+        _print_legend()
     sys.stdout.flush()
     terminal.note(_summary(len(hits), ranking, documents))
 
@@ -42,7 +42,7 @@ def print_explanation(hit: Hit, rank: int | None, ranking: Ranking) -> None:
     else:
         print(f"\nIt is not a result. {wording.why_unlisted(hit)}")
     if ranking.model is Model.DEFAULT:
-        print(styled(wording.LEGEND, Style.DIM))
+        _print_legend()
 
 
 def print_mistake(query: str, error: QueryError) -> None:
@@ -111,6 +111,11 @@ def _print_term(term: TermScore, model: Model) -> None:
         print(below + styled(f"= {arithmetic}", Style.DIM))
 
 
-def _print_wrapped(text: str, indent: str) -> None:
+def _print_legend() -> None:
+    _print_wrapped(wording.LEGEND, "", Style.DIM)
+
+
+def _print_wrapped(text: str, indent: str, style: Style | None = None) -> None:
     width = max(60, shutil.get_terminal_size((100, 24)).columns)
-    print(textwrap.fill(printable(text), width, initial_indent=indent, subsequent_indent=indent))
+    for line in textwrap.wrap(printable(text), width - len(indent)):
+        print(indent + styled(line, style))

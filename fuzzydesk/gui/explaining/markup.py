@@ -12,6 +12,7 @@ BAR_WIDTH, BAR_HEIGHT = 56, 9
 _COMPONENTS = 8
 _TERMS = 30
 _APART = "padding-top:9px"
+_ONE_LINE = "white-space:nowrap"
 
 
 class Markup:
@@ -48,7 +49,9 @@ class Markup:
         rows = []
         if one_of_several or len(component.terms) > 1:
             text = _cell(f"<b>{html(component.text[:300])}</b>", colspan=2, style=_APART)
-            score = _cell(f"<b>{number(component.score)}</b>", align="right", style=_APART)
+            score = _cell(
+                f"<b>{number(component.score)}</b>", align="right", style=f"{_APART}; {_ONE_LINE}"
+            )
             rows.append(text + score)
         rows += map(self._term, component.terms[:_TERMS])
         if len(component.terms) > 1:
@@ -74,7 +77,7 @@ class Markup:
         return (
             _cell("<br>".join(lines), style="padding-left:10px")
             + _cell(f"{bar}&#8203;", width=BAR_WIDTH)
-            + _cell(number(term.membership), align="right", width=36, style="white-space:nowrap")
+            + _cell(number(term.membership), align="right", width=40, style=_ONE_LINE)
         )
 
     def _link(self, term: TermScore, word: str) -> str:
