@@ -10,16 +10,17 @@ from enum import StrEnum
 
 class Placement(StrEnum):
     HEADER = "header"  # before the body
-    FOOTER = "footer"  # after it, unless the body has the value already; never a related word
+    FOOTER = "footer"  # after it, unless the body has it already; kept out of the thesaurus
 
 
 @dataclass(frozen=True, eq=False)
 class Field:
     """A short value that an extractor puts into `Document.fields`. It is stored and inverted."""
 
-    name: str
+    name: str  # also in breakdowns, as in "in the title"
     # In a query, `prefix:word` keeps only the documents with the word in this field.
     prefix: str = ""
+    label: str = ""  # the query builder's name for that
     # The least degree that a plain word gets for being in this field. It rises to 1 as the query
     # covers the whole value. At 0, plain words are not looked up here.
     prominence: float = 0.0
@@ -31,7 +32,9 @@ class Field:
 
 
 TEXT = Field("text")  # the body, and the fields that are copied into it
-NAME = Field("name", prefix="name", prominence=0.6, has_extension=True)  # taken from the path
+NAME = Field(
+    "name", prefix="name", label="File name", prominence=0.6, has_extension=True
+)  # taken from the path
 TITLE = Field("title", prominence=0.6)
 SUBJECT = Field("subject", in_text=Placement.HEADER)
 SENDER = Field("sender", in_text=Placement.HEADER)

@@ -226,7 +226,7 @@ def killed_after_the_first_commit():
 def killed_after_the_first_segment():
     from fuzzydesk.index.commit import Commit
 
-    real = replace(Commit, "add", lambda *given: (real(*given), os._exit(9)))
+    real = replace(Commit, "add", lambda *given, **more: (real(*given, **more), os._exit(9)))
 
 
 def never_learns():

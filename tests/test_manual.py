@@ -48,7 +48,7 @@ def test_the_json_example_has_the_real_keys(sample):
     def keys(value):
         if isinstance(value, dict):
             return {key: keys(inner) for key, inner in value.items()}
-        return keys(value[-1]) if isinstance(value, list) else None
+        return keys(value[-1]) if value and isinstance(value, list) else None
 
     example = json.loads(re.search(r"```json\n(.*?)```", TEXTS["command-line.md"], re.DOTALL)[1])
     assert keys(example) == keys(sample.json("search", "hadoop", "--limit", 5))

@@ -20,6 +20,7 @@ from fuzzydesk.userdata.home import Home
 from fuzzydesk.worker.control import IndexingError
 
 _SAMPLED_DOCUMENTS = 12
+_SAMPLED_OCCURRENCES = 300_000
 _ATTEMPTS = 8
 
 
@@ -71,11 +72,12 @@ def _check(home: Home) -> Findings:
 def _samples(snapshot: Snapshot, analyser: Analyser) -> Iterator[tuple[str, int | None]]:
     """Queries that mean the same to Whoosh, from stored text, and the document each must find."""
     chance, docs = random.Random(0), snapshot.docs_with(snapshot.columns.text_size).tolist()
+    budget = _SAMPLED_OCCURRENCES
     for doc in chance.sample(docs, min(len(docs), _SAMPLED_DOCUMENTS)):
         text = snapshot.text_of(doc)
         # Only within a body are all neighbouring words phrases.
-        number = chance.choice([n for n, source in enumerate(text.sources) if source >= 0] or [-1])
-        words = [] if number < 0 else list(map(spelling, TOKEN.findall(text.passage(number))))
+        passage = text.passage(chance.choice(text.body)) if text.body else ""
+        words = list(map(spelling, TOKEN.findall(passage)))
         pairs = [
             it
             for it in pairwise(words)
@@ -83,10 +85,12 @@ def _samples(snapshot: Snapshot, analyser: Analyser) -> Iterator[tuple[str, int 
         ]
         if not pairs:
             continue
-        # Whoosh is slow on common words.
+        # Whoosh takes time for each occurrence.
         stems = stem_ids(analyser.stems([fold(word) for pair in pairs for word in pair]))
-        costs = snapshot.doc_freqs(stems).reshape(-1, 2).max(axis=1)
+        costs = snapshot.collection_freqs(stems).reshape(-1, 2).sum(axis=1)
         one, other = pairs[int(costs.argmin())]
+        if (budget := budget - int(costs.min())) < 0:
+            return
         yield from ((query, doc) for query in (one, f"{one} AND {other}", f"{one} OR {other}"))
         if len({*analyser.stems([fold(one), fold(other)])}) == 2:
             yield f'"{one} {other}"', doc

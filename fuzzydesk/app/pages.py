@@ -4,6 +4,7 @@ import os
 import threading
 import time
 from contextlib import suppress
+from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
 from fuzzydesk.extract.page_image import PagePixels, serve
@@ -24,35 +25,47 @@ class PageRenderer:
     def __init__(self) -> None:
         self._process: BaseProcess | None = None
         self._last_used = 0.0
-        self._stopping = threading.Lock()
+        self._failed: set[tuple[str, Stamp, int]] = set()  # pages that crashed or hung it
+        self._lock, self._closed = threading.RLock(), False
 
     def render(self, preview: Preview, excerpt: Excerpt, width: int) -> PagePixels | None:
         """None if the file is away, no longer the one that was indexed, or cannot be rendered."""
-        if not excerpt.page or not _is_unchanged(preview.entry):
+        entry, page = preview.entry, excerpt.page
+        if not page or (entry.path, entry.stamp, page) in self._failed or not _is_unchanged(entry):
             return None
         with suppress(EOFError, OSError):
-            # Half its idle life leaves no moment at which it could end under a request.
-            if not self._process or time.monotonic() - self._last_used > _IDLE_LIFE / 2:
-                self._start()
-            self._connection.send((preview.entry.path, excerpt.page, width, excerpt.words))
-            if self._connection.poll(TIME_LIMIT):
+            connection = self._connect()
+            connection.send((entry.path, page, width, excerpt.words))
+            if connection.poll(TIME_LIMIT):
                 self._last_used = time.monotonic()
-                return self._connection.recv()
-        self.stop()
+                return connection.recv()
+        self._failed.add((entry.path, entry.stamp, page))
+        self._stop()
         return None
 
-    def stop(self) -> None:
+    def close(self) -> None:
         """From any thread."""
-        with self._stopping:
+        self._closed = True
+        self._stop()
+
+    def _stop(self) -> None:
+        with self._lock:
             if self._process:
                 stop_child(self._process)
             self._process = None
 
-    def _start(self) -> None:
-        self.stop()
-        self._connection, theirs = CONTEXT.Pipe()
-        with theirs:
-            self._process = start_child(serve, theirs, _IDLE_LIFE)
+    def _connect(self) -> Connection:
+        with self._lock:
+            if self._closed:
+                raise EOFError
+            # Half its idle life leaves no moment at which it could end under a request.
+            fresh = time.monotonic() - self._last_used < _IDLE_LIFE / 2
+            if not (fresh and self._process and self._process.is_alive()):
+                self._stop()
+                self._connection, theirs = CONTEXT.Pipe()
+                with theirs:
+                    self._process = start_child(serve, theirs, _IDLE_LIFE)
+            return self._connection
 
 
 def _is_unchanged(entry: Entry) -> bool:

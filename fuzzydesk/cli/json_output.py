@@ -52,6 +52,7 @@ def _term(term: TermScore) -> Json:
         "count": term.frequency,
         "in_name": NAME.name in term.fields,
         "in_title": TITLE.name in term.fields,
+        "fields": term.fields,
         "via": [{"word": via.word, "strength": via.strength} for via in term.via],
         "via_rest": term.via_rest,
         "evidence": [{"source": name, "degree": it} for name, it in term.evidence.items()],

@@ -81,6 +81,7 @@ _MAIL_HEADERS = re.compile(rb"^(from|date|subject|message-id|received|mime-versi
 
 
 def promised(name: str) -> Format | None:
+    """The format that the extension names."""
     return _BY_EXTENSION.get(os.path.splitext(name)[1].lower())
 
 

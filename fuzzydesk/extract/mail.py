@@ -14,9 +14,9 @@ from fuzzydesk.document import Document, Problem, Reason, Section
 from fuzzydesk.extract.html import parse_html
 from fuzzydesk.extract.source import Member, Parts, Source
 from fuzzydesk.extract.text import decode
-from fuzzydesk.schema import RECIPIENTS, SENDER, SUBJECT, TITLE
+from fuzzydesk.schema import RECIPIENTS, SENDER, SUBJECT, TITLE, Field
 
-_HEADERS = ("Subject", "From", "To", "Cc", "Bcc")
+HEADERS = {SUBJECT: ["Subject"], SENDER: ["From"], RECIPIENTS: ["To", "Cc", "Bcc"]}
 _APPLE_MAIL = re.compile(rb"(\d{1,12}) *\n")
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _PGP_MESSAGE = "-----BEGIN PGP MESSAGE"
@@ -28,7 +28,7 @@ _PIECE = 1 << 16
 def read_mail(source: Source) -> Parts:
     message = _parse(source.stream, source.size)
     attachments: list[Member] = []
-    headers = [header(message, name) for name in _HEADERS]
+    headers = {field: [header(message, it) for it in names] for field, names in HEADERS.items()}
     body = "\n\n".join(_body(message, attachments))
     encrypted = message.get_content_type() in _ENCRYPTED or body.startswith(_PGP_MESSAGE)
     document = message_document(headers, "" if encrypted else body)
@@ -52,12 +52,9 @@ def _parse(stream: IO[bytes], size: int) -> Message:
     return parser.close()
 
 
-def message_document(headers: list[str], body: str) -> Document:
-    """`headers` are the subject, the sender, and then the recipients."""
-    subject, sender, *recipients = headers
-    fields = {TITLE: subject, SUBJECT: subject, SENDER: sender}
-    fields[RECIPIENTS] = "\n".join(filter(None, recipients))
-    return Document([Section(body.replace("\r\n", "\n"))], fields)
+def message_document(headers: dict[Field, list[str]], body: str) -> Document:
+    fields = {field: "\n".join(filter(None, values)) for field, values in headers.items()}
+    return Document([Section(body.replace("\r\n", "\n"))], {TITLE: fields[SUBJECT], **fields})
 
 
 def message_name(subject: str, extension: str = "eml") -> str:

@@ -11,7 +11,7 @@ from olefile import OleFileIO
 
 from fuzzydesk.document import Document
 from fuzzydesk.extract.html import parse_html
-from fuzzydesk.extract.mail import message_document, message_name
+from fuzzydesk.extract.mail import HEADERS, message_document, message_name
 from fuzzydesk.extract.office_records import codec
 from fuzzydesk.extract.rtf import parse_rtf
 from fuzzydesk.extract.source import Member, Parts
@@ -64,7 +64,8 @@ class _Storage:
             for person in self._children("__recip")
         )
         sender = f"{self.text(_SENDER)} {self.text(_SENDER_ADDRESS)}".strip()
-        document = message_document([self.text(_SUBJECT), sender, *people], self._body())
+        headers = {SUBJECT: [self.text(_SUBJECT)], SENDER: [sender], RECIPIENTS: list(people)}
+        document = message_document(headers, self._body())
         if sent := self._numbers.get(_SENT):
             document.modified = sent / 1e7 - _SECONDS_FROM_1601
         return document
@@ -81,8 +82,9 @@ class _Storage:
     def as_mail(self) -> Member:
         """A message inside another is no file of its own, so it is written out as one."""
         document, mail = self.document(), EmailMessage()
-        for name, field in (("Subject", SUBJECT), ("From", SENDER), ("To", RECIPIENTS)):
-            mail.set_raw(name, Header(" ".join(document.fields[field].split()), "utf-8").encode())
+        for field, (name, *_) in HEADERS.items():
+            if value := " ".join(document.fields.get(field, "").split()):
+                mail.set_raw(name, Header(value, "utf-8").encode())
         mail.set_content(document.text)
         for member in self.attachments():
             data = member.open().read()

@@ -63,7 +63,7 @@ class Session(QObject):
         self.file_lane.close()
         self._change_lane.close(finish=True)
         let_worker_forget(self.home)
-        self.pages.stop()
+        self.pages.close()
         self._supervisor.stop()
         remove_tree(self.home.opened)
 

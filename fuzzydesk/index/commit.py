@@ -59,8 +59,11 @@ class Commit:
             after = SegmentReader(reader.segment, listed.live(), reader.sidecars)
             self._readers[reader.segment.id] = after
 
-    def add(self, entries: list[Entry]) -> None:
-        """In as many segments as memory demands. A document that fits into none loses its text."""
+    def add(self, entries: list[Entry], only_copy: bool = False) -> None:
+        """In as many segments as memory demands.
+
+        A document that fits into none loses its text, unless that may be the `only_copy`.
+        """
         costs = np.cumsum([entry.cost for entry in entries])
         if costs[-1] <= _MAX_SEGMENT_BYTES:
             with _if_memory_allows():
@@ -68,8 +71,8 @@ class Commit:
                 return
         if len(entries) > 1:
             half = max(1, int(costs.searchsorted(costs[-1] / 2)))
-            self.add(entries[:half])
-            self.add(entries[half:])
+            self.add(entries[:half], only_copy)
+            self.add(entries[half:], only_copy)
             return
         if not entries[0].text_size:
             raise MemoryError
@@ -81,6 +84,8 @@ class Commit:
         ):
             self._add(entries, lambda: invert_large_entry(entries[0], self._analyser, Spool(file)))
             return
+        if only_copy:
+            raise MemoryError
         self.add([entries[0].by_name_only(NO_MEMORY)])
 
     def merge(self, readers: list[SegmentReader]) -> None:

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 # Text is stored in pieces, so that a snippet from a huge file costs no more than from a small one.
 PASSAGE = 4000
 _LONGEST_WORD = 60_000  # an unbroken run of hex or base64 is cut here, which bounds a passage
+COST_OF_A_DOCUMENT = 500  # as much memory as so many bytes of text
 ALL_MEMBERS = range(2**64)  # for `Entry.unchanged`: every key, and the 0 of other members
 _INT64 = 2**63
 _COMPRESSOR = zstandard.ZstdCompressor(level=1)  # not thread-safe; only main threads make entries
@@ -85,9 +86,9 @@ class Entry:
     problem: Problem | None = None
     passages: list[bytes] = field(default_factory=list)  # the body, as compressed UTF-8
     pages: list[int] = field(default_factory=list)  # of each passage
-    awaits: int = 0  # a `Recognition`
+    awaits: int = 0  # a `OcrNeed`
     text_size: int = 0
-    digest: int = 0  # of the text
+    digest: int = 0  # of the body, and the fields that are copied into `TEXT`
     fingerprint: int = 0  # of the file, or of the message in a mailbox
     secret: str = ""  # this and the next two are as in `Document`
     message: int = 0
@@ -119,7 +120,7 @@ class Entry:
     @property
     def cost(self) -> int:
         """A measure of the memory that indexing it takes, in bytes of text."""
-        return self.text_size + 500
+        return self.text_size + COST_OF_A_DOCUMENT
 
     @property
     def name(self) -> str:

@@ -54,12 +54,12 @@ class Occurrences:
     positions: Ints
     starts: Ints  # each document's first position, and the end
     breaks: Ints  # where a word broken at a line's end stands, and both its parts too
-    fragments: Bools  # by position: the word there is part of an identifier, or of a footer
+    fragments: Bools  # by position: in an identifier or a footer, so not for term vectors
     gaps: Ints  # positions that no phrase may reach from the one before
 
 
 def tokenize(pieces: Iterable[bytes], doc_offsets: Ints) -> tuple[Occurrences, Ints]:
-    """Also returns each piece's first position. `doc_bounds` groups the pieces into documents."""
+    """Also returns each piece's first position. `doc_offsets` groups the pieces into documents."""
     distinct, stream, piece_offsets = intern_chunks(list(pieces))
     numbers = numbering()
     chunks = words_of(distinct)

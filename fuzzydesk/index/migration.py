@@ -7,11 +7,13 @@ were the first lines of its text, and any other document's author was its last p
 import json
 from typing import Any
 
+import zstandard
+
 from fuzzydesk.document import Section
 from fuzzydesk.filetypes import FileType, extension, file_type
 from fuzzydesk.index.entry import Entry
 from fuzzydesk.index.stored import StoredDocuments
-from fuzzydesk.schema import AUTHOR, RECIPIENTS, SENDER, SUBJECT, TITLE
+from fuzzydesk.schema import AUTHOR, RECIPIENTS, SENDER, SUBJECT, TITLE, Field
 
 OLD_FORMATS = (2, 3)
 
@@ -30,16 +32,29 @@ class OldStoredDocuments(StoredDocuments):
 
 
 def _move_fields_out_of_the_text(entry: Entry) -> None:
+    has_byline = zstandard.decompress(entry.passages[-1]).decode() == f"{entry.author}\n"
+    if has_byline:
+        del entry.passages[-1], entry.pages[-1]
     document = entry.text()
-    first, last = document.sections[0], document.sections[-1]
-    header, blank_line, body = first.text.partition("\n\n")
-    lines = header.split("\n")
-    known = [(field, it) for field, it in ((SUBJECT, entry.title), (SENDER, entry.author)) if it]
-    may_be_mail = file_type(extension(entry.name)) in (FileType.MAIL, FileType.OTHER)
-    if may_be_mail and blank_line and lines[: len(known)] == [value for _, value in known]:
-        document.fields.pop(AUTHOR, None)
-        document.fields |= {**dict(known), RECIPIENTS: "\n".join(lines[len(known) :])}
+    if not has_byline:
+        header, blank_line, body = document.sections[0].text.partition("\n\n")
+        if not blank_line or not (fields := _mail_fields(entry, header.split("\n"))):
+            return
+        document.fields = {TITLE: entry.title, **fields}
         document.sections[0] = Section(body)
-    elif entry.author and f"\n{last.text}".endswith(byline := f"\n{entry.author}\n"):
-        document.sections[-1] = Section(f"\n{last.text}".removesuffix(byline)[1:], last.page)
     entry.set_text(document)
+
+
+def _mail_fields(entry: Entry, lines: list[str]) -> dict[Field, str] | None:
+    """None unless the lines are a subject, a sender and recipients. Any may be missing."""
+    kind = file_type(extension(entry.name))
+    if kind in (FileType.MAIL, FileType.OTHER) and entry.author and entry.author in lines[:2]:
+        at = lines.index(entry.author)
+        return {
+            SUBJECT: "".join(lines[:at]),
+            SENDER: lines[at],
+            RECIPIENTS: "\n".join(lines[at + 1 :]),
+        }
+    if kind is FileType.MAIL and not entry.author and lines[0] == entry.title:
+        return {SUBJECT: lines[0], RECIPIENTS: "\n".join(lines[1:])}
+    return None

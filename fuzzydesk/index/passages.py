@@ -22,23 +22,23 @@ _HEADER, _FOOTER = -1, -2  # in place of the number of a body passage within its
 class TextLayout:
     """The pieces that some entries' text is tokenised in: field values and body passages.
 
-    A message with a subject, a sender and two body passages has four pieces, with the sources
+    A message with a subject, a sender and two body passages has four pieces, with the numbers
     [_HEADER, _HEADER, 0, 1]. It has three passages, and gaps before its second and third piece.
     """
 
     def __init__(self, entries: list[Entry]) -> None:
         self._pieces: list[bytes | str] = []  # body passages are still compressed
-        sources: list[int] = []
+        numbers: list[int] = []
         ends = [0]
         for entry in entries:
             header, footer = (
                 (entry.lines(HEADER_FIELDS), _footer(entry)) if entry.fields else ([], [])
             )
             self._pieces += (*header, *entry.passages, *footer)
-            sources += (*[_HEADER] * len(header), *range(len(entry.passages)))
-            sources += [_FOOTER] * len(footer)
-            ends.append(len(sources))
-        self.doc_offsets, self._sources = np.array(ends), np.array(sources, np.int32)
+            numbers += (*[_HEADER] * len(header), *range(len(entry.passages)))
+            numbers += [_FOOTER] * len(footer)
+            ends.append(len(numbers))
+        self.doc_offsets, self._numbers = np.array(ends), np.array(numbers, np.int32)
         self._docs = row_ids(self.doc_offsets)
         self._opens_doc = np.diff(self._docs, prepend=-1) != 0
 
@@ -49,19 +49,19 @@ class TextLayout:
 
     def gaps(self, piece_starts: Ints) -> Ints:
         """The positions inside documents at which one field's value ends and another's starts."""
-        return piece_starts[(self._sources <= 0) & ~self._opens_doc]
+        return piece_starts[(self._numbers <= 0) & ~self._opens_doc]
 
     def in_footer(self, piece_starts: Ints, tokens: int) -> Bools:
         """By position."""
-        return np.repeat(self._sources == _FOOTER, np.diff(piece_starts, append=tokens))
+        return np.repeat(self._numbers == _FOOTER, np.diff(piece_starts, append=tokens))
 
     def pack(self, piece_starts: Ints) -> Arrays:
         """The arrays of a `PassageTable`. All values of a header make one passage."""
-        opens = self._opens_doc | (np.diff(self._sources, prepend=0) != 0)
+        opens = self._opens_doc | (np.diff(self._numbers, prepend=0) != 0)
         docs = self._docs[opens]
         return {
             "offsets": narrow(offsets_of(np.bincount(docs, minlength=len(self.doc_offsets) - 1))),
-            "sources": self._sources[opens],
+            "numbers": self._numbers[opens],
             "first_positions": narrow(piece_starts[opens] - piece_starts[self.doc_offsets[docs]]),
         }
 
@@ -80,37 +80,40 @@ class DocumentText:
 
     stored: StoredDocuments
     doc: int
-    sources: list[int]
+    numbers: list[int]  # of each passage in the stored body, or `_HEADER` or `_FOOTER`
     first_positions: list[int]
     tokens: int
 
     def __len__(self) -> int:
-        return len(self.sources)
+        return len(self.numbers)
 
     def passage(self, number: int) -> str:
-        source = self.sources[number]
-        if source == _HEADER:
+        own = self.numbers[number]
+        if own == _HEADER:
             return "".join(self.stored.entry(self.doc).lines(HEADER_FIELDS)) + "\n"
-        if source == _FOOTER:
+        if own == _FOOTER:
             return "".join(_footer(self.stored.entry(self.doc, with_text=True)))
-        return self.stored.passage_text(self.stored.passages_of(self.doc)[source])
+        return self.stored.passage_text(self.stored.passages_of(self.doc)[own])
+
+    @property
+    def body(self) -> list[int]:
+        """Which passages are neither header nor footer."""
+        return [index for index, number in enumerate(self.numbers) if number >= 0]
 
     def page(self, number: int) -> int:
-        source = self.sources[number]
-        return (
-            0 if source < 0 else self.stored.pages.item(self.stored.passages_of(self.doc)[source])
-        )
+        own = self.numbers[number]
+        return 0 if own < 0 else self.stored.pages.item(self.stored.passages_of(self.doc)[own])
 
 
 class PassageTable:
     def __init__(self, arrays: Arrays) -> None:
         self._offsets = arrays["offsets"]
-        self._rows = {name: arrays[name] for name in ("sources", "first_positions")}
+        self._rows = {name: arrays[name] for name in ("numbers", "first_positions")}
 
     def text_of(self, stored: StoredDocuments, doc: int, tokens: int) -> DocumentText:
         own = slice(*self._offsets[doc : doc + 2].tolist())
-        sources, first_positions = (values[own].tolist() for values in self._rows.values())
-        return DocumentText(stored, doc, sources, first_positions, tokens)
+        numbers, first_positions = (values[own].tolist() for values in self._rows.values())
+        return DocumentText(stored, doc, numbers, first_positions, tokens)
 
     @staticmethod
     def merge(sources: list[tuple["PassageTable", Bools]]) -> Arrays:

@@ -60,6 +60,11 @@ class InvertedField:
     def frequencies(self, words: Ints) -> Ints:
         return self._word_positions[words + 1] - self._word_positions[words]
 
+    def collection_freqs(self, stem_ids: Ints) -> Ints:
+        places = self.stems.searchsorted(stem_ids), self.stems.searchsorted(stem_ids, "right")
+        start, stop = self._word_positions[self._stem_words[np.array(places)]].astype(np.int64)
+        return stop - start
+
     def stems_of(self, words: Ints) -> Ints:
         places = self._stem_words.searchsorted(words.astype(self._stem_words.dtype), "right")
         return self.stems[places - 1]

@@ -34,7 +34,7 @@ class SegmentReader:
         offsets = self._live_postings
         return offsets[stems + 1] - offsets[stems]
 
-    def copy(self, doc: int) -> Entry:
+    def full_entry(self, doc: int) -> Entry:
         """The whole document, to be written again. Its rows in the sidecars go with it."""
         entry = self.segment.stored.entry(doc, with_text=True)
         entry.origin = (self.origin, doc)
@@ -105,9 +105,9 @@ class Snapshot:
         reader, local = self.place(doc)
         return reader.segment.stored.entry(local)
 
-    def copy(self, doc: int) -> Entry:
+    def full_entry(self, doc: int) -> Entry:
         reader, local = self.place(doc)
-        return reader.copy(local)
+        return reader.full_entry(local)
 
     def text_of(self, doc: int) -> DocumentText:
         reader, local = self.place(doc)
@@ -184,6 +184,13 @@ class Snapshot:
             stems, found = locate(reader.segment.text.stems, stem_ids)
             total[found] += reader.doc_freqs(stems[found])
         return total
+
+    def collection_freqs(self, stem_ids: Ints) -> Ints:
+        """For each stem, its occurrences in all text, that of deleted documents too."""
+        return sum(
+            (it.text.collection_freqs(stem_ids) for it in self.segments),
+            np.zeros(len(stem_ids), np.int64),
+        )
 
     def idf(self, doc_freq: int) -> float:
         return float(bm25.idf(np.array(doc_freq), self.docs_with_text))

@@ -1,4 +1,4 @@
-"""A segment's stored documents: what was read from the files, and nothing derived from it.
+"""A segment's stored documents: what was read from the files, and nothing that analysis makes.
 
 For an offline drive this is the only copy, so each released `FORMAT` needs a migration.
 

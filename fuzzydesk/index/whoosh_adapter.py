@@ -8,7 +8,7 @@ Each field is there twice: by stem, and with the suffix `_words` by folded word,
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -60,6 +60,7 @@ class TermsReader(base.TermsReader):
     def __init__(self, segment: Segment) -> None:
         self._segment = segment
         self._lexicon = cache(self._sorted_terms)
+        self._postings = lru_cache(8)(self._read_postings)  # Whoosh asks several times for each
 
     def indexed_field_names(self) -> list[str]:
         return sorted(name for name, field in _FIELDS.items() if self._segment.field(field))
@@ -76,7 +77,7 @@ class TermsReader(base.TermsReader):
         words = field.starting_with(text)
         return words[[fold(field.spellings[word]) == text for word in words.tolist()]]
 
-    def _postings(self, name: str, term: bytes) -> dict[int, list[int]]:
+    def _read_postings(self, name: str, term: bytes) -> dict[int, list[int]]:
         """Each document's positions."""
         field, words = self._field(name), self._words(name, term)
         if not field or not len(words):

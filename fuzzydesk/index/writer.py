@@ -2,7 +2,7 @@
 
 import errno
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -76,7 +76,7 @@ class IndexWriter:
             self._mark_for_scan()
         with self.commit(afresh=True) as commit:
             for batch in _batches(old.entries(rescue)):
-                commit.add(batch)
+                commit.add(batch, only_copy=True)
 
     def clear(self) -> None:
         self._mark_for_scan()
@@ -118,6 +118,7 @@ class IndexWriter:
     def commit(self, afresh: bool = False) -> Iterator[Commit]:
         """With `afresh`, it starts from no segments. After an error, nothing has changed."""
         writer = self._index.writer(codec=PackedCodec())
+        kept = set(os.listdir(self._folder))  # an old format has files that we cannot name
         try:
             if afresh:
                 writer.segments.clear()
@@ -127,12 +128,12 @@ class IndexWriter:
                 self._folder, self.snapshot, segments, data, self._analyser, self._builders
             )
             writer.commit(mergetype=lambda *_: [it for it in segments if it.doc_count()])
-            self.snapshot = self._reader.snapshot()
+            self.snapshot, kept = self._reader.snapshot(), set()
         finally:
             if not writer.is_closed:
                 writer.cancel()  # Whoosh keeps its lock after a failed commit
             self.snapshot.release()
-            self._remove_unused_files()
+            self._remove_unused_files(kept)
 
     def _superseded(self, added: list[Entry], files: dict[str, Entry]) -> Ints:
         snapshot, columns = self.snapshot, self.snapshot.columns
@@ -156,10 +157,10 @@ class IndexWriter:
                 errno.ENOENT, os.strerror(errno.ENOENT), self._folder / min(lost)
             )
 
-    def _remove_unused_files(self) -> None:
+    def _remove_unused_files(self, kept: Set[str] = frozenset()) -> None:
         """Also what an interrupted commit has left."""
         self._used = set(self._storage.committed_files())
-        unused = set(os.listdir(self._folder)) - self._used
+        unused = set(os.listdir(self._folder)) - self._used - kept
         self._leftovers = [name for name in unused if name.endswith(".arrays") or ".toc" in name]
         self.remove_leftovers()
 

@@ -8,7 +8,7 @@ import numpy as np
 from fuzzydesk.arrays import Bools, Floats
 from fuzzydesk.index.snapshot import Snapshot
 from fuzzydesk.ranking.algebra import algebraic_sum, log
-from fuzzydesk.ranking.evidence import Evidence, Slot, Source
+from fuzzydesk.ranking.evidence import Evidence, EvidenceSource, Slot
 from fuzzydesk.ranking.evidence.expansion import Expansion, SaturatedPostings
 from fuzzydesk.ranking.evidence.floor import Floor
 from fuzzydesk.ranking.evidence.word import Word
@@ -43,7 +43,7 @@ def graded_model(
         links = overrides.of(pattern).links(learned)
         related[number] = Links(links.stems, parameters.link_weight * links.strengths.astype(float))
     # Add a new source of evidence to this list.
-    sources: list[Source] = [
+    sources: list[EvidenceSource] = [
         Floor(plan, matches, parameters),
         Word(snapshot, plan, matches, parameters),
     ]
@@ -69,7 +69,7 @@ class Graded:
         matches: list[Matches],
         overrides: Overrides,
         parameters: Parameters,
-        sources: list[Source],
+        sources: list[EvidenceSource],
     ) -> None:
         self._snapshot, self._plan, self._matches = snapshot, plan, matches
         self._overrides, self._parameters, self._sources = overrides, parameters, sources

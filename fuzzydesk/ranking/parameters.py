@@ -33,7 +33,7 @@ class Parameters:
     cutoff_min: float = 0.1
     cutoff_max: float = 0.22
     cutoff_chance: float = 1.1  # over √N: among few files, words meet by chance more often
-    cutoff_best_grade: float = 0.7  # a best file that is better still makes no other worse
+    cutoff_best_grade: float = 0.7  # the best grade counts as at most this
 
 
 DEFAULTS = Parameters()

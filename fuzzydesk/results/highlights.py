@@ -37,7 +37,7 @@ class Highlights:
 def find_highlights(
     snapshot: Snapshot, plan: Plan, matches: list[Matches], expansion_terms: dict[int, list[Via]]
 ) -> dict[int, Highlights]:
-    """`stand_ins` has, for each document in ascending order, the related words to show too."""
+    """`expansion_terms` has the related words to show too, by ascending document."""
     docs = np.array(list(expansion_terms), np.int64)
     literal = _literal(snapshot, plan, matches, docs)
     docs_by_stem = defaultdict(list)
@@ -85,12 +85,12 @@ def _literal(
     return groups
 
 
-def _window_scores(line: Ints, terms: list[Ints], idfs: list[float], related: Bools) -> Floats:
+def _window_scores(line: Ints, terms: list[Ints], weights: list[float], related: Bools) -> Floats:
     """Scores the window that each highlight opens: distinct rare terms most, repeats a little."""
     ends = line.searchsorted(line + _WINDOW)
-    expansion_terms = np.append(0, np.cumsum(related))
-    scores = _EXPANSION_WEIGHT * np.minimum(expansion_terms[ends] - expansion_terms[:-1], 3)
-    for number in np.argsort(idfs)[::-1][:_WEIGHED_TERMS].tolist():
+    related_so_far = np.append(0, np.cumsum(related))
+    scores = _EXPANSION_WEIGHT * np.minimum(related_so_far[ends] - related_so_far[:-1], 3)
+    for number in np.argsort(weights)[::-1][:_WEIGHED_TERMS].tolist():
         inside = terms[number].searchsorted(line + _WINDOW) - terms[number].searchsorted(line)
-        scores = scores + idfs[number] * ((inside > 0) + 0.01 * inside)
+        scores = scores + weights[number] * ((inside > 0) + 0.01 * inside)
     return scores * np.where(related, 0.4, 1)  # better to open with a word of the query

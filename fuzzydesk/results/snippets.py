@@ -45,7 +45,8 @@ def make_snippet(source: DocumentText, highlighted: Highlights) -> Snippet:
         for first, last, related in highlighted.between(start, start + len(spans))
     ]
     pieces = _pieces(text, begin, end, merged(highlights))
-    lead, tail = "…" if start else "", "…" if start + len(spans) < source.tokens else ""
+    opens = not start or (start == firsts[number] and source.numbers[number] == 0)
+    lead, tail = "" if opens else "…", "…" if start + len(spans) < source.tokens else ""
     return _assemble(lead, pieces, tail, source.page(number) or None)
 
 

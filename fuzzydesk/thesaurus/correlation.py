@@ -77,7 +77,7 @@ def strength(dot: Floats, support: Floats, own: Moments, other: Moments, doc_cou
     return above_chance / (own.squares + other.squares - dot) * (support - 1) / (support + 1)
 
 
-def row(
+def links_of(
     tfs: Floats,
     supports: Floats,
     sample: Bools,

@@ -64,7 +64,7 @@ def _matrix(thesaurus: Thesaurus) -> Arrays:
         places, sizes = take_rows(text.stem_postings, np.flatnonzero(known))
         words = np.repeat(rows[known].astype(np.int32), sizes)
         docs = text.docs[places].astype(np.int32) + base
-        kept = sampled(snapshot, docs, doc_freqs[words]) & thesaurus.is_source[docs]
+        kept = sampled(snapshot, docs, doc_freqs[words]) & thesaurus.learned_from[docs]
         docs, counts = docs[kept], text.counts[places[kept]]
         support = support_of(counts, snapshot.lengths[docs]).astype(np.float32)
         postings.append((words[kept], docs, scaled_tf(snapshot, docs, counts), support))
@@ -74,6 +74,6 @@ def _matrix(thesaurus: Thesaurus) -> Arrays:
     del postings, vectors
     by_doc = matrix.Csr(offsets_of(sizes), columns, tfs)
     found = matrix.correlation_matrix(
-        sample, by_doc, thesaurus.moments(stems), thesaurus.source_count
+        sample, by_doc, thesaurus.moments(stems), thesaurus.learned_from_count
     )
     return stored_links.pack(snapshot, stems, doc_freqs, *found)

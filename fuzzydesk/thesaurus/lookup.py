@@ -46,14 +46,14 @@ class Thesaurus:
         return self._vectors[reader]
 
     @cached_property
-    def is_source(self) -> Bools:
+    def learned_from(self) -> Bools:
         """The documents that links are learned from: those with text that is no copy."""
         is_copy = concatenate([it.is_copy for it in self._vectors.values()], bool)
         return self.snapshot.live & ~is_copy & (self.snapshot.columns.text_size > 0)
 
     @cached_property
-    def source_count(self) -> int:
-        return max(1, int(np.count_nonzero(self.is_source)))
+    def learned_from_count(self) -> int:
+        return max(1, int(np.count_nonzero(self.learned_from)))
 
     def links(self, pattern: Pattern, term_freqs: Sparse) -> Links:
         """The related words of a term, given how often it is in the documents' text."""
@@ -73,12 +73,12 @@ class Thesaurus:
 
     def fresh_links(self, term_freqs: Sparse, own_stems: Ints) -> Links:
         snapshot = self.snapshot
-        docs = term_freqs.docs[self.is_source[term_freqs.docs]]
+        docs = term_freqs.docs[self.learned_from[term_freqs.docs]]
         counts = term_freqs.at(docs)
         sample = correlation.sampled(snapshot, docs, len(term_freqs.docs))
         vectors = self.term_vectors(docs[sample])
         other = ~locate(np.sort(own_stems), vectors.stems)[1]
-        return correlation.row(
+        return correlation.links_of(
             correlation.scaled_tf(snapshot, docs, counts),
             correlation.support_of(counts, snapshot.lengths[docs]),
             sample,
@@ -86,7 +86,7 @@ class Thesaurus:
             vectors.stems[other],
             vectors.tfs[other],
             self.moments,
-            self.source_count,
+            self.learned_from_count,
         )
 
     def term_vectors(self, docs: Ints) -> VectorRows:

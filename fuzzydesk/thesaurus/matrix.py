@@ -32,7 +32,7 @@ class Csr(NamedTuple):
 def correlation_matrix(
     postings: SampledPostings, vectors: Csr, moments: Moments, doc_count: int
 ) -> Csr:
-    """Equals `correlation.row` for every word: (words × documents) @ (documents × words)."""
+    """Equals `correlation.links_of` for every word: (words × documents) @ (documents × words)."""
     words, docs = len(moments.total), len(vectors.offsets) - 1
     scale = moments.total / np.maximum(np.bincount(postings.words, postings.tfs, words), 1e-300)
     places = (postings.words, postings.docs)

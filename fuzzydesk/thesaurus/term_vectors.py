@@ -7,6 +7,7 @@ import numpy as np
 from fuzzydesk.arrays import NO_INTS, Bools, Floats, Ints, largest_in_groups, offsets_of, row_ids
 from fuzzydesk.index import bm25
 from fuzzydesk.index.arrayfile import Arrays, narrow
+from fuzzydesk.index.entry import COST_OF_A_DOCUMENT
 from fuzzydesk.index.postings import InvertedField
 from fuzzydesk.index.sidecars import STEM, Table
 from fuzzydesk.index.snapshot import SegmentReader, Snapshot
@@ -42,7 +43,7 @@ def for_new_segment(snapshot: Snapshot, carried: Table | None) -> Arrays:
         return _without_vectors(reader)
     if carried and len(carried.docs) == segment.size:
         return _Postings(snapshot, base, reader, carried.values["is_copy"]).pack(carried)
-    if segment.stored.columns.text_size.sum() + 500 * segment.size > _BULK:
+    if segment.stored.columns.text_size.sum() + COST_OF_A_DOCUMENT * segment.size > _BULK:
         return _build(snapshot, base, reader, None, carried)
     original = _find_copies(snapshot, [(base, reader)]).original(0, segment.text.tokens)
     return _build(snapshot, base, reader, original, carried)

@@ -154,7 +154,7 @@ class Indexer:
             warm_up()  # loads SciPy while the readers are busy
         while self._moved and self._batch_bytes < BATCH_BYTES:
             reader, doc, path, stamp = self._moved.popleft()
-            self._accept(replace(reader.copy(doc), path=path, stamp=stamp))
+            self._accept(replace(reader.full_entry(doc), path=path, stamp=stamp))
         hurry = False
         for entry in self._pool.collect(timeout if self._pool.wanted else 0):
             self._accept(entry)

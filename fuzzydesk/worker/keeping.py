@@ -39,7 +39,7 @@ def with_earlier_text(snapshot: Snapshot, entries: list[Entry]) -> Iterator[Entr
     failed = [entry for entry in entries if entry.problem or entry.awaits]
     docs = snapshot.docs_replaced_by(failed) if failed else {}
     for number, new in enumerate(failed):
-        old = snapshot.copy(docs[number]) if number in docs else None
+        old = snapshot.full_entry(docs[number]) if number in docs else None
         if new.problem and (new.problem.passing or new.problem.reason is Reason.CLOUD_ONLY):
             if (kept := _while_out_of_reach(old, new) if old else new) != old:
                 yield replace(kept, unchanged=ALL_MEMBERS)
@@ -48,7 +48,12 @@ def with_earlier_text(snapshot: Snapshot, entries: list[Entry]) -> Iterator[Entr
             awaits = old.awaits or (0 if _same_content(old, new) else new.awaits)
             problem = new.problem if old.problem else None
             yield replace(
-                old, stamp=new.stamp, modified_ns=new.modified_ns, awaits=awaits, problem=problem
+                old,
+                stamp=new.stamp,
+                modified_ns=new.modified_ns,
+                fingerprint=new.fingerprint,
+                awaits=awaits,
+                problem=problem,
             )
         else:
             yield new

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from fuzzydesk.worker.battery import Battery
 from fuzzydesk.worker.control import State
-from fuzzydesk.worker.tasks import Effort, Task, Turn
+from fuzzydesk.worker.tasks import TICK, Effort, Task, Turn
 
 
 @dataclass(slots=True)
@@ -26,7 +26,8 @@ class Scheduler:
         paused = paused and turn.following and not turn.asked
         outcome = Outcome(State.PAUSED if paused else State.IDLE)
         for task in self._tasks:
-            turn = replace(turn, first=not (outcome.running or outcome.held))
+            first, patience = not (outcome.running or outcome.held), 0 if outcome.running else TICK
+            turn = replace(turn, first=first, patience=patience)
             effort = task.effort(turn)
             if held := self._holds(effort, turn, paused):
                 task.suspend()

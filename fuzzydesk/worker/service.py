@@ -20,7 +20,7 @@ from fuzzydesk.userdata.home import Home
 from fuzzydesk.userdata.settings import Settings, load_settings
 from fuzzydesk.userdata.store import StoreError
 from fuzzydesk.worker import control
-from fuzzydesk.worker.control import Request, Status
+from fuzzydesk.worker.control import Request, State, Status
 from fuzzydesk.worker.indexer import Indexer, withheld
 from fuzzydesk.worker.readers.pool import ReaderPool
 from fuzzydesk.worker.rescue import rescued
@@ -146,6 +146,7 @@ class Service:
             return
         self._settings, self._scope = new, _scope(new, self._home)
         if new.language != old.language:
+            self._tell(Outcome(State.READING))  # all at once, even while indexing is paused
             self._reopen_index()
         self._recognition.look_again()
         if moved or any(

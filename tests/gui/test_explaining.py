@@ -98,23 +98,28 @@ def test_a_pdf_shows_its_page_with_highlights(start, desk):
 
 
 @linux_only
-@pytest.mark.parametrize("sign", ["SIGKILL", "SIGSTOP"])
 @pytest.mark.slow
-def test_a_page_that_crashes_or_hangs_its_process_is_shown_as_text(start, desk, monkeypatch, sign):
+def test_a_page_that_hangs_its_process_is_shown_as_text(start, desk, monkeypatch):
     def renderers():
-        children = psutil.Process().children()
+        children = (it for it in psutil.Process().children() if it.status() != psutil.STATUS_ZOMBIE)
         return [it for it in children if it.pid not in before and "pdfium" in str(it.memory_maps())]
 
     desk.index({"a.pdf": pdf("a walrus"), "b.pdf": pdf("a narwhal")})
     app, before = start(), {it.pid for it in psutil.Process().children()}
     app.search("walrus")
     (renderer,) = renderers()
-    renderer.send_signal(getattr(signal, sign))
+    renderer.send_signal(signal.SIGSTOP)
     with monkeypatch.context() as patch:
         patch.setattr(pages, "TIME_LIMIT", 0.3)
         app.search("+narwhal")
     assert (app.preview.text_view.isVisible(), marked(app.preview.text_view)) == (True, ["narwhal"])
     app.search("+walrus")
     assert (app.preview.page_view.isVisible(), renderer.is_running()) == (True, False)
+    renderers()[0].kill()
+    app.until(lambda: not renderers())
+    app.search("walrus OR absent")
+    app.preview.page_view.widened.emit()
+    app.settle()
+    assert app.preview.page_view.isVisible()
     app.session.close()
     assert renderers() == []

@@ -76,9 +76,9 @@ def test_messages_that_differ_only_in_a_field_are_no_copies(desk):
 def test_fields_and_their_gaps_survive_merges(papers, desk):
     whole, writer = papers.searcher.snapshot(), desk.writer()
     for doc in range(whole.size):  # so that some segments lack a field altogether
-        doomed = whole.copy((doc + 1) % whole.size)
+        doomed = whole.full_entry((doc + 1) % whole.size)
         doomed.path = "/doomed"
-        writer.update([doomed, whole.copy(doc)], [])
+        writer.update([doomed, whole.full_entry(doc)], [])
     writer.update([], ["/doomed"])
     writer.merge(writer.snapshot.readers)
     assert contents(writer.snapshot) == contents(whole)
@@ -99,7 +99,9 @@ def test_a_new_field_takes_one_declaration_and_one_line_in_an_extractor(desk):
         path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
 
     edit(
-        "schema.py", "\nAUTHOR =", '\nTAGS = Field("tags", prefix="tags", prominence=0.9)\nAUTHOR ='
+        "schema.py",
+        "\nAUTHOR =",
+        '\nTAGS = Field("tags", prefix="tags", label="Tag", prominence=0.9)\nAUTHOR =',
     )
     fill = """
     from fuzzydesk.schema import TAGS

@@ -51,7 +51,7 @@ def vectors(snapshot):
         found[snapshot.entry(doc).name] = (
             own.stems.tolist(),
             own.tfs.tolist(),
-            thesaurus.is_source[doc],
+            thesaurus.learned_from[doc],
         )
     return found
 
@@ -100,10 +100,10 @@ def test_term_vectors_keep_what_was_learned_across_segments(desk):
     )
     learn_anew(writer)
     expected = vectors(writer.snapshot)
-    assert sum(not is_source for *_, is_source in expected.values()) == 1
+    assert sum(not learned_from for *_, learned_from in expected.values()) == 1
     writer.merge(writer.snapshot.readers[1:])
     assert vectors(writer.snapshot) == expected
-    moved = [writer.snapshot.copy(doc) for doc in range(writer.snapshot.size)]
+    moved = [writer.snapshot.full_entry(doc) for doc in range(writer.snapshot.size)]
     for each in moved:
         each.path = f"/elsewhere{each.path}"
     writer.update(moved, writer.snapshot.paths(np.arange(writer.snapshot.size)))

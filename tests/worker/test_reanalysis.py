@@ -8,11 +8,11 @@ import pytest
 from fuzzydesk import document
 from fuzzydesk.analysis import analyser
 from fuzzydesk.extract.ocr import tesseract
-from fuzzydesk.index import storage
+from fuzzydesk.index import building, storage
 from tests import faults
 from tests.desk import NOTES, PROJECT, Desk, contents, posix_only
 from tests.extract.making import mail, mailbox, pdf, picture, zipped
-from tests.faults import constant
+from tests.faults import constant, fault
 
 pytestmark = pytest.mark.slow
 
@@ -62,7 +62,7 @@ def test_a_container_that_lost_members_to_damage_is_read_again(desk):
     desk.index(FILES)
     writer = desk.writer()
     members = [
-        writer.snapshot.copy(doc)
+        writer.snapshot.full_entry(doc)
         for doc in writer.snapshot.docs_with(writer.snapshot.columns.is_member)
     ]
     writer.update(members, [])
@@ -81,6 +81,8 @@ def test_no_ocr_is_repeated_for_a_language_or_a_new_extractor(desk):
         desk.run(*arguments, TESSDATA_PREFIX=str(desk.root))  # where Tesseract would fail
         assert desk.found("lighthouse OR umbrella OR plain") == ["b.png", "c.txt", "scan.pdf"]
         assert (desk.problems(), desk.searcher.snapshot().columns.awaits.any()) == ({}, False)
+    (desk.folder / "scan.pdf").rename(desk.folder / "moved.pdf")
+    index_without_reading(desk)
 
 
 @posix_only
@@ -94,7 +96,7 @@ def test_an_index_of_format_2_gets_its_fields(desk):
     snapshot = desk.searcher.snapshot()
     stored = {
         it.name: (it.text().text.strip(), it.fields)
-        for it in map(snapshot.copy, range(snapshot.size))
+        for it in map(snapshot.full_entry, range(snapshot.size))
     }
     assert stored == {
         "kiln.docx": (
@@ -113,3 +115,36 @@ def test_an_index_of_format_2_gets_its_fields(desk):
         ),
     }
     assert desk.run("check").returncode == 0
+
+
+def test_a_rebuild_without_enough_memory_leaves_the_old_index(desk, monkeypatch):
+    def fail(*_):
+        raise MemoryError
+
+    desk.write(NOTES).unplug(monkeypatch)
+    before = sorted(desk.home.index.glob("*.arrays"))
+    real = building.tokenize
+    monkeypatch.setattr(building, "invert_large", fail)
+    monkeypatch.setattr(
+        building,
+        "tokenize",
+        lambda pieces, offsets: (
+            fail() if b"Lisbon" in b"".join(pieces := list(pieces)) else real(pieces, offsets)
+        ),
+    )
+    with pytest.raises(MemoryError):
+        desk.writer("german")
+    assert (desk.found("castle"), sorted(desk.home.index.glob("*.arrays"))) == (
+        ["lisbon.txt"],
+        before,
+    )
+
+
+@posix_only
+def test_an_upgrade_that_fails_leaves_the_old_files(desk):
+    shutil.copytree(PROJECT / "tests/released/index-format-2", desk.home.data)
+    before = sorted(desk.home.index.glob("*.*"))
+    assert (
+        desk.start("index", faults=[fault(faults.resource_limit, "RLIMIT_FSIZE", 4096)]).wait() == 2
+    )
+    assert sorted(desk.home.index.glob("*.*")) == before

@@ -49,3 +49,9 @@ def test_only_the_first_task_with_work_may_finish_and_tells_the_state():
     outcome = Scheduler(tasks).step(Turn(False, True, True, 0), paused=False)
     assert [task.turns[0].finishing for task in tasks] == [True, True, False]
     assert (outcome.state, outcome.remaining, outcome.running) == (State.RECOGNISING, 3, True)
+
+
+def test_a_task_behind_one_that_is_held_may_wait():
+    tasks = [Busy(Effort.HEAVY), Busy(Effort.ESSENTIAL), Busy(Effort.ESSENTIAL)]
+    Scheduler(tasks).step(Turn(True, False, False, 0), paused=True)
+    assert [task.turns[0].patience > 0 for task in tasks[1:]] == [True, False]

@@ -2,7 +2,9 @@
 
 import os
 import re
+from collections.abc import Callable
 from datetime import date, timedelta
+from functools import partial
 
 from PySide6.QtCore import QDate, Signal
 from PySide6.QtWidgets import (
@@ -23,7 +25,7 @@ from fuzzydesk.query.filters import parse_filter
 from fuzzydesk.query.lexer import MAX_DISTANCE, QUOTES, has_words
 from fuzzydesk.query.parser import join
 from fuzzydesk.query.printer import text_term, to_text
-from fuzzydesk.schema import NAME
+from fuzzydesk.schema import BY_PREFIX, Field
 
 _UNITS = {"bytes": 1, "kB": 10**3, "MB": 10**6, "GB": 10**9}
 
@@ -140,12 +142,9 @@ class NearEditor(_Words):
 
 
 class FieldEditor(Editor):
-    title = "File name"
-
-    def __init__(self) -> None:
+    def __init__(self, field: Field) -> None:
         super().__init__()
-        self.text = self._line(self.title, "invoice")
-        self._prefix = NAME.prefix
+        self._prefix, self.text = field.prefix, self._line(field.label, "a word or phrase")
         self.setLayout(row(self.text))
 
     def node(self) -> tree.Node | None:
@@ -154,7 +153,6 @@ class FieldEditor(Editor):
 
     def load(self, term: tree.Term) -> None:
         assert isinstance(term, tree.InField)
-        self._prefix = term.prefix
         self.text.setText(to_text(term.term))
 
 
@@ -220,7 +218,9 @@ class DateEditor(Editor):
 
     def node(self) -> tree.Node | None:
         pairs = zip(self.days, self.ends, strict=True)
-        first, last = (day.date().toString("yyyy-MM-dd") * end.isChecked() for day, end in pairs)
+        first, last = (
+            day.date().toString("yyyy-MM-dd") if end.isChecked() else "" for day, end in pairs
+        )
         return parse_filter("date", f"{first}..{last}") if first or last else None
 
     def load(self, term: tree.Term) -> None:
@@ -260,7 +260,8 @@ class SizeEditor(Editor):
         unit = self.unit.currentText().removesuffix("ytes")
         pairs = zip(self.amounts, self.ends, strict=True)
         least, most = (
-            (f"{it.value():.1f}".removesuffix(".0") + unit) * end.isChecked() for it, end in pairs
+            f"{it.value():.1f}".removesuffix(".0") + unit if end.isChecked() else ""
+            for it, end in pairs
         )
         return parse_filter("size", f"{least}..{most}") if least or most else None
 
@@ -276,17 +277,26 @@ class SizeEditor(Editor):
                 amount.setValue(value / _UNITS[unit])
 
 
-EDITORS: dict[type, type[Editor]] = {
+_BY_TYPE: dict[type, type[Editor]] = {
     tree.Word: WordEditor,
     tree.Phrase: PhraseEditor,
     tree.Prefix: PrefixEditor,
     tree.Near: NearEditor,
-    tree.InField: FieldEditor,
     tree.Extension: TypeEditor,
     tree.Folder: FolderEditor,
     tree.Modified: DateEditor,
     tree.Size: SizeEditor,
 }
+EDITORS: dict[str, Callable[[], Editor]] = {  # by title
+    **{editor.title: editor for editor in _BY_TYPE.values()},
+    **{field.label: partial(FieldEditor, field) for field in BY_PREFIX.values()},
+}
+
+
+def title_for(term: tree.Term) -> str:
+    if isinstance(term, tree.InField):
+        return BY_PREFIX[term.prefix].label
+    return _BY_TYPE[type(term.term if isinstance(term, tree.Required) else term)].title
 
 
 def _phrase(text: str) -> tree.Phrase:

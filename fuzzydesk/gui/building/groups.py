@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QWidget
 
-from fuzzydesk.gui.building.editors import EDITORS, Editor
+from fuzzydesk.gui.building.editors import EDITORS, title_for
 from fuzzydesk.gui.parts import STRETCH, column, flat_button, icon_button, row
 from fuzzydesk.query import tree
 from fuzzydesk.query.parser import join
@@ -17,12 +17,11 @@ class Row(QWidget):
 
     def __init__(self, term: tree.Term | None = None) -> None:
         super().__init__()
-        kind = type(term.term if isinstance(term, tree.Required) else term) if term else tree.Word
         self.kind = QComboBox()
         self.kind.setAccessibleName("Kind of condition")
-        self.kind.addItems([editor.title for editor in EDITORS.values()])
-        self.kind.setCurrentIndex(list(EDITORS).index(kind))
-        self.editor: Editor = EDITORS[kind]()
+        self.kind.addItems(list(EDITORS))
+        self.kind.setCurrentText(title_for(term or tree.Word("")))
+        self.editor = EDITORS[self.kind.currentText()]()
         if term:
             self.editor.load(term)
         # Until it is used, a picker neither rounds `size:>1mb` nor spells `date:2024` out.

@@ -12,7 +12,7 @@ class Slot(NamedTuple):
     """A term as one component uses it. Components with equal slots share the membership."""
 
     term: int  # an index into `Plan.terms`, and into the list of `Matches`
-    negated: bool = False  # the scorer takes the complement; sources still give evidence *for* it
+    negated: bool = False  # sources still give evidence *for* it; the model takes the complement
     major_terms: int = 1  # the component's wanted terms, without filters and incidental stop words
     incidental: bool = False  # a stop word beside other words
 
@@ -35,8 +35,10 @@ class Evidence:
     expansions: Callable[[], list[Expansions]] | None = None
 
 
-class Source(Protocol):
+class EvidenceSource(Protocol):
     """One is made for each query. The scorer never changes the arrays that it gives."""
 
     def evidence(self, slot: Slot, selection: Selection) -> Evidence | None:
-        """None if it has nothing to say. A document's degree must not depend on the selection."""
+        """None if it has nothing to say. A document's degree must not depend on the selection,
+        or on when it is asked: breakdowns ask again.
+        """

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from fuzzydesk.worker.control import State
 
-TICK = 0.05  # seconds for which a step may wait
+TICK = 0.05  # seconds
 
 
 class Effort(IntEnum):
@@ -25,6 +25,7 @@ class Turn:
     asked: bool  # someone waits to hear that everything is up to date
     quiet: float  # seconds since files were last read
     first: bool = True  # no task of higher priority has work
+    patience: float = TICK  # seconds for which it may wait; 0 once another task is running
 
     @property
     def finishing(self) -> bool:
@@ -44,7 +45,7 @@ class Task(Protocol):
     def effort(self, turn: Turn) -> Effort: ...
 
     def step(self, turn: Turn) -> None:
-        """Does a short stretch of what is due, if anything. It may wait a `TICK` if it is first."""
+        """Does a short stretch of what is due, if anything."""
 
     def suspend(self) -> None:
         """In place of `step` while it is held. It must lose no finished work."""

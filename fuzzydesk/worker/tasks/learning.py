@@ -13,7 +13,7 @@ from fuzzydesk.system import memory
 from fuzzydesk.thesaurus.learning import Learned, learn
 from fuzzydesk.thesaurus.stored_links import drift
 from fuzzydesk.worker.control import State
-from fuzzydesk.worker.tasks import TICK, Effort, Turn
+from fuzzydesk.worker.tasks import Effort, Turn
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +52,7 @@ class Learning:
     def step(self, turn: Turn) -> None:
         if not self._running and self.effort(turn):
             self._start(self._writer.snapshot)
-        if self._running and wait([self._running], TICK if turn.first else 0).done:
+        if self._running and wait([self._running], turn.patience).done:
             finished, self._running = self._running, None
             self._install(finished)
             del finished

@@ -2,7 +2,7 @@
 
 from fuzzydesk.worker.control import State
 from fuzzydesk.worker.indexer import Indexer
-from fuzzydesk.worker.tasks import TICK, Effort, Turn
+from fuzzydesk.worker.tasks import Effort, Turn
 
 _HEAVY = 50  # files
 
@@ -23,7 +23,7 @@ class Reading:
         return Effort.HEAVY if self._indexer.remaining > _HEAVY else Effort.LIGHT
 
     def step(self, turn: Turn) -> None:
-        self._indexer.work(TICK)
+        self._indexer.work(turn.patience)
 
     def suspend(self) -> None:
         self._indexer.stop()

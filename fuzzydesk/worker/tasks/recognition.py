@@ -18,7 +18,7 @@ from fuzzydesk.worker.indexer import Indexer
 from fuzzydesk.worker.keeping import earlier_mail
 from fuzzydesk.worker.readers.child import Job
 from fuzzydesk.worker.readers.process import Reader
-from fuzzydesk.worker.tasks import TICK, Effort, Turn
+from fuzzydesk.worker.tasks import Effort, Turn
 
 _LOOK_AGAIN = 10.0  # for Tesseract, and for folders that were offline
 _FIRST_RETRY = 20.0
@@ -64,8 +64,8 @@ class Recognition:
     def step(self, turn: Turn) -> None:
         if self._waiting and not self._reader.backlog:
             self._start(self._waiting.pop())
-        if turn.first and self._reader.backlog and self._reader.connection:
-            wait([self._reader.connection], TICK)
+        if self._reader.backlog and self._reader.connection:
+            wait([self._reader.connection], turn.patience)
         self._indexer.improve(entry for _, entry in self._reader.collect())
         if turn.first:
             self._indexer.commit()
