@@ -2,14 +2,19 @@
 
 import gzip
 import json
+import os
 import random
-import re
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+import regex
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "collections"
 EXCERPT = 2500
+_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")  # many scripts write vowels as marks
 
 Judgements = dict[str, dict[str, int]]
 
@@ -25,8 +30,8 @@ class Collection:
 
     @property
     def is_topical(self) -> bool:
-        """Whether it counts toward the mean. linux-doc asks for one known file instead."""
-        return not self.boolean and self.folder.name != "linux-doc"
+        """Whether it counts toward the mean. The others ask for one known file instead."""
+        return not self.boolean and not self.folder.name.startswith(("linux-doc", "qmsum", "xquad"))
 
     def documents(self) -> Iterator[tuple[str, str]]:
         for record in _records(next(self.folder.glob("corpus.jsonl*"))):
@@ -45,7 +50,7 @@ class Collection:
         texts = {row["_id"]: row["text"] for row in _records(file) if row["_id"] in judged}
         if self.boolean:
             return texts
-        return {key: " ".join(re.findall(r"[^\W_]+", text.lower())) for key, text in texts.items()}
+        return {key: " ".join(_WORD.findall(text.lower())) for key, text in texts.items()}
 
     def judgements(self) -> Judgements:
         places = (self.folder / name for name in ("qrels.tsv", "qrels/test.tsv", "qrels/dev.tsv"))
@@ -54,6 +59,30 @@ class Collection:
             query, document, grade = line.split("\t")
             judged.setdefault(query, {})[document] = int(grade)
         return judged
+
+
+@dataclass(frozen=True)
+class Household:
+    """One household's folder, and model-labelled queries of several kinds, typed as they are."""
+
+    folder: Path = SHARED.parent / "household"
+
+    def write_files(self, target: Path) -> Path:
+        for record in _records(self.folder / "files.jsonl.gz"):
+            path = target / record["path"]
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(record["text"], "utf-8")
+            modified = time.mktime(time.strptime(record["modified"], "%Y-%m-%d"))
+            os.utime(path, (modified, modified))
+        return target
+
+    def queries(self) -> dict[str, list[tuple[str, dict[str, int]]]]:
+        """By kind, each with the grades of its relevant files, by path."""
+        found: dict[str, list[tuple[str, dict[str, int]]]] = {}
+        for record in _records(self.folder / "queries.jsonl"):
+            if record["relevant"]:
+                found.setdefault(record["kind"], []).append((record["text"], record["relevant"]))
+        return found
 
 
 def write_excerpts(source: Collection, target: Path, count: int) -> Path:
@@ -68,6 +97,6 @@ def write_excerpts(source: Collection, target: Path, count: int) -> Path:
     return target
 
 
-def _records(file: Path) -> Iterator[dict[str, str]]:
+def _records(file: Path) -> Iterator[dict[str, Any]]:
     with (gzip.open if file.suffix == ".gz" else open)(file, "rt", encoding="utf-8") as lines:
         yield from (json.loads(line) for line in lines if line.strip())

@@ -7,12 +7,13 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks import parts
-from benchmarks.datasets import SHARED, Collection
+from benchmarks.datasets import SHARED, Collection, Household
 from benchmarks.engines import Engine, Fts5, Fuzzydesk, Recoll, StockWhoosh
 from benchmarks.measuring import print_table, save
 from benchmarks.scoring import DEPTH, Scores, cells, evaluate, headings
 
 _USUAL = ("cranfield", "cisi", "medline", "nfcorpus", "linux-doc")
+_XQUAD = ("en", "de", "ru", "ar", "zh")
 
 
 def main() -> None:
@@ -31,6 +32,9 @@ def main() -> None:
         for folder in folders:
             Collection(folder).write_files(work / "files" / folder.name)
         print_table("nDCG@10", headings(collections), _rows(collections, work, arguments.alone))
+        if not arguments.collections:
+            _household(work, arguments.alone)
+            _languages(work, arguments.alone)
         if arguments.parts:
             parts.report({it: work / "fuzzydesk" / it.folder.name for it in collections})
 
@@ -40,6 +44,37 @@ def _engines(work: Path, name: str) -> list[Engine]:
     ours: list[Engine] = [Fuzzydesk(home), Fuzzydesk(home, "textbook")]
     recoll: list[Engine] = [Recoll(work / "recoll" / name)] if Recoll.is_installed() else []
     return [*ours, Fts5(), StockWhoosh(work / "whoosh" / name), *recoll]
+
+
+def _default_and_recoll(work: Path, name: str, alone: bool) -> list[Engine]:
+    ours, *peers = _engines(work, name)
+    return [ours, *(it for it in peers if isinstance(it, Recoll) and not alone)]
+
+
+def _household(work: Path, alone: bool) -> None:
+    folder, kinds = Household().write_files(work / "files" / "household"), Household().queries()
+    rows = []
+    for engine in _default_and_recoll(work, "household", alone):
+        engine.index(folder)
+        rows.append([engine.name])
+        for queries in kinds.values():
+            judgements = dict(queries)
+            rankings = dict(zip(judgements, engine.rank(list(judgements), DEPTH), strict=True))
+            rows[-1].append(f"{evaluate(judgements, rankings, folder).ndcg:.3f}")
+    print_table("The household, nDCG@10", ["", *kinds], rows)
+
+
+def _languages(work: Path, alone: bool) -> None:
+    rows: dict[str, list[str]] = {}
+    for code in _XQUAD:
+        collection = Collection(SHARED / f"xquad-{code}")
+        folder, queries = collection.write_files(work / "files" / code), collection.queries()
+        for engine in _default_and_recoll(work, code, alone):
+            engine.index(folder)
+            rankings = dict(zip(queries, engine.rank(list(queries.values()), DEPTH), strict=True))
+            ndcg = evaluate(collection.judgements(), rankings).ndcg
+            rows.setdefault(engine.name, [engine.name]).append(f"{ndcg:.3f}")
+    print_table("XQuAD with no language set, nDCG@10", ["", *_XQUAD], rows.values())
 
 
 def _rows(collections: list[Collection], work: Path, alone: bool) -> Iterator[list[str]]:

@@ -16,10 +16,16 @@ class Scores(NamedTuple):
     map: float
 
 
-def evaluate(judgements: Judgements, rankings: dict[str, list[str]]) -> Scores:
-    """A query with no results scores 0."""
+def evaluate(
+    judgements: Judgements, rankings: dict[str, list[str]], root: Path | None = None
+) -> Scores:
+    """A query with no results scores 0. A file is known by its stem, or its path in `root`."""
+
+    def key(path: str) -> str:
+        return Path(path).relative_to(root).as_posix() if root else Path(path).stem
+
     run = {
-        query: {Path(path).stem: -float(rank) for rank, path in enumerate(paths)}
+        query: {key(path): -float(rank) for rank, path in enumerate(paths)}
         for query, paths in rankings.items()
     }
     measures = [ir_measures.nDCG @ 10, ir_measures.AP]

@@ -36,6 +36,14 @@ class Sparse:
         docs = np.flatnonzero(dense != 0)
         return cls(docs, dense[docs])
 
+    @classmethod
+    def highest(cls, docs: Ints, values: Floats) -> "Sparse":
+        """Each document's highest value, from any number in any order."""
+        distinct, places = np.unique(docs, return_inverse=True)
+        result = np.zeros(len(distinct))
+        np.maximum.at(result, places, values)
+        return cls(distinct, result)
+
     def dense(self, size: int) -> Floats:
         result = np.zeros(size)
         result[self.docs] = self.values
@@ -141,6 +149,17 @@ def largest_in_groups(groups: Ints, values: Floats, ties: Ints, limit: int) -> I
 def concatenate(arrays: list[NDArray[Any]], empty: type = np.int64) -> NDArray[Any]:
     """Like NumPy's, but no arrays give an empty one of this type."""
     return np.concatenate(arrays) if arrays else np.empty(0, empty)
+
+
+def find_all(data: Ints, needle: bytes) -> Ints:
+    """Where it starts in an array of bytes."""
+    end = len(data) - len(needle) + 1
+    if end <= 0:
+        return NO_INTS
+    found = np.flatnonzero((data[:end] == needle[0]) & (data[len(needle) - 1 :] == needle[-1]))
+    for offset in range(1, len(needle) - 1):
+        found = found[data[found + offset] == needle[offset]] if len(found) else found
+    return found
 
 
 def numbering() -> defaultdict[str, int]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from fuzzydesk.schema import TITLE, Field
 
 # Raise it when extractors give better text or fill a new field. Files are then read again.
-EXTRACTION_VERSION = 1
+EXTRACTION_VERSION = 2
 
 # Stands in the text for a hyphen at a line's end, which may or may not belong to the word.
 LINE_END_HYPHEN = "\ufffe"

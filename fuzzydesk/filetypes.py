@@ -18,6 +18,7 @@ class FileType(StrEnum):
     PICTURE = "Pictures"
     MEDIA = "Music and video"
     ARCHIVE = "Archives"
+    FOLDER = "Folders"
     OTHER = "Other"
 
 
@@ -34,6 +35,23 @@ EXTENSIONS = {
     FileType.PICTURE: "jpg jpeg png gif tif tiff bmp webp heic svg",
     FileType.MEDIA: "mp3 flac ogg wav m4a mp4 mkv mov avi webm",
     FileType.ARCHIVE: "zip tar tar.gz tar.bz2 tar.xz tgz gz bz2 xz 7z rar",
+}
+# For `type:`. The first name of each is the one that is offered; plurals work too.
+TYPE_NAMES = {
+    FileType.PDF: "pdf",
+    FileType.DOCUMENT: "document doc",
+    FileType.SHEET: "spreadsheet sheet",
+    FileType.SLIDES: "presentation slide",
+    FileType.TEXT: "text note",
+    FileType.WEB: "web page",
+    FileType.MAIL: "mail email e-mail message",
+    FileType.BOOK: "book ebook e-book",
+    FileType.CODE: "code data",
+    FileType.PICTURE: "picture image photo",
+    FileType.MEDIA: "media music audio video",
+    FileType.ARCHIVE: "archive",
+    FileType.FOLDER: "folder directory dir",
+    FileType.OTHER: "other",
 }
 _BY_EXTENSION = {name: kind for kind, names in EXTENSIONS.items() for name in names.split()}
 _SHORT_EXTENSION = re.compile(r"\.(?!\d+$)(?:[a-z\d]{1,4}|[A-Z\d]{1,4})")

@@ -27,19 +27,25 @@ class Field:
     # Where the value is also copied into `TEXT`, as by Elasticsearch's `copy_to`. Its words then
     # count, and are shown, like those of the body. No phrase runs from one value into the next.
     in_text: Placement | None = None
-    # The value ends with a file name extension, which has little prominence.
-    has_extension: bool = False
+    # A file's name: it is cut at humps and digits too, any piece of it matches, and its extension
+    # has little prominence.
+    is_name: bool = False
+    also: tuple["Field", ...] = ()  # the prefix searches these too
 
 
 TEXT = Field("text")  # the body, and the fields that are copied into it
 NAME = Field(
-    "name", prefix="name", label="File name", prominence=0.6, has_extension=True
+    "name", prefix="name", label="File name", prominence=0.6, is_name=True
 )  # taken from the path
-TITLE = Field("title", prominence=0.6)
-SUBJECT = Field("subject", in_text=Placement.HEADER)
-SENDER = Field("sender", in_text=Placement.HEADER)
-RECIPIENTS = Field("recipients", in_text=Placement.HEADER)
-AUTHOR = Field("author", in_text=Placement.FOOTER)
+TITLE = Field("title", prefix="title", label="Title", prominence=0.6)
+SUBJECT = Field("subject", prefix="subject", label="Subject", in_text=Placement.HEADER)
+SENDER = Field("sender", prefix="from", label="From", in_text=Placement.HEADER)
+RECIPIENTS = Field("recipients", prefix="to", label="To", in_text=Placement.HEADER)
+REPLY_TO = Field("reply_to", in_text=Placement.FOOTER)
+MAILING_LIST = Field("mailing_list", in_text=Placement.FOOTER)
+AUTHOR = Field("author", prefix="author", label="Author", in_text=Placement.FOOTER, also=(SENDER,))
+# Keywords and labels. Its prefix also finds `#tags` in the text.
+TAGS = Field("tags", prefix="tag", label="Tag", in_text=Placement.FOOTER)
 
 FIELDS = tuple(value for value in list(globals().values()) if isinstance(value, Field))
 SHORT_FIELDS = tuple(field for field in FIELDS if field is not TEXT)

@@ -1,7 +1,17 @@
-"""The one analyser, for documents and queries alike: text to words to stems."""
+"""From folded words to stems, in any language.
 
+A stem is known by a hash of its text and its language, so all segments agree on it without a shared
+dictionary, and the German "die" is not the stem of the English "dying". Words without a stemmer,
+such as numbers and Chinese characters, are the same in all languages.
+"""
+
+import re
 import unicodedata
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections import defaultdict
+from functools import cache
+from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -9,20 +19,83 @@ import Stemmer
 import stop_words
 from xxhash import xxh3_64_intdigest
 
-from fuzzydesk.analysis.tokens import TOKEN, fold, spelling
+from fuzzydesk.analysis.tokens import folded_words
 from fuzzydesk.arrays import Ints
 from fuzzydesk.system.resources import resource
 
-# Raise the number when tokens, folding, stemming or stop words change. The index is then analysed
-# again from its stored text.
-VERSION = f"1 stemmer-{Stemmer.version()} unicode-{unicodedata.unidata_version}"
+# Raise the number when tokens, folding, stemming, stop words or the telling of languages change.
+# The index is then analysed again from its stored text.
+VERSION = f"2 stemmer-{Stemmer.version()} unicode-{unicodedata.unidata_version}"
 
+LANGUAGES: tuple[str, ...] = tuple(Stemmer.algorithms())  # the index knows each by its place here
+# These write compounds as one word.
+COMPOUNDING = {
+    "german",
+    "dutch",
+    "swedish",
+    "danish",
+    "norwegian",
+    "finnish",
+    "estonian",
+    "hungarian",
+}
+
+# From each code point on: the languages of that script. The first is for a word in a document of
+# another script. Latin is for all languages that are not listed.
+_LATIN = ("english",)
+_SCRIPTS: dict[int, tuple[str | None, ...]] = {
+    0: _LATIN,
+    0x370: ("greek",),
+    0x400: ("russian", "serbian"),
+    0x530: ("armenian",),
+    0x590: (None, "yiddish"),
+    0x600: ("arabic", "persian"),
+    0x700: (None,),
+    0x900: ("hindi", "nepali"),
+    0x980: (None,),
+    0xB80: ("tamil",),
+    0xC00: (None,),
+    0x1E00: _LATIN,
+    0x1F00: (None,),
+}
+_SCRIPT_STARTS = list(_SCRIPTS)
+_NOT_LATIN = {it for script in _SCRIPTS.values() for it in script} - {"english", "serbian"}
+_NOT_STEMMED = re.compile(r"[\d+#]")
 _TOPICAL = regex.compile(r"[\p{L}\p{M}]{2,30}|[a-z](?:\+\+|#)|\p{Han}")
 
 
-def stem_ids(stems: Iterable[str]) -> Ints:
-    """A stem's id is its hash, so all segments agree on it without a shared dictionary."""
-    return np.fromiter(map(xxh3_64_intdigest, map(str.encode, stems)), np.uint64)
+def stemming_language(word: str, language: str) -> str | None:
+    """For a folded word in a document of this language; None if it is not stemmed."""
+    if _NOT_STEMMED.search(word):
+        return None
+    script = _SCRIPTS[_SCRIPT_STARTS[bisect_right(_SCRIPT_STARTS, ord(word[:1] or "a")) - 1]]
+    fits = language not in _NOT_LATIN if script is _LATIN else language in script
+    return language if fits else script[0]
+
+
+def stems(words: list[str], language: str) -> list[str]:
+    """The words must be in the language's script."""
+    return Stemmer.Stemmer(language, 0).stemWords(words)
+
+
+def stem_ids(words: list[str], language: str) -> Ints:
+    """Of folded words in a document of this language."""
+    groups, latin = defaultdict(list), stemming_language("a", language)
+    for number, word in enumerate(words):
+        plain = word.isascii() and word.isalpha()
+        groups[latin if plain else stemming_language(word, language)].append(number)
+    ids = np.empty(len(words), np.uint64)
+    for own, numbers in groups.items():
+        texts = words if len(groups) == 1 else [words[number] for number in numbers]
+        seed = LANGUAGES.index(own) + 1 if own else 0
+        encoded = map(str.encode, stems(texts, own) if own else texts)
+        ids[numbers] = np.fromiter(map(xxh3_64_intdigest, encoded, repeat(seed)), np.uint64)
+    return ids
+
+
+def unstemmed_id(word: str) -> int:
+    """What `stem_ids` gives for a word with a digit."""
+    return xxh3_64_intdigest(word.encode())
 
 
 def is_topical(word: str) -> bool:
@@ -32,31 +105,32 @@ def is_topical(word: str) -> bool:
     return _TOPICAL.fullmatch(word) is not None
 
 
-class Analyser:
-    """Not thread-safe, as a Snowball stemmer is not."""
-
-    def __init__(self, language: str) -> None:
-        self.language = language
-        self._stemmer = Stemmer.Stemmer(language, 0)
-        self.stop_words = frozenset(self.words(" ".join(_stop_list(language))))
-        self.stop_stems = np.unique(stem_ids(self.stems(list(self.stop_words))))
-        # Searched for like any other word, but they say nothing of a subject.
-        vague = resource("stopwords", f"{language}-vague.txt")
-        vague_words = vague.read_text("utf-8").split() if vague.exists() else []
-        self.vague_stems = np.unique(stem_ids(self.stems(vague_words)))
-
-    @staticmethod
-    def words(text: str) -> list[str]:
-        """The folded words of a text."""
-        return [fold(spelling(token)) for token in TOKEN.findall(text)]
-
-    def stems(self, words: list[str]) -> list[str]:
-        return self._stemmer.stemWords(words)
-
-
-def _stop_list(language: str) -> list[str]:
+def stop_list(language: str) -> list[str]:
     # The library's English list has 1,300 words, many of which people do search for.
-    own = resource("stopwords", f"{language}.txt")
-    if own.exists():
-        return own.read_text("utf-8").split()
-    return stop_words.safe_get_stop_words(language)
+    return _own_list(f"{language}.txt") or stop_words.safe_get_stop_words(language)
+
+
+@cache
+def stop_words_of(language: str) -> frozenset[str]:
+    return frozenset(folded_words(" ".join(stop_list(language))))
+
+
+class Unimportant(NamedTuple):
+    """Ascending stem ids."""
+
+    stop: Ints
+    vague: Ints  # searched for like any other word, but they say nothing of a subject
+
+
+@cache
+def unimportant_stems(languages: frozenset[str]) -> Unimportant:
+    """For documents in these languages, which may have words of any other script too."""
+    every = languages | {script[0] for script in _SCRIPTS.values() if script[0]}
+    stop = [stem_ids(list(stop_words_of(it)), it) for it in every]
+    vague = [stem_ids(_own_list(f"{it}-vague.txt"), it) for it in every]
+    return Unimportant(np.sort(np.concatenate(stop)), np.sort(np.concatenate(vague)))
+
+
+def _own_list(name: str) -> list[str]:
+    file = resource("stopwords", name)
+    return file.read_text("utf-8").split() if file.exists() else []

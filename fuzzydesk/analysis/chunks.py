@@ -6,6 +6,9 @@ chunks (`intern_chunks`), so only the distinct ones are tokenised (`words_of`):
 
     "to be, or to_do be"  →  chunks [to, be, or, to_do], in the order [0, 1, 2, 3, 1]
                           →  words  [to], [be], [or], [to, do]
+
+A sign between two digits becomes the mark that opens the second one's chunk. One between two
+letters stays if it may join them into a closed form.
 """
 
 from dataclasses import dataclass
@@ -13,14 +16,20 @@ from itertools import pairwise
 
 import numpy as np
 
-from fuzzydesk.analysis.tokens import TOKEN, spelling
+from fuzzydesk.analysis.tokens import JOINERS, MARKS, closed_forms, spellings
 from fuzzydesk.arrays import Bools, Ints
 
 _JOINERS = rb"_/\=@%"  # words joined by these are parts of an identifier, path or address
 _KEPT = b"+#" + _JOINERS
 _CHUNKS = bytes(b if b > 127 or chr(b).isalnum() or b in _KEPT else 32 for b in range(256))
-_SPECIAL = b"+#" + bytes(range(128, 256))  # only `TOKEN` knows what these mean
+_SPECIAL = b"+#" + JOINERS.encode() + bytes(range(128, 256))  # for the full tokeniser
 _PLAIN = bytes.maketrans(_JOINERS + _SPECIAL, b" " * len(_JOINERS) + b"?" * len(_SPECIAL))
+_MARK_OF = bytes(ord(MARKS.get(chr(b), "\0")) if b < 128 else 0 for b in range(256))
+_DIGIT, _LETTER = 1, 2
+_CLASSES = np.array(
+    [_LETTER if b > 127 or chr(b).isalpha() else chr(b).isdigit() for b in range(256)], np.uint8
+)
+ALSO = "\x08"  # between a spelling and a closed form at the same position
 _SPACE = ord(" ")
 _BLOCK = 500_000  # bytes; the arrays of so much text stay in the processor's cache
 _MAX_OBJECTS = 1_000_000  # distinct chunks; bounds the memory
@@ -46,29 +55,46 @@ def words_of(chunks: list[bytes]) -> ChunkWords:
     in_word, line_ends = characters > _SPACE, np.flatnonzero(characters == ord("\n"))
     edges = np.flatnonzero(in_word[1:] != in_word[:-1]) + 1
     offsets = edges[::2].searchsorted(line_ends)
-    spellings, starts, sizes = plain.decode().lower().split(), offsets[:-1].copy(), np.diff(offsets)
-    fragments = (np.repeat(sizes > 1, sizes) | _is_camel_case(characters, edges)).tolist()
-    # Chunks with non-ASCII characters, `+` or `#` go through the full tokeniser instead.
+    starts, sizes = offsets[:-1].copy(), np.diff(offsets)
+    humps = _humps(characters, edges)
+    words = plain.decode().lower().split()
+    for number in np.flatnonzero(humps).tolist():
+        start, stop = edges[2 * number : 2 * number + 2].tolist()
+        words[number] = plain[start - (plain[start - 1] < 8) : stop].decode()
+    fragments = (np.repeat(sizes > 1, sizes) | _is_identifier(characters, edges, humps)).tolist()
     special = np.unique(line_ends.searchsorted(np.flatnonzero(characters == ord("?"))) - 1)
     for number in special.tolist():
-        words = TOKEN.findall(chunks[number].decode())
-        joined = fragments[starts[number]]
-        starts[number], sizes[number] = len(spellings), len(words)
-        spellings += map(spelling, words)
-        fragments += (joined and word.isascii() for word in words)
+        own, joined = _tokenized(chunks[number].decode()), fragments[starts[number]]
+        starts[number], sizes[number] = len(words), len(own)
+        words += own
+        fragments += (joined and word.isascii() for word in own)
     return ChunkWords(
-        spellings, starts.astype(np.int32), sizes.astype(np.int32), np.array(fragments, bool)
+        words, starts.astype(np.int32), sizes.astype(np.int32), np.array(fragments, bool)
     )
 
 
-def _is_camel_case(characters: Ints, edges: Ints) -> Bools:
-    """`getValue`, `HashMapEntry` and `XMLParser` are identifiers. `MapReduce` is a name."""
-    starts, sizes = edges[::2], edges[1::2] - edges[::2]
+def _tokenized(chunk: str) -> list[str]:
+    words = spellings(chunk)
+    if chunk < " ":
+        words[0] = chunk[0] + words[0]
+    for number, closed in closed_forms(chunk) if len(words) > 1 else ():
+        words[number] += ALSO + closed
+    return words
+
+
+def _humps(characters: Ints, edges: Ints) -> Ints:
+    """By word, as `tokens.spelling` sees them. One after an acronym counts twice."""
     lower, upper = characters >= ord("a"), (characters >= ord("A")) & (characters <= ord("Z"))
     humps = np.diff(np.flatnonzero(lower[:-1] & upper[1:]).searchsorted(edges))[::2]
-    acronyms = upper[:-5] & upper[1:-4] & upper[2:-3] & upper[3:-2] & lower[4:-1] & lower[5:]
-    humps += 2 * np.diff(np.flatnonzero(acronyms).searchsorted(edges))[::2]
-    return (humps > 1) | ((humps == 1) & ((sizes > _NAME) | (lower[starts] & lower[starts + 1])))
+    acronyms = upper[:-4] & upper[1:-3] & upper[2:-2] & lower[3:-1] & lower[4:]
+    return humps + 2 * np.diff(np.flatnonzero(acronyms).searchsorted(edges))[::2]
+
+
+def _is_identifier(characters: Ints, edges: Ints, humps: Ints) -> Bools:
+    """`getValue`, `HashMapEntry` and `XMLParser` are identifiers. `MapReduce` is a name."""
+    starts, sizes = edges[::2], edges[1::2] - edges[::2]
+    starts_low = (characters[starts] >= ord("a")) & (characters[starts + 1] >= ord("a"))
+    return (humps > 1) | ((humps == 1) & ((sizes > _NAME) | starts_low))
 
 
 class TooManyWordsError(Exception):
@@ -77,11 +103,13 @@ class TooManyWordsError(Exception):
 
 def intern_chunks(pieces: list[bytes]) -> tuple[list[bytes], Ints, Ints]:
     """The distinct chunks; the text as indices into those; and each piece's offset in that."""
-    text = b" ".join([b"", *pieces, b" " * _SHORT]).translate(_CHUNKS)
+    raw = b" ".join([b"", *pieces, b" " * _SHORT])
+    text = bytearray(raw).translate(_CHUNKS)
     piece_starts = np.cumsum([0, *(len(piece) + 1 for piece in pieces)], dtype=np.int32)
     cuts = piece_starts[piece_starts.searchsorted(range(_BLOCK, piece_starts[-1], _BLOCK))]
     spans = pairwise([0, *cuts.tolist(), int(piece_starts[-1])])
-    blocks = [_chunks_between(text, *span) for span in spans]
+    blocks = [_chunks_between(raw, text, *span) for span in spans]
+    del raw
     starts, sizes, keys = map(np.concatenate, zip(*blocks, strict=True))
     del blocks
     representatives = _representatives(keys, sizes <= _SHORT)
@@ -91,25 +119,41 @@ def intern_chunks(pieces: list[bytes]) -> tuple[list[bytes], Ints, Ints]:
     if len(distinct) > _MAX_OBJECTS:
         raise TooManyWordsError
     numbers: dict[bytes, int] = {}
+    kept = bytes(text)
     places = zip(
         starts[distinct].tolist(), (starts[distinct] + sizes[distinct]).tolist(), strict=True
     )
     ids = np.zeros(len(starts), np.uint32)
-    ids[distinct] = [numbers.setdefault(text[start:stop], len(numbers)) for start, stop in places]
+    ids[distinct] = [numbers.setdefault(kept[start:stop], len(numbers)) for start, stop in places]
     return list(numbers), ids.take(representatives), starts.searchsorted(piece_starts)
 
 
-def _chunks_between(text: bytes, first: int, last: int) -> tuple[Ints, Ints, Ints]:
+def _chunks_between(raw: bytes, text: bytearray, first: int, last: int) -> tuple[Ints, Ints, Ints]:
     """Between two spaces: the chunks' starts, their sizes, and hashes of their first 16 bytes."""
-    is_space = np.frombuffer(text, np.uint8)[first : last + 1] == _SPACE
+    characters = np.frombuffer(text, np.uint8)
+    _restore_signs(raw, characters, first, last)
+    is_space = characters[first : last + 1] <= _SPACE
     edges = np.flatnonzero(is_space[1:] != is_space[:-1]) + (first + 1)
-    starts, sizes = edges[::2], edges[1::2] - edges[::2]
+    starts = edges[::2] - (characters[edges[::2] - 1] < _SPACE)
+    sizes = edges[1::2] - starts
     eight_bytes = np.ndarray(len(text) - 7, "<u8", text, strides=1)
     keys = _mixed(eight_bytes[starts] & _MASKS.take(sizes, mode="clip"))
     long = np.flatnonzero(sizes > 8)
     tails = eight_bytes[starts[long] + 8] & _MASKS.take(sizes[long] - 8, mode="clip")
     keys[long] = _mixed(_mixed(keys[long]) ^ tails)
     return starts.astype(np.int32), sizes.astype(np.int32), keys
+
+
+def _restore_signs(raw: bytes, characters: Ints, first: int, last: int) -> None:
+    marks = np.frombuffer(raw[first:last].translate(_MARK_OF), np.uint8)
+    at = np.flatnonzero(marks != 0)
+    marks, at, original = marks[at], at + first, np.frombuffer(raw, np.uint8)
+    sides = _CLASSES[original[at - 1]] & _CLASSES[original[at + 1]]
+    characters[at[sides == _DIGIT]] = marks[sides == _DIGIT]
+    at = at[sides == _LETTER]
+    signs, alone = original[at], (_CLASSES[original[at - 2]] | _CLASSES[original[at + 2]]) == 0
+    at = at[(signs == ord("-")) | (signs == ord("'")) | ((signs == ord(".")) & alone)]
+    characters[at] = original[at]
 
 
 def _mixed(numbers: Ints) -> Ints:

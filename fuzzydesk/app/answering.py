@@ -4,13 +4,21 @@ import re
 from dataclasses import dataclass
 
 from fuzzydesk.app.searcher import Searcher
-from fuzzydesk.query.lexer import TokenType, tokenize
-from fuzzydesk.query.tree import Word
+from fuzzydesk.filetypes import TYPE_NAMES
+from fuzzydesk.query.lexer import PREFIXES, TokenType, tokenize, unknown_prefix
+from fuzzydesk.query.tree import QueryError, Word
 from fuzzydesk.results.hits import Hit, Model
 from fuzzydesk.results.listing import Listing, View
+from fuzzydesk.results.suggestions import completions, is_known
+from fuzzydesk.schema import BY_PREFIX, TAGS
 from fuzzydesk.system import memory
 
 PAGE = 16
+_LAST_FILTER = re.compile(rf"(?<![^\s(+-])(?:({'|'.join(PREFIXES)}):|#)([^\W_]*)$", re.IGNORECASE)
+_VALUES = {
+    "type": [names.split()[0] for names in TYPE_NAMES.values()],
+    "date": ["today", "yesterday", "7d", "2w", "3m", "1y"],
+}
 _LAST_WORD = re.compile(r"[^\W\d_]{2,}$")
 
 
@@ -33,16 +41,17 @@ class Answer:
     components: list[str]
     suggestion: str | None
     with_operators: str | None  # if the query has a lower-case `or` or `not`
+    hint: str | None
 
 
 def answer(searcher: Searcher, question: Question) -> Answer:
     query = question.text.strip()
     # A word that is still being typed stands for all that begin so.
     start = last_word(question.text)
-    vocabulary = searcher.vocabulary()
-    if start and not vocabulary.knows(start) and vocabulary.completions(start, 1):
+    corpus = searcher.corpus()
+    if start and not is_known(corpus, start) and completions(corpus, start, limit=1):
         query += "*"
-    ranking = searcher.search(query, question.model)
+    ranking = searcher.search(query, question.model, with_folders=True)
     ranking.snapshot.release()
     memory.trim()
     listing = Listing(ranking, question.view, question.roots)
@@ -56,11 +65,39 @@ def answer(searcher: Searcher, question: Question) -> Answer:
         ranking.components,
         searcher.suggestion(query, ranking),
         _with_operators(query),
+        unknown_prefix(query),
     )
 
 
 def page(listing: Listing, number: int) -> list[Hit]:
     return listing.ranking.hits(listing.docs[number * PAGE : (number + 1) * PAGE])
+
+
+def completed(searcher: Searcher, text: str) -> list[str]:
+    """Longer queries that start so: with a whole word, a filter's name, or one of its values."""
+    if filtered := _LAST_FILTER.search(text[-100:]):
+        prefix, start = (filtered[1] or TAGS.prefix).lower(), filtered[2]
+        if prefix in BY_PREFIX:
+            words = completions(searcher.corpus(), start, BY_PREFIX[prefix])
+        else:
+            words = [
+                it
+                for it in _VALUES.get(prefix, ())
+                if it.startswith(start.lower()) and it != start.lower()
+            ]
+    else:
+        try:
+            start = last_word(text)
+        except QueryError:
+            return []
+        words = completions(searcher.corpus(), start) if start else []
+        if len(start) > 2 and not text[: -len(start)][-1:].strip(" (-"):
+            words += (f"{it}:" for it in PREFIXES if it.startswith(start))
+    before = text[: len(text) - len(start)]
+    return [
+        text + word[len(start) :] if word.startswith(start.lower()) else before + word
+        for word in words
+    ]
 
 
 def last_word(text: str) -> str:

@@ -8,14 +8,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from fuzzydesk.analysis.analyser import Analyser, stem_ids
-from fuzzydesk.analysis.tokens import TOKEN, fold, spelling
+from fuzzydesk.analysis.tokens import folded_words
+from fuzzydesk.arrays import offsets_of
 from fuzzydesk.index.checking import verify_files, whoosh_matches
 from fuzzydesk.index.reader import IndexReader
 from fuzzydesk.index.snapshot import Snapshot
 from fuzzydesk.query.parser import parse
+from fuzzydesk.ranking.corpus import Corpus
 from fuzzydesk.ranking.matches import find_matches, satisfying
 from fuzzydesk.ranking.plan import make_plan
+from fuzzydesk.ranking.query_analyser import QueryAnalyser
 from fuzzydesk.userdata.home import Home
 from fuzzydesk.worker.control import IndexingError
 
@@ -49,27 +51,23 @@ def _check(home: Home) -> Findings:
     if faults or not files:
         return Findings(len(files), 0, faults)
     snapshot = IndexReader(home.index).snapshot()
-    analyser = Analyser(snapshot.language)
+    analyser = QueryAnalyser(snapshot.languages, literal=True)
+    corpus = Corpus(snapshot, [])
     samples = list(_samples(snapshot, analyser))
     answers = whoosh_matches(home.index, [query for query, _ in samples])
-    # Only we read a word that is broken at a line's end as a phrase of its parts.
-    with_breaks = {
-        base + doc
-        for base, reader in snapshot.with_bases()
-        for doc in reader.segment.text.docs_at(reader.segment.text.breaks).tolist()
-    }
     for (query, source), theirs in zip(samples, answers, strict=True):
         plan = make_plan(parse(query), analyser)
-        matches = [find_matches(snapshot, term, text_only=False) for term in plan.terms]
+        matches = [find_matches(corpus, term, text_only=True) for term in plan.terms]
         ours = set(np.flatnonzero(satisfying(plan.components, matches, snapshot.live)).tolist())
-        if theirs - ours or ours - theirs - (with_breaks if '"' in query else set()):
+        # Only our phrases go through closed forms, and words that a line's end has broken.
+        if theirs - ours or (ours - theirs and '"' not in query):
             faults.append(f"{query} finds {len(ours):,} documents, and {len(theirs):,} in Whoosh")
         elif source is not None and source not in ours:
             faults.append(f"{query} does not find {snapshot.path(source)}, whose text has it")
     return Findings(len(files), len(samples), faults)
 
 
-def _samples(snapshot: Snapshot, analyser: Analyser) -> Iterator[tuple[str, int | None]]:
+def _samples(snapshot: Snapshot, analyser: QueryAnalyser) -> Iterator[tuple[str, int | None]]:
     """Queries that mean the same to Whoosh, from stored text, and the document each must find."""
     chance, docs = random.Random(0), snapshot.docs_with(snapshot.columns.text_size).tolist()
     budget = _SAMPLED_OCCURRENCES
@@ -77,22 +75,24 @@ def _samples(snapshot: Snapshot, analyser: Analyser) -> Iterator[tuple[str, int 
         text = snapshot.text_of(doc)
         # Only within a body are all neighbouring words phrases.
         passage = text.passage(chance.choice(text.body)) if text.body else ""
-        words = list(map(spelling, TOKEN.findall(passage)))
+        words = folded_words(passage)
         pairs = [
             it
             for it in pairwise(words)
-            if all(analyser.words(w) == [fold(w)] and w.isalpha() for w in it)
+            if all(word.isalnum() and folded_words(word) == [word] for word in it)
         ]
         if not pairs:
             continue
         # Whoosh takes time for each occurrence.
-        stems = stem_ids(analyser.stems([fold(word) for pair in pairs for word in pair]))
-        costs = snapshot.collection_freqs(stems).reshape(-1, 2).sum(axis=1)
-        one, other = pairs[int(costs.argmin())]
-        if (budget := budget - int(costs.min())) < 0:
-            return
+        stems = analyser.stems([word for pair in pairs for word in pair])
+        each = snapshot.collection_freqs(np.array([it for own in stems for it in own], np.uint64))
+        costs = np.add.reduceat(each, offsets_of(np.array(list(map(len, stems))))[:-1:2])
+        best = int(costs.argmin())
+        if costs[best] > budget:
+            continue
+        budget, (one, other) = budget - int(costs[best]), pairs[best]
         yield from ((query, doc) for query in (one, f"{one} AND {other}", f"{one} OR {other}"))
-        if len({*analyser.stems([fold(one), fold(other)])}) == 2:
+        if not set(stems[2 * best]) & set(stems[2 * best + 1]):
             yield f'"{one} {other}"', doc
             yield f"{one} AND NOT {other}", None
         if len(one) > 4:

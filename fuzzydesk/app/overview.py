@@ -38,8 +38,8 @@ class Monitor:
                 if not asked:
                     submit(home, Request.CHECK)
                 return Overview(settings, status), self._version
-            snapshot = searcher.snapshot()
-            self._version = (snapshot, searcher.overrides(snapshot))
+            corpus = searcher.corpus()
+            snapshot, self._version = corpus.snapshot, (corpus, searcher.overrides(corpus))
         except StoreError as error:
             return Overview(self._settings, status, error=str(error)), self._version
         problems = len(snapshot.problem_docs) + len(status.unreadable)

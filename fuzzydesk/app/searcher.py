@@ -1,12 +1,13 @@
 """Searches the latest commit, and reads and corrects its thesaurus."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from operator import attrgetter
+from pathlib import Path
 
 import numpy as np
 
-from fuzzydesk.analysis.analyser import Analyser
 from fuzzydesk.arrays import largest, locate
 from fuzzydesk.index.arrayfile import DamagedIndexError, UnusableIndexError
 from fuzzydesk.index.patterns import Pattern
@@ -16,14 +17,17 @@ from fuzzydesk.index.spellings import usual_spelling
 from fuzzydesk.query.parser import parse
 from fuzzydesk.query.printer import as_term
 from fuzzydesk.query.tree import QueryError
-from fuzzydesk.ranking.overrides import Overrides, only_stem, pattern_of, same_pair
+from fuzzydesk.ranking.corpus import Corpus
+from fuzzydesk.ranking.overrides import Overrides, linkable_word, pattern_of, same_pair
 from fuzzydesk.ranking.parameters import DEFAULTS, Parameters
-from fuzzydesk.ranking.plan import make_plan
+from fuzzydesk.ranking.query_analyser import QueryAnalyser
+from fuzzydesk.ranking.rewriting import plan_for
 from fuzzydesk.results import judging
+from fuzzydesk.results.folders import FolderSegment, asks_for_folders
 from fuzzydesk.results.hits import DocumentInfo, Hit, Model
 from fuzzydesk.results.ranking import Ranking
-from fuzzydesk.results.suggestions import Vocabulary
-from fuzzydesk.thesaurus.lookup import Thesaurus
+from fuzzydesk.results.suggestions import corrected
+from fuzzydesk.system.paths import real_path
 from fuzzydesk.userdata.corrections import (
     Correction,
     Judgement,
@@ -33,6 +37,7 @@ from fuzzydesk.userdata.corrections import (
 )
 from fuzzydesk.userdata.home import Home
 from fuzzydesk.userdata.settings import load_settings
+from fuzzydesk.userdata.store import StoreError
 
 __all__ = ["RelatedWord", "Searcher", "Trouble", "UnusableIndexError"]
 
@@ -56,15 +61,29 @@ class Searcher:
 
     def __init__(self, home: Home) -> None:
         self.home = home
-        self._reader = IndexReader(home.index)
-        self._analysers: dict[str, Analyser] = {}
-        self._thesaurus = Thesaurus(Snapshot([], "english"))
+        self._reader, self._folders = IndexReader(home.index), FolderSegment()
+        self._corpus = Corpus(Snapshot([], "english"), [])
+        self._with_folders: Corpus | None = None
+        self._settings_state: object = None
         self._known: tuple[object, Overrides] | None = None
 
     def snapshot(self) -> Snapshot:
-        if (snapshot := self._reader.snapshot()) is not self._thesaurus.snapshot:
-            self._thesaurus = Thesaurus(snapshot)
-        return snapshot
+        return self.corpus().snapshot
+
+    def corpus(self, with_folders: bool = False) -> Corpus:
+        snapshot, roots = self._reader.snapshot(), self._corpus.roots
+        if (state := _state(self.home.settings)) != self._settings_state:
+            with suppress(StoreError):  # whoever needs the rest of them reports it
+                roots = list(map(real_path, load_settings(self.home).folders))
+            self._settings_state = state
+        if snapshot is not self._corpus.snapshot or roots != self._corpus.roots:
+            self._corpus, self._with_folders = Corpus(snapshot, roots), None
+        if not with_folders:
+            return self._corpus
+        self._with_folders = self._with_folders or Corpus(
+            self._folders.added_to(snapshot, roots), roots
+        )
+        return self._with_folders
 
     def trouble(self) -> Trouble | None:
         try:
@@ -82,62 +101,57 @@ class Searcher:
         model: Model = Model.DEFAULT,
         exact_only: bool = False,
         parameters: Parameters = DEFAULTS,
+        with_folders: bool = False,
     ) -> Ranking:
-        snapshot = self.snapshot()
-        plan = make_plan(parse(query), self._analyser(snapshot.language))
-        return Ranking(
-            self._thesaurus, plan, self.overrides(snapshot), model, parameters, exact_only
-        )
-
-    def vocabulary(self) -> Vocabulary:
-        snapshot = self.snapshot()
-        return Vocabulary(snapshot, self._analyser(snapshot.language))
-
-    def completions(self, start: str) -> list[str]:
-        return self.vocabulary().completions(start)
+        """Without `with_folders`, folders are results only for `type:folder`."""
+        corpus = self.corpus(with_folders)
+        plan = plan_for(parse(query), corpus)
+        if asks_for_folders(plan):
+            corpus = self.corpus(with_folders=True)
+        return Ranking(corpus, plan, self.overrides(corpus), model, parameters, exact_only)
 
     def suggestion(self, query: str, ranking: Ranking) -> str | None:
         if all(len(found.docs) for found in ranking.matches):
             return None
-        return self.vocabulary().corrected(query)
+        return corrected(ranking.corpus, query)
 
     def related(self, word: str) -> list[RelatedWord]:
         """A word's or a phrase's row of the thesaurus."""
-        snapshot = self.snapshot()
-        pattern, overrides = self._pattern(word, snapshot.language), self.overrides(snapshot)
+        corpus = self.corpus()
+        pattern, overrides = _pattern(word, corpus.analyser), self.overrides(corpus)
         own = overrides.of(pattern)
-        links = own.links(self._thesaurus.links(pattern, snapshot.term_freqs(pattern)[0]))
-        found = (
-            RelatedWord(
-                usual_spelling(snapshot, stem) or overrides.spellings.get(stem, ""),
-                strength,
-                stem in own.fixed or stem in own.steps,
-            )
-            for stem, strength in zip(links.stems.tolist(), links.strengths.tolist(), strict=True)
-        )
-        return [related for related in found if related.word]
+        links = own.links(corpus.thesaurus.links(pattern, corpus.snapshot.postings_of(pattern)))
+        spelled = {stem: usual_spelling(corpus.snapshot, stem) for stem in links.stems.tolist()}
+        # A word that the user has linked has a stem in each language, and files have only some.
+        used = {overrides.spellings.get(stem) for stem, word in spelled.items() if word}
+        found: dict[str, RelatedWord] = {}
+        for stem, strength in links.as_dict().items():
+            given = overrides.spellings.get(stem, "")
+            if text := spelled[stem] or ("" if given in used else given):
+                found.setdefault(
+                    text, RelatedWord(text, strength, stem in own.fixed or stem in own.steps)
+                )
+        return list(found.values())
 
     def support(self, word: str, other: str, limit: int) -> tuple[int, list[DocumentInfo]]:
         """How many documents hold both, and those that are most about both."""
-        snapshot = self.snapshot()
-        one, two = (
-            snapshot.term_freqs(self._pattern(text, snapshot.language))[0] for text in (word, other)
-        )
+        corpus = self.corpus()
+        snapshot = corpus.snapshot
+        one, two = (snapshot.term_freqs(_pattern(text, corpus.analyser)) for text in (word, other))
         docs = one.docs[locate(two.docs, one.docs)[1]]
         both = np.minimum(one.at(docs), two.at(docs)) / snapshot.length_norms[docs]
-        return len(docs), [
-            DocumentInfo.of(snapshot.entry(it)) for it in docs[largest(both, limit)].tolist()
-        ]
+        best = docs[largest(both, limit)].tolist()
+        return len(docs), [DocumentInfo.of(snapshot.entry(doc)) for doc in best]
 
     def link(self, word: str, other: str, strength: float) -> None:
         """Like `judge`, it opens no index, so it works while that is damaged or being rebuilt."""
-        language = load_settings(self.home).language
-        one, two = self._pattern(word, language), self._pattern(other, language)
+        analyser = QueryAnalyser([load_settings(self.home).language])
+        one, two = _pattern(word, analyser), _pattern(other, analyser)
         if one == two:
             raise QueryError(f"“{word}” and “{other}” are the same word already")
-        if only_stem(one) is None and only_stem(two) is None:
+        if not linkable_word(one) and not linkable_word(two):
             raise QueryError("One end of a link must be a single word")
-        link, analyser = Link(as_term(word), as_term(other), strength), self._analyser(language)
+        link = Link(as_term(word), as_term(other), strength)
         edit_corrections(
             self.home, lambda old: [*(it for it in old if not same_pair(it, link, analyser)), link]
         )
@@ -158,27 +172,24 @@ class Searcher:
         entries = map(snapshot.entry, snapshot.problem_docs.tolist())
         return sorted(map(DocumentInfo.of, entries), key=attrgetter("path", "member"))
 
-    def overrides(self, snapshot: Snapshot) -> Overrides:
+    def overrides(self, corpus: Corpus) -> Overrides:
         """The same object for as long as the corrections stay the same."""
-        try:
-            status = self.home.corrections.stat()
-            state: object = (snapshot.language, status.st_mtime_ns, status.st_size, status.st_ino)
-        except FileNotFoundError:
-            state = None
+        state = (set(corpus.snapshot.languages), _state(self.home.corrections))
         if not self._known or self._known[0] != state:
-            self._known = (
-                state,
-                Overrides(load_corrections(self.home), self._analyser(snapshot.language)),
-            )
+            self._known = (state, Overrides(load_corrections(self.home), corpus.analyser))
         return self._known[1]
 
-    def _pattern(self, word: str, language: str) -> Pattern:
-        pattern = pattern_of(as_term(word), self._analyser(language))
-        if pattern is None:
-            raise QueryError("There is no word to look up")
-        return pattern
 
-    def _analyser(self, language: str) -> Analyser:
-        if language not in self._analysers:
-            self._analysers[language] = Analyser(language)
-        return self._analysers[language]
+def _state(file: Path) -> object:
+    try:
+        status = file.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def _pattern(word: str, analyser: QueryAnalyser) -> Pattern:
+    pattern = pattern_of(as_term(word), analyser)
+    if pattern is None:
+        raise QueryError("There is no word to look up")
+    return pattern

@@ -23,6 +23,7 @@ def hit(found: Hit, offline: list[str]) -> Json:
     return {
         "path": found.path,
         "member": found.member or None,
+        "folder": found.is_folder,
         "score": found.score,
         "exact": found.exact,
         "page": found.snippet.page,

@@ -11,6 +11,7 @@ from fuzzydesk.cli import json_output, terminal, text_output
 from fuzzydesk.cli.arguments import DEFAULT_LIMIT
 from fuzzydesk.cli.opening import open_searcher, repair
 from fuzzydesk.cli.terminal import FAILURE, NOTHING_FOUND, SUCCESS, CommandError
+from fuzzydesk.query.lexer import unknown_prefix
 from fuzzydesk.query.tree import QueryError
 from fuzzydesk.results.hits import Model
 from fuzzydesk.results.ranking import Ranking
@@ -42,17 +43,20 @@ def _answer(searcher: Searcher, query: str, arguments: Namespace, offline: list[
     else:
         limit = DEFAULT_LIMIT if arguments.limit is None else arguments.limit
         hits = ranking.best(limit or None)
-        suggestion = searcher.suggestion(query, ranking)
+        suggestion, hint = searcher.suggestion(query, ranking), unknown_prefix(query)
         if arguments.json:
             elapsed_ms = (time.perf_counter() - started) * 1000
             answer = json_output.answer(query, ranking, hits, elapsed_ms, offline)
-            terminal.print_json(answer | {"suggestion": suggestion} if suggestion else answer)
+            advice = {"suggestion": suggestion, "hint": hint}
+            terminal.print_json(answer | {key: text for key, text in advice.items() if text})
         else:
             text_output.print_hits(
                 hits, ranking, arguments.explain, offline, searcher.document_count()
             )
             if suggestion:
                 terminal.note(f"Did you mean: {suggestion}")
+            if hint:
+                terminal.note(hint)
     return SUCCESS if ranking.total else NOTHING_FOUND
 
 

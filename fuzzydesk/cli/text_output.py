@@ -66,6 +66,8 @@ def _summary(shown: int, ranking: Ranking, documents: int) -> str:
 
 def _print_hit(hit: Hit, offline: bool) -> None:
     remarks = [wording.page_label(hit.name, hit.snippet.page)] if hit.snippet.page else []
+    if hit.is_folder:
+        remarks.append("folder")
     if offline:
         remarks.append("offline")
     tail = styled(f"  ({', '.join(remarks)})", Style.DIM) if remarks else ""
@@ -74,8 +76,8 @@ def _print_hit(hit: Hit, offline: bool) -> None:
         print(_INDENT + _highlighted(hit.snippet))
     if hit.problem:
         print(_INDENT + styled(hit.problem.detail, Style.DIM))
-    if related := hit.related_through[:4]:
-        print(_INDENT + styled(f"related through {', '.join(related)}", Style.DIM))
+    if note := wording.link_note(hit):
+        print(_INDENT + styled(note, Style.DIM))
 
 
 def _highlighted(snippet: Snippet) -> str:

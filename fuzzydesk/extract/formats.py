@@ -25,7 +25,8 @@ class Format:
         return getattr(import_module(f"{__package__}.{module}"), function)
 
 
-TEXT = Format("text file", "text.read_text", MAX_TEXT, "txt text log csv tsv rst tex org srt")
+TEXT = Format("text file", "text.read_text", MAX_TEXT, "txt text log tsv rst org srt")
+TABLE = Format("text file", "text.read_table", MAX_TEXT, "csv")
 MAIL = Format("message", "mail.read_mail", MAX_LOADED, "eml emlx mht mhtml")
 MAILBOX = Format("mailbox", "mailbox.read_mailbox", MAX_STREAMED, "mbox mbx")
 HTML = Format("web page", "html.read_html", MAX_TEXT, "html htm xhtml")
@@ -45,6 +46,8 @@ MARKDOWN = Format("Markdown file", "text.read_markdown", MAX_TEXT, "md markdown"
 NOTEBOOK = Format("notebook", "structured.read_notebook", MAX_LOADED, "ipynb")
 _TEXTUAL = (
     TEXT,
+    TABLE,
+    Format("text file", "structured.read_tex", MAX_TEXT, "tex bib ltx"),
     MAIL,
     MAILBOX,
     HTML,

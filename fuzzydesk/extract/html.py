@@ -8,7 +8,7 @@ from fuzzydesk.document import Document, Section
 from fuzzydesk.extract.credentials import mentions_password
 from fuzzydesk.extract.source import Source
 from fuzzydesk.extract.text import decode_in_sections, joined
-from fuzzydesk.schema import AUTHOR, TITLE
+from fuzzydesk.schema import AUTHOR, TAGS, TITLE
 
 _BLOCKS = (
     "address,article,aside,blockquote,br,button,caption,dd,details,div,dl,dt,fieldset,figcaption,"
@@ -45,13 +45,11 @@ def _last_block(markup: str) -> int:
 def parse_html(markup: str) -> Document:
     page = LexborHTMLParser(_EMPTY_IN_XHTML.sub("", markup))
     page.strip_tags(["script", "style", "template", "iframe", "rt", "rp"])
-    title, author = page.css_first("head > title"), page.css_first("meta[name=author i]")
-    document = Document(
-        fields={
-            TITLE: title.text() if title else "",
-            AUTHOR: (author.attributes.get("content") or "") if author else "",
-        }
-    )
+    title = page.css_first("head > title")
+    document = Document(fields={TITLE: title.text() if title else ""})
+    for field, name in ((AUTHOR, "author"), (TAGS, "keywords")):
+        if meta := page.css_first(f"meta[name={name} i]"):
+            document.fields[field] = meta.attributes.get("content") or ""
     # Inline markup must not split a word, and a block must not join two.
     for block in page.css(_BLOCKS):
         block.insert_before("\n")

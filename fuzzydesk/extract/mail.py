@@ -13,10 +13,17 @@ from typing import IO
 from fuzzydesk.document import Document, Problem, Reason, Section
 from fuzzydesk.extract.html import parse_html
 from fuzzydesk.extract.source import Member, Parts, Source
-from fuzzydesk.extract.text import decode
-from fuzzydesk.schema import RECIPIENTS, SENDER, SUBJECT, TITLE, Field
+from fuzzydesk.extract.text import decode, decode_as
+from fuzzydesk.schema import MAILING_LIST, RECIPIENTS, REPLY_TO, SENDER, SUBJECT, TAGS, TITLE, Field
 
-HEADERS = {SUBJECT: ["Subject"], SENDER: ["From"], RECIPIENTS: ["To", "Cc", "Bcc"]}
+HEADERS = {
+    SUBJECT: ["Subject"],
+    SENDER: ["From"],
+    RECIPIENTS: ["To", "Cc", "Bcc"],
+    REPLY_TO: ["Reply-To"],
+    MAILING_LIST: ["List-Id"],
+    TAGS: ["X-Gmail-Labels", "Keywords"],
+}
 _APPLE_MAIL = re.compile(rb"(\d{1,12}) *\n")
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _PGP_MESSAGE = "-----BEGIN PGP MESSAGE"
@@ -28,7 +35,11 @@ _PIECE = 1 << 16
 def read_mail(source: Source) -> Parts:
     message = _parse(source.stream, source.size)
     attachments: list[Member] = []
-    headers = {field: [header(message, it) for it in names] for field, names in HEADERS.items()}
+    present = {name.lower() for name in message}
+    headers = {
+        field: [header(message, it) for it in names if it.lower() in present]
+        for field, names in HEADERS.items()
+    }
     body = "\n\n".join(_body(message, attachments))
     encrypted = message.get_content_type() in _ENCRYPTED or body.startswith(_PGP_MESSAGE)
     document = message_document(headers, "" if encrypted else body)
@@ -94,7 +105,7 @@ def _body(part: Message, attachments: list[Member]) -> Iterator[str]:
     name = _file_name(part)
     is_body = kind in ("text/plain", "text/html") or kind.startswith("multipart/")
     if is_body and not name and part.get_content_disposition() != "attachment":
-        text = _text(data, part.get_content_charset())
+        text = decode_as(data, part.get_content_charset())
         yield parse_html(text).text if kind == "text/html" else text
     elif not _is_decoration(part, name):
         name = name.replace("/", "∕") or "attachment" + (mimetypes.guess_extension(kind) or "")
@@ -124,11 +135,3 @@ def _distinct(alternatives: list[str]) -> Iterator[str]:
         lines = (line for line in text.split("\n") if not seen.issuperset(_WORD.findall(line)))
         yield "\n".join(lines) if seen else text
         seen.update(_WORD.findall(text))
-
-
-def _text(data: bytes, charset: str | None) -> str:
-    # What mail programs call Latin-1 is nearly always its Windows superset.
-    try:
-        return data.decode("cp1252" if charset == "iso-8859-1" else charset or "ascii")
-    except (LookupError, UnicodeError):
-        return decode(data)

@@ -14,7 +14,7 @@ from fuzzydesk.extract.archives import zip_member
 from fuzzydesk.extract.errors import locked
 from fuzzydesk.extract.source import Parts, Source
 from fuzzydesk.extract.xml import parse_tree
-from fuzzydesk.schema import AUTHOR, TITLE
+from fuzzydesk.schema import AUTHOR, TAGS, TITLE
 
 FileType = Literal["docx", "xlsx", "pptx", "doc", "xls", "ppt"]
 
@@ -38,6 +38,7 @@ def read_zipped(source: Source, package: ZipFile, kind: FileType) -> Parts:
         core, _ = parse_tree(package, "docProps/core.xml")
         document.fields[TITLE] = core.findtext(".//title", "")
         document.fields[AUTHOR] = core.findtext(".//creator", "")
+        document.fields[TAGS] = core.findtext(".//keywords", "")
     yield document
     for part in package.infolist():
         if embedded := _EMBEDDED.fullmatch(part.filename):
@@ -58,6 +59,7 @@ def read_compound(data: bytes, file: OleFileIO, kind: FileType) -> Document:
     code_page = (summary.codepage or 1252) % 65536
     document.fields[TITLE] = _summary_text(summary.title, code_page)
     document.fields[AUTHOR] = _summary_text(summary.author, code_page)
+    document.fields[TAGS] = _summary_text(summary.keywords, code_page)
     return document
 
 

@@ -7,7 +7,7 @@ from fuzzydesk.document import Document, Problem, Section
 from fuzzydesk.extract.errors import locked
 from fuzzydesk.extract.source import Source
 from fuzzydesk.extract.xml import PARTLY_READ, Outcome, parse
-from fuzzydesk.schema import AUTHOR, TITLE
+from fuzzydesk.schema import AUTHOR, TAGS, TITLE
 
 _PARAGRAPHS = {
     "text:p",
@@ -28,6 +28,7 @@ _SKIPPED = {
     "text:page-number",
 }
 _AUTHORS = ("meta:initial-creator", "dc:creator")
+_KEYWORD = "meta:keyword"
 _FORM_VALUES = ("form:current-value", "form:label")
 
 
@@ -73,7 +74,11 @@ class _Walker:
         pages = sorted(self._pages, key=lambda page: (page == 0, page))
         author = next(filter(None, map(self._labels.get, _AUTHORS)), "")
         sections = [Section("\n".join(self._pages[page]), page) for page in pages]
-        fields = {TITLE: self._labels.get("dc:title", ""), AUTHOR: author}
+        fields = {
+            TITLE: self._labels.get("dc:title", ""),
+            AUTHOR: author,
+            TAGS: self._labels.get(_KEYWORD, ""),
+        }
         return Document(sections, fields, self._problem)
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
@@ -100,7 +105,10 @@ class _Walker:
 
     def _characters(self, text: str) -> None:
         if self._tags[-2:-1] == ["office:meta"]:
-            self._labels[self._tags[-1]] = text
+            tag = self._tags[-1]
+            self._labels[tag] = (
+                f"{self._labels[tag]}, {text}" if tag == _KEYWORD and tag in self._labels else text
+            )
         elif self._tags[-1] == "dc:creator":
             self._add(text)  # of a comment
         elif self._open and not self._skipping:

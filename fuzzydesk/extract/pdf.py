@@ -12,7 +12,7 @@ from fuzzydesk.document import Document, OcrNeed, Problem, Reason, Section
 from fuzzydesk.extract import ocr
 from fuzzydesk.extract.errors import locked
 from fuzzydesk.extract.source import Member, Parts, Source
-from fuzzydesk.schema import AUTHOR, TITLE
+from fuzzydesk.schema import AUTHOR, TAGS, TITLE
 
 _READ_WHOLE = 64_000_000
 _STAMP = 40  # characters, as in a scanner's own line on each page
@@ -42,7 +42,14 @@ def read_pdf(source: Source) -> Parts:
 def _read_pages(
     pdf: pdfium.PdfDocument, source: Source, attachments: list[pdfium.PdfAttachment]
 ) -> Document:
-    document = Document([], {TITLE: _metadata(pdf, b"Title"), AUTHOR: _metadata(pdf, b"Author")})
+    document = Document(
+        [],
+        {
+            TITLE: _metadata(pdf, b"Title"),
+            AUTHOR: _metadata(pdf, b"Author"),
+            TAGS: _metadata(pdf, b"Keywords"),
+        },
+    )
     scans = broken = failures = 0
     remedy = ""
     for index in range(len(pdf)):

@@ -10,7 +10,7 @@ import chardet.pipeline.language
 from fuzzydesk.document import Document, Reason, Section
 from fuzzydesk.extract.errors import ExtractionError, NotTextError
 from fuzzydesk.extract.source import Source
-from fuzzydesk.schema import TITLE
+from fuzzydesk.schema import TAGS, TITLE
 
 # chardet also guesses each text's language, which nothing here uses, and which takes twenty times
 # as long as finding the encoding of a short file. It has no public switch for that.
@@ -33,6 +33,12 @@ _SMALL_NUMBER = re.compile(rb"\x00[\x01-\x08\x0e-\x1f]{1,3}\x00")  # as binary f
 _START = 4096
 SECTION = 2_000_000  # characters
 _HEADING = re.compile(r"#{1,6} +(.*)")
+_CELL_COMMA = re.compile(r",(?<=\d,)(?=\d)")
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(.{,20000}?\n)\1", re.DOTALL)
+# A value on the same line, or a list on the lines below.
+_FRONT_TAGS = re.compile(
+    r"^(?:tags?|keywords)[ \t]*[:=](.*(?:\n[ \t]*(?:-|[ \t]\S).*)*)", re.M | re.I
+)
 _MARKDOWN_MARKS = re.compile(r"^#{1,6} +|^```.*|\*\*|`|data:[\w/+]+;base64,[\w+/=]+", re.MULTILINE)
 
 
@@ -116,6 +122,21 @@ def read_text(source: Source) -> Document:
         raise
 
 
+def read_table(source: Source) -> Document:
+    """A comma between two cells must not look like one inside a number."""
+    document = read_text(source)
+    first = document.sections[0].text[:2000].partition("\n")[0] if document.sections else ""
+    if first.count(",") > max(first.count(";"), first.count("\t")) * 2:
+        document.sections = [Section(_with_spaced_cells(it.text)) for it in document.sections]
+    return document
+
+
+def _with_spaced_cells(text: str) -> str:
+    pieces = text.split('"')
+    pieces[::2] = (_CELL_COMMA.sub(", ", outside) for outside in pieces[::2])
+    return '"'.join(pieces)
+
+
 def read_markdown(source: Source) -> Document:
     return joined(map(parse_markdown, decode_in_sections(source.stream.read())))
 
@@ -123,4 +144,15 @@ def read_markdown(source: Source) -> Document:
 def parse_markdown(text: str) -> Document:
     heading = _HEADING.match(text.lstrip())
     title = _MARKDOWN_MARKS.sub("", heading[1]).strip() if heading else ""
-    return Document([Section(_MARKDOWN_MARKS.sub("", text))], {TITLE: title})
+    front = _FRONT_MATTER.match(text)
+    tags = " ".join(_FRONT_TAGS.findall(front[2])) if front else ""
+    return Document([Section(_MARKDOWN_MARKS.sub("", text))], {TITLE: title, TAGS: tags.strip()})
+
+
+def decode_as(data: bytes, charset: str | None) -> str:
+    """For text that names its own encoding, perhaps wrongly."""
+    # What mail programs call Latin-1 is nearly always its Windows superset.
+    try:
+        return data.decode("cp1252" if charset == "iso-8859-1" else charset or "ascii")
+    except (LookupError, UnicodeError):
+        return decode(data)

@@ -21,6 +21,7 @@ _BADGES = {
     FileType.PICTURE: "#c24b92",
     FileType.MEDIA: "#c24b92",
 }
+_FOLDER = "#e3a52d"
 _PLAIN_BADGE = "#717b8c"
 
 
@@ -49,6 +50,17 @@ def paint_file_icon(painter: QPainter, box: QRectF, extension: str) -> None:
     painter.setPen(QColor("white"))
     text = extension.rpartition(".")[2].upper() if len(extension) <= 4 else ""
     painter.drawText(box.adjusted(0, fold, 0, 0), Qt.AlignmentFlag.AlignCenter, text)
+    painter.restore()
+
+
+def paint_folder_icon(painter: QPainter, box: QRectF) -> None:
+    body = box.adjusted(-1, box.height() * 0.24, 1, -box.height() * 0.1)
+    painter.save()
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(_FOLDER).darker(120))
+    painter.drawRoundedRect(QRectF(body.x(), body.y() - 4, body.width() * 0.46, 12), 3, 3)
+    painter.setBrush(QColor(_FOLDER))
+    painter.drawRoundedRect(body, 3, 3)
     painter.restore()
 
 

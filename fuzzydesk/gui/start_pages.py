@@ -31,7 +31,8 @@ _EXAMPLES = {
     '"big data" -cloud': "a phrase, without a word",
     "mortg* +bank": "a word's beginning, and a word literally",
     "solar NEAR/5 panel": "within five words",
-    "name:quote ext:pdf": "by name and type; also dir:, date: and size:",
+    "name:quote ext:pdf": "by name and extension; also dir: and size:",
+    "type:mail date:1y": "by type and age; also from:, to:, subject: and #tags",
 }
 _LISTED = 6
 Place = QStandardPaths.StandardLocation

@@ -8,14 +8,15 @@ import mmap
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64
 
-from fuzzydesk.arrays import Ints, take_rows
+from fuzzydesk.arrays import NO_INTS, Ints, find_all, take_rows
 from fuzzydesk.system.durable import patiently
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -24,6 +25,7 @@ Writable = Mapping[str, NDArray[Any] | Iterator[NDArray[Any]]]
 Value = TypeVar("Value")
 
 _READ_SIZE = 1 << 20
+_SMALL = 100_000  # bytes
 
 
 class UnusableIndexError(Exception):
@@ -80,10 +82,14 @@ def read_arrays(path: Path) -> Arrays:
 
 def release(array: NDArray[Any], whole_file: bool = False) -> None:
     """Takes a mapped array's pages out of this process's memory until they are read again."""
-    if sys.platform != "win32" and isinstance(view := array.base, memoryview):
+    if (
+        sys.platform != "win32"
+        and isinstance(view := array.base, memoryview)
+        and isinstance(view.obj, mmap.mmap)
+    ):
         start = array.ctypes.data - np.frombuffer(view, np.uint8).ctypes.data
         span = () if whole_file else (start - start % mmap.PAGESIZE, array.nbytes)
-        cast(mmap.mmap, view.obj).madvise(mmap.MADV_DONTNEED, *span)
+        view.obj.madvise(mmap.MADV_DONTNEED, *span)
 
 
 def nested(prefix: str, arrays: Mapping[str, Value]) -> dict[str, Value]:
@@ -102,12 +108,31 @@ def narrow(numbers: Ints) -> Ints:
     return numbers.astype(np.min_scalar_type(top) if top < 1 << 32 else np.int64, copy=False)
 
 
+class Haystack:
+    """UTF-8 to search in."""
+
+    def __init__(self, data: Ints) -> None:
+        self._data = data
+
+    def find_all(self, text: str) -> Ints:
+        needle = text.encode("utf-8", "surrogatepass")
+        # Most searches find nothing, and a small `bytes` says so sooner than NumPy starts.
+        if len(self._data) < _SMALL and needle not in self._copy:
+            return NO_INTS
+        return find_all(self._data, needle)
+
+    @cached_property
+    def _copy(self) -> bytes:
+        return self._data.tobytes()
+
+
 class Strings:
     """A list of strings without NUL, which may be file names that are not valid Unicode."""
 
     def __init__(self, arrays: Arrays) -> None:
         self._data = arrays["data"].data
         self._offsets = arrays["bounds"]
+        self._haystack = Haystack(arrays["data"])
         self.nbytes = self._data.nbytes
 
     @staticmethod
@@ -130,6 +155,18 @@ class Strings:
     def take(self, indices: Ints) -> list[str]:
         chosen = np.frombuffer(self._data, np.uint8)[take_rows(self._offsets, indices)[0]]
         return str(chosen.data, "utf-8", "surrogatepass").split("\0")[:-1]
+
+    def between(self, start: int, stop: int) -> list[str]:
+        offsets = self._offsets.item
+        return str(self._data[offsets(start) : offsets(stop)], "utf-8", "surrogatepass").split(
+            "\0"
+        )[:-1]
+
+    def containing(self, text: str) -> Ints:
+        """Indices, ascending. A NUL at the end of `text` stands for the end of a string."""
+        if not len(found := self._haystack.find_all(text)):
+            return found
+        return np.unique(self._offsets.searchsorted(found.astype(self._offsets.dtype), "right")) - 1
 
     def to_list(self) -> list[str]:
         return str(self._data, "utf-8", "surrogatepass").split("\0")[:-1]

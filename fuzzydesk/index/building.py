@@ -2,81 +2,123 @@
 
 <field>.*    see `inversion.py`; left out for a field that no document of the segment has
 passages.*   see `PassageTable`
+folders.*    see `Folders`
 """
 
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import zstandard
 from numpy.typing import NDArray
 
-from fuzzydesk.analysis.analyser import Analyser
-from fuzzydesk.arrays import Bools
+from fuzzydesk.analysis.analyser import LANGUAGES
+from fuzzydesk.analysis.detection import detect
+from fuzzydesk.arrays import Bools, Ints
 from fuzzydesk.filetypes import split_name
 from fuzzydesk.index.arrayfile import Arrays, Writable, narrow, nested
 from fuzzydesk.index.entry import Entry
+from fuzzydesk.index.folders import pack_folders
 from fuzzydesk.index.inversion import Occurrences, invert, tokenize
 from fuzzydesk.index.large import Spool, invert_large
 from fuzzydesk.index.passages import PassageTable, TextLayout
-from fuzzydesk.index.postings import joined
-from fuzzydesk.index.segment import Segment
-from fuzzydesk.schema import FIELDS, SHORT_FIELDS, TEXT
+from fuzzydesk.index.pieces import pack_pieces, split_into_words
+from fuzzydesk.index.postings import InvertedField, joined
+from fuzzydesk.index.segment import FOLDER_NAMES, Segment
+from fuzzydesk.schema import FIELDS, SHORT_FIELDS, TEXT, Field
 
 
-def invert_entries(entries: list[Entry], analyser: Analyser) -> Arrays:
+def invert_entries(entries: list[Entry], default_language: str) -> Arrays:
     """Raises TooManyWordsError, before taking the memory, if they do not fit into one segment."""
     layout = TextLayout(entries)
-    text, piece_starts = tokenize(layout.pieces(), layout.doc_offsets)
+    pieces = list(layout.pieces())
+    languages = _languages(
+        entries, [pieces[it] if it >= 0 else b"" for it in layout.middles()], default_language
+    )
+    text, piece_starts = tokenize(pieces, layout.doc_offsets, languages)
+    del pieces
     text.fragments[layout.in_footer(piece_starts, len(text.fragments))] = True
     return {
-        **nested(TEXT.name, invert(replace(text, gaps=layout.gaps(piece_starts)), analyser)),
+        **nested(TEXT.name, invert(replace(text, gaps=layout.gaps(piece_starts)))),
         **nested("passages", layout.pack(piece_starts)),
-        **_short_fields(entries, analyser),
+        **_short_fields(entries, languages),
+        **_folders([entry.path for entry in entries], default_language),
     }
 
 
-def invert_large_entry(entry: Entry, analyser: Analyser, spool: Spool) -> Writable:
+def invert_large_entry(entry: Entry, default_language: str, spool: Spool) -> Writable:
     """For one document of any size. Its largest arrays stay in the spool until they are written."""
     layout = TextLayout([entry])
-    text, piece_starts = invert_large(layout, entry.text_size, analyser, spool)
+    middle = map(zstandard.decompress, entry.passages[len(entry.passages) // 2 :])
+    languages = _languages([entry], [next(middle, b"")], default_language)
+    text, piece_starts = invert_large(layout, entry.text_size, int(languages[0]), spool)
     return {
         **nested(TEXT.name, text),
         **nested("passages", layout.pack(piece_starts)),
-        **_short_fields([entry], analyser),
+        **_short_fields([entry], languages),
+        **_folders([entry.path], default_language),
     }
 
 
-def _short_fields(entries: list[Entry], analyser: Analyser) -> Arrays:
-    arrays: dict[str, NDArray[Any]] = {}
-    for field in SHORT_FIELDS:
-        values = [entry.value(field) for entry in entries]
-        if not any(values):
-            continue
-        # Two pieces for each value: its base, and its extension if it can have one.
-        pairs = map(split_name, values) if field.has_extension else ((it, "") for it in values)
-        pieces = (piece.encode("utf-8", "replace") for pair in pairs for piece in pair)
-        found, starts = tokenize(pieces, np.arange(0, 2 * len(values) + 1, 2))
-        base_lengths = narrow(starts[1::2] - starts[::2])
-        arrays |= nested(field.name, {**invert(found, analyser), "base_lengths": base_lengths})
-    return arrays
-
-
-def merge_inverted(sources: list[tuple[Segment, Bools]], analyser: Analyser) -> Arrays:
+def merge_inverted(sources: list[tuple[Segment, Bools]], default_language: str) -> Arrays:
     """Of the live documents, with nothing left of the others."""
     arrays = nested("passages", PassageTable.merge([(it.passages, live) for it, live in sources]))
     for field in FIELDS:
-        found = [(segment.field(field), live) for segment, live in sources]
-        if not any(inverted for inverted, _ in found):
-            continue
-        occurrences = joined(
-            [it.occurrences(live) if it else _empty(int(live.sum())) for it, live in found]
-        )
-        arrays |= nested(field.name, invert(occurrences, analyser))
-        if field is not TEXT:
-            lengths = [segment.base_lengths(field)[live] for segment, live in sources]
-            arrays[f"{field.name}.base_lengths"] = np.concatenate(lengths)
+        if any(segment.field(field) for segment, _ in sources):
+            occurrences = joined([_occurrences(segment, field, live) for segment, live in sources])
+            lengths = np.concatenate([it.base_lengths(field)[live] for it, live in sources])
+            arrays |= _inverted(field, occurrences, lengths)
+    paths = [path for it, live in sources for path in it.stored.paths.take(np.flatnonzero(live))]
+    return {**arrays, **_folders(paths, default_language)}
+
+
+def _languages(entries: list[Entry], passages: list[bytes], default: str) -> Ints:
+    """From a passage of each. A title helps where that is short."""
+    texts = (
+        entry.title.encode("utf-8", "replace") + b" " + passage if entry.fields else passage
+        for entry, passage in zip(entries, passages, strict=True)
+    )
+    return np.array([LANGUAGES.index(detect(text, default)) for text in texts], np.uint8)
+
+
+def _short_fields(entries: list[Entry], languages: Ints) -> Arrays:
+    arrays: dict[str, NDArray[Any]] = {}
+    for field in SHORT_FIELDS:
+        if any(values := [entry.value(field) for entry in entries]):
+            pairs = [
+                split_name(value) if field.is_name and not entry.is_folder else (value, "")
+                for value, entry in zip(values, entries, strict=True)
+            ]
+            arrays |= _short_field(field, pairs, languages)
     return arrays
 
 
-def _empty(doc_count: int) -> Occurrences:
-    return tokenize([], np.zeros(doc_count + 1, np.int64))[0]
+def _short_field(field: Field, values: list[tuple[str, str]], languages: Ints) -> Arrays:
+    """Each value comes as its base and its extension."""
+    if field.is_name:
+        values = [(split_into_words(base), extension) for base, extension in values]
+    pieces = [piece.encode("utf-8", "replace") for pair in values for piece in pair]
+    found, starts = tokenize(pieces, np.arange(0, len(pieces) + 1, 2), languages)
+    return _inverted(field, found, narrow(starts[1::2] - starts[::2]))
+
+
+def _inverted(field: Field, found: Occurrences, base_lengths: Ints) -> Arrays:
+    arrays = {**invert(found), "base_lengths": base_lengths}
+    if field.is_name:
+        arrays |= nested("pieces", pack_pieces(InvertedField(arrays)))
+    return nested(field.name, arrays)
+
+
+def _folders(paths: list[str], language: str) -> Arrays:
+    arrays, names = pack_folders(paths)
+    languages = np.full(len(names), LANGUAGES.index(language))
+    return {
+        **nested("folders", arrays),
+        **_short_field(FOLDER_NAMES, [(it, "") for it in names], languages),
+    }
+
+
+def _occurrences(segment: Segment, field: Field, live: Bools) -> Occurrences:
+    if inverted := segment.field(field):
+        return inverted.occurrences(live)
+    return tokenize([], np.zeros(int(live.sum()) + 1, np.int64), segment.text.languages[live])[0]

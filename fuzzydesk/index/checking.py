@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from whoosh.index import EmptyIndexError, open_dir
-from whoosh.qparser import MultifieldParser
+from whoosh.qparser import QueryParser
 
 from fuzzydesk.index.arrayfile import DamagedIndexError, verify
 from fuzzydesk.index.storage import SealedStorage
 from fuzzydesk.index.whoosh_adapter import WORDS
-from fuzzydesk.schema import PROMINENT_FIELDS, TEXT
+from fuzzydesk.schema import TEXT
 
 
 def verify_files(folder: Path) -> tuple[list[str], list[str]]:
@@ -31,10 +31,9 @@ def verify_files(folder: Path) -> tuple[list[str], list[str]]:
 
 
 def whoosh_matches(folder: Path, queries: list[str]) -> list[set[int]]:
-    """The documents that each finds, in the fields that a plain word is looked for in."""
-    index, names = open_dir(str(folder)), [field.name for field in (TEXT, *PROMINENT_FIELDS)]
-    by_stem = MultifieldParser(names, index.schema)
-    by_word = MultifieldParser([name + WORDS for name in names], index.schema)
+    """The documents that each finds in their text."""
+    index = open_dir(str(folder))
+    by_stem, by_word = (QueryParser(TEXT.name + suffix, index.schema) for suffix in ("", WORDS))
     with index.searcher() as searcher:
         parsed = ((by_word if "*" in query else by_stem).parse(query) for query in queries)
         return [set(searcher.docs_for_query(query)) for query in parsed]

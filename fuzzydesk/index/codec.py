@@ -13,6 +13,7 @@ import numpy as np
 from whoosh.codec.whoosh3 import W3Codec, W3Segment
 
 from fuzzydesk.arrays import Bools
+from fuzzydesk.index.arrayfile import read_arrays
 from fuzzydesk.index.segment import Segment
 from fuzzydesk.index.whoosh_adapter import DocumentReader, TermsReader
 
@@ -40,7 +41,8 @@ class PackedSegment(W3Segment):
         return [self.stored_file, self.inverted_file, *self.sidecars.values()]
 
     def open(self, folder: Path) -> Segment:
-        return Segment(folder / self.stored_file, folder / self.inverted_file)
+        stored, inverted = files = folder / self.stored_file, folder / self.inverted_file
+        return Segment(self.segment_id(), read_arrays(stored), read_arrays(inverted), files)
 
     def live(self) -> Bools:
         live = np.ones(self.doc_count_all(), bool)

@@ -52,6 +52,7 @@ class Columns:
     digest = _Declared(np.uint64)
     fingerprint = _Declared(np.uint64)
     message = _Declared(np.uint64)
+    is_folder = _Declared(bool)
     unfinished = _Declared(bool, attrgetter("unfinished"))
     stamp_size = _Declared(np.int64, attrgetter("stamp.size"))
     stamp_modified_ns = _Declared(np.int64, attrgetter("stamp.modified_ns"))

@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 
-from fuzzydesk.analysis.analyser import Analyser
 from fuzzydesk.analysis.chunks import TooManyWordsError
 from fuzzydesk.arrays import Ints
 from fuzzydesk.document import NO_MEMORY
@@ -41,11 +40,10 @@ class Commit:
         before: Snapshot,
         segments: list[PackedSegment],
         data: CommitData,
-        analyser: Analyser,
         builders: Mapping[str, SidecarBuilder],
     ) -> None:
         """It changes `segments` and `data` in place."""
-        self._folder, self._before, self._analyser = folder, before, analyser
+        self._folder, self._before = folder, before
         self._segments, self._data, self._builders = segments, data, builders
         self._readers = {reader.segment.id: reader for reader in before.readers}
 
@@ -67,7 +65,7 @@ class Commit:
         costs = np.cumsum([entry.cost for entry in entries])
         if costs[-1] <= _MAX_SEGMENT_BYTES:
             with _if_memory_allows():
-                self._add(entries, lambda: invert_entries(entries, self._analyser))
+                self._add(entries, lambda: invert_entries(entries, self._data.language))
                 return
         if len(entries) > 1:
             half = max(1, int(costs.searchsorted(costs[-1] / 2)))
@@ -82,7 +80,9 @@ class Commit:
             mmap.mmap(-1, _HEADROOM),
             tempfile.TemporaryFile(dir=self._folder) as file,
         ):
-            self._add(entries, lambda: invert_large_entry(entries[0], self._analyser, Spool(file)))
+            self._add(
+                entries, lambda: invert_large_entry(entries[0], self._data.language, Spool(file))
+            )
             return
         if only_copy:
             raise MemoryError
@@ -100,7 +100,7 @@ class Commit:
             del self._readers[reader.segment.id]
         self._segments[:] = [it for it in self._segments if it.segment_id() in self._readers]
         self._append(
-            lambda: merge_inverted([(it.segment, it.live) for it in readers], self._analyser),
+            lambda: merge_inverted([(it.segment, it.live) for it in readers], self._data.language),
             lambda: StoredDocuments.merge([(it.segment.stored, it.live) for it in readers]),
             copies,
         )

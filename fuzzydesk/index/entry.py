@@ -93,6 +93,7 @@ class Entry:
     secret: str = ""  # this and the next two are as in `Document`
     message: int = 0
     bookmark: Bookmark | None = None
+    is_folder: bool = False  # only in memory: see `results/folders.py`
     # Not stored. These messages stay although an earlier version of the mailbox gave them.
     unchanged: Container[int] | None = None
     # Not stored. The segment and number that it was copied from, whose sidecar rows follow it.

@@ -5,39 +5,39 @@ share a *stem*. For the two documents "cats chase cat" and "chase":
 
     starts          [0, 3, 4]        each document's first position, and the end
     stems           [cat, chase]     as ascending hashes
-    spellings       [cats, cat, chase]
+    spellings       [cat, cats, chase]
     stem_words      [0, 2, 3]        CSR offsets into the spellings, by stem
-    positions       [0, 2, 1, 3]
+    positions       [2, 0, 1, 3]
     word_positions  [0, 1, 2, 4]     CSR offsets into the positions, by word
     docs, counts    [0, 0, 1], [2, 1, 1]
+    flags           for each of those, `OPENS` and one bit for each form that the document has
     stem_postings   [0, 1, 3]        CSR offsets into docs and counts, by stem
 """
 
-from array import array
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fuzzydesk.analysis.analyser import Analyser, is_topical, stem_ids
-from fuzzydesk.analysis.chunks import TooManyWordsError, intern_chunks, words_of
-from fuzzydesk.analysis.tokens import fold
+from fuzzydesk.analysis.chunks import ALSO, TooManyWordsError, intern_chunks, words_of
 from fuzzydesk.arrays import (
     NO_INTS,
     Bools,
     Ints,
-    locate,
     numbering,
     offsets_of,
     row_ids,
     run_lengths,
     sort_pairs,
+    take_rows,
 )
 from fuzzydesk.document import LINE_END_HYPHEN
-from fuzzydesk.index.arrayfile import Arrays, Strings, narrow, nested
+from fuzzydesk.index.arrayfile import Arrays, narrow
+from fuzzydesk.index.dictionary import pack_dictionary
 
 OPENING_TOKENS = 15  # where a document says what it is about
+OPENS = 0x80  # in a posting's flags: it is among those
 
 # These bound the memory of inverting one segment. Files of ids and hashes reach `MAX_WORDS` first.
 MAX_TOKENS = 4_800_000
@@ -56,9 +56,12 @@ class Occurrences:
     breaks: Ints  # where a word broken at a line's end stands, and both its parts too
     fragments: Bools  # by position: in an identifier or a footer, so not for term vectors
     gaps: Ints  # positions that no phrase may reach from the one before
+    languages: Ints  # by document, as places in `LANGUAGES`
 
 
-def tokenize(pieces: Iterable[bytes], doc_offsets: Ints) -> tuple[Occurrences, Ints]:
+def tokenize(
+    pieces: Iterable[bytes], doc_offsets: Ints, languages: Ints
+) -> tuple[Occurrences, Ints]:
     """Also returns each piece's first position. `doc_offsets` groups the pieces into documents."""
     distinct, stream, piece_offsets = intern_chunks(list(pieces))
     numbers = numbering()
@@ -73,67 +76,58 @@ def tokenize(pieces: Iterable[bytes], doc_offsets: Ints) -> tuple[Occurrences, I
     places = np.repeat(chunks.starts[stream] - firsts[:-1], sizes)
     places += np.arange(len(places), dtype=np.int32)
     piece_starts = firsts[piece_offsets].astype(np.int64)
-    words, positions, breaks = _add_broken_parts(numbers, flat[places])
+    words, positions, breaks = _add_readings(numbers, flat[places])
     starts = piece_starts[doc_offsets]
     fragments = chunks.fragments[places]
-    found = Occurrences(list(numbers), words, positions, starts, breaks, fragments, NO_INTS)
+    found = Occurrences(
+        list(numbers), words, positions, starts, breaks, fragments, NO_INTS, languages
+    )
     return found, piece_starts[:-1]
 
 
-def _add_broken_parts(numbers: defaultdict[str, int], words: Ints) -> tuple[Ints, Ints, Ints]:
-    """Nothing tells "cap-tions" from "well-known" at a line's end, so both readings are kept."""
+def _add_readings(numbers: defaultdict[str, int], words: Ints) -> tuple[Ints, Ints, Ints]:
+    """Adds the words that share a position with another. Also returns the positions of breaks.
+
+    Those are closed forms, and the parts of a word broken at a line's end: nothing tells
+    "cap-tions" from "well-known" there, so both readings are kept.
+    """
     positions = np.arange(len(words), dtype=np.uint32)
-    broken = {number: word for word, number in numbers.items() if LINE_END_HYPHEN in word}
-    if not broken:
+    several = [it for it in numbers if ALSO in it or LINE_END_HYPHEN in it]
+    if not several:
         return words, positions, NO_INTS
-    breaks = np.flatnonzero(np.isin(words, list(broken)))
-    extra_words, extra_positions = array("I"), array("I")
-    for position in breaks.tolist():
-        parts = list(filter(None, broken[int(words[position])].split(LINE_END_HYPHEN)))
-        words[position] = numbers["".join(parts)]
-        if len(parts) > 1:
-            extra_words.extend(map(numbers.__getitem__, set(parts)))
-            extra_positions.extend([position] * len(set(parts)))
-    return np.append(words, extra_words), np.append(positions, extra_positions), breaks
+    rows = np.zeros(len(numbers), np.int32)
+    rows[[numbers[it] for it in several]] = np.arange(1, len(several) + 1)
+    at = np.flatnonzero(rows[words] != 0)
+    rows = rows[words[at]] - 1
+    others: list[int] = []
+    mains, sizes, broken = [], [], []
+    for text in several:
+        word, *closed = text.split(ALSO)
+        pieces = list(filter(None, word.split(LINE_END_HYPHEN)))
+        own = closed + (sorted(set(pieces)) if len(pieces) > 1 else [])
+        mains.append(numbers["".join(pieces)])
+        others += map(numbers.__getitem__, own)
+        sizes.append(len(own))
+        broken.append(LINE_END_HYPHEN in word)
+    words[at] = np.array(mains)[rows]
+    places, counts = take_rows(offsets_of(np.array(sizes)), rows)
+    words = np.append(words, np.array(others, np.uint32)[places])
+    return words, np.append(positions, np.repeat(positions[at], counts)), at[np.array(broken)[rows]]
 
 
-@dataclass(frozen=True, slots=True)
-class Dictionary:
-    """Words in the order of their stems, so that the positions of all forms are one slice."""
-
-    arrays: Arrays
-    renumber: Ints  # by a word's number in the input: its number in `arrays`
-    stem_of: Ints  # likewise: its stem
-    stop: Bools  # by stem
-
-
-def make_dictionary(
-    spellings: list[str], frequency: Ints, at_breaks: Ints, analyser: Analyser
-) -> Dictionary:
-    """`frequency` is how often each spelling occurs, and `at_breaks` how often at a line's end."""
-    used = np.flatnonzero(frequency)
-    spellings = [spellings[number] for number in used.tolist()]
-    folded = list(map(fold, spellings))
-    stem_texts = analyser.stems(folded)
-    stems, first_word, word_stems = np.unique(
-        stem_ids(stem_texts), return_index=True, return_inverse=True
-    )
-    order = np.argsort(word_stems, kind="stable")
-    renumber, stem_of = np.zeros((2, len(frequency)), np.uint32)
-    renumber[used[order]], stem_of[used] = np.arange(len(used)), word_stems
-    stop = locate(analyser.stop_stems, stems)[1]
-    vague = locate(analyser.vague_stems, stems)[1]
-    whole = np.fromiter(map(is_topical, folded), bool) & (frequency > at_breaks)[used]
-    arrays = {
-        **nested("spellings", Strings.pack(spellings[number] for number in order.tolist())),
-        **nested("stem_texts", Strings.pack(stem_texts[number] for number in first_word.tolist())),
-        "stems": stems,
-        "topical": (np.bincount(word_stems, whole, len(stems)) > 0) & ~stop & ~vague,
-        "stem_words": narrow(offsets_of(np.bincount(word_stems))),
-        "alphabetical": renumber[used[sorted(range(len(used)), key=folded.__getitem__)]],
-        "word_positions": narrow(offsets_of(frequency[used[order]])),
-    }
-    return Dictionary(arrays, renumber, stem_of, stop)
+def _by_language(found: Occurrences, doc_at: Ints) -> tuple[Occurrences, Ints]:
+    """Gives each language words of its own. Also returns each word's language."""
+    size = len(found.spellings)
+    languages, ranks = np.unique(found.languages, return_inverse=True)
+    if len(languages) < 2:
+        return found, np.resize(languages, size)
+    keys = ranks.astype(np.uint32)[doc_at] * size + found.words
+    used = np.zeros(len(languages) * size, bool)
+    used[keys] = True
+    kept = np.flatnonzero(used)
+    spellings = [found.spellings[number] for number in (kept % size).tolist()]
+    words = (np.cumsum(used, dtype=np.uint32) - 1)[keys]
+    return replace(found, spellings=spellings, words=words), languages[kept // size]
 
 
 def frequencies(found: Occurrences) -> tuple[Ints, Ints]:
@@ -145,21 +139,28 @@ def frequencies(found: Occurrences) -> tuple[Ints, Ints]:
     return np.bincount(found.words, minlength=size), np.bincount(at_breaks, minlength=size)
 
 
-def invert(found: Occurrences, analyser: Analyser) -> Arrays:
+def invert(found: Occurrences) -> Arrays:
     """The arrays that `InvertedField` reads."""
-    dictionary = make_dictionary(found.spellings, *frequencies(found), analyser)
+    doc_at = row_ids(found.starts)[found.positions]
+    found, languages = _by_language(found, doc_at)
+    dictionary = pack_dictionary(found.spellings, languages, *frequencies(found))
     # Sorting (word, position) gives the positions, and sorting (stem, document) the postings.
     positions = sort_pairs(dictionary.renumber[found.words], found.positions).astype(np.uint32)
-    stem_at, doc_at = dictionary.stem_of[found.words], row_ids(found.starts)[found.positions]
-    pairs, counts = run_lengths(sort_pairs(stem_at, doc_at))
-    # A posting `opens` its document if one of its positions is among the first.
     early = np.flatnonzero(
         found.positions < (found.starts + OPENING_TOKENS).astype(np.uint32)[doc_at]
     )
-    opens = np.zeros(len(pairs), bool)
-    opens[pairs.searchsorted(sort_pairs(stem_at[early], doc_at[early]))] = True
-    del stem_at, doc_at
-    posting_stems, docs = (pairs >> 32).astype(np.uint32), pairs.astype(np.uint32)
+    # The low byte of each key carries that occurrence's flags.
+    keys = (dictionary.stem_of.astype(np.uint64) << 32 | 1 << dictionary.form_of)[found.words]
+    keys |= (doc_at << 8).view(np.uint32)
+    keys[early] |= OPENS
+    del doc_at
+    keys.sort()
+    flags = keys.astype(np.uint8)
+    keys >>= 8
+    pairs, counts = run_lengths(keys)
+    del keys
+    flags = np.bitwise_or.reduceat(flags, offsets_of(counts)[:-1]) if len(pairs) else flags
+    posting_stems, docs = (pairs >> 24).astype(np.uint32), pairs.astype(np.uint32) & 0xFFFFFF
     content = ~dictionary.stop[posting_stems]
     doc_count = len(found.starts) - 1
     return {
@@ -168,7 +169,8 @@ def invert(found: Occurrences, analyser: Analyser) -> Arrays:
         "stem_postings": narrow(offsets_of(np.bincount(posting_stems))),
         "docs": narrow(docs),
         "counts": narrow(counts),
-        "opens": opens,
+        "flags": flags,
+        "languages": found.languages.astype(np.uint8),
         "starts": found.starts.astype(np.uint32),
         "gaps": found.gaps.astype(np.uint32),
         "breaks": found.breaks.astype(np.uint32),

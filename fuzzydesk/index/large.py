@@ -15,22 +15,28 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzydesk.analysis.analyser import Analyser, stem_ids
+from fuzzydesk.analysis.analyser import LANGUAGES, stem_ids
 from fuzzydesk.analysis.tokens import fold
 from fuzzydesk.arrays import NO_INTS, Ints, numbering, offsets_of, ranges, sort_pairs
 from fuzzydesk.index.arrayfile import Strings, Writable, section
+from fuzzydesk.index.dictionary import PackedDictionary, pack_dictionary
 from fuzzydesk.index.inversion import (
     OPENING_TOKENS,
-    Dictionary,
+    OPENS,
     Occurrences,
     frequencies,
-    make_dictionary,
     tokenize,
 )
 from fuzzydesk.index.passages import TextLayout
 
 SLICE = 1_500_000  # bytes of text; so few always fit the limits of `tokenize`
-_OFFSETS = ("spellings.bounds", "stem_texts.bounds", "stem_words", "word_positions")
+_OFFSETS = (
+    "spellings.bounds",
+    "folded.bounds",
+    "compound_texts.bounds",
+    "stem_words",
+    "word_positions",
+)
 
 
 class Spool:
@@ -57,24 +63,25 @@ class Spool:
 
 
 def invert_large(
-    layout: TextLayout, text_size: int, analyser: Analyser, spool: Spool
+    layout: TextLayout, text_size: int, language: int, spool: Spool
 ) -> tuple[Writable, Ints]:
     """What `tokenize` and `invert` would give: the field's arrays, and each piece's start."""
     buckets = text_size // SLICE + 1
     tokens, first_words, breaks = 0, [NO_INTS], [NO_INTS]
     for pieces in _slices(layout.pieces()):
-        found, starts = tokenize(pieces, np.array([0, len(pieces)]))
-        _distribute(found, tokens, buckets, analyser, spool)
+        found, starts = tokenize(pieces, np.array([0, len(pieces)]), np.array([language]))
+        _distribute(found, tokens, buckets, language, spool)
         first_words.append(starts + tokens)
         breaks.append(found.breaks + tokens)
         tokens += int(found.starts[-1])
     output = _Output(spool, buckets)
     for bucket in range(buckets):
-        output.add(*_gather(bucket, analyser, spool))
+        output.add(*_gather(bucket, language, spool))
     piece_starts = np.concatenate(first_words)
     return {
         **output.arrays(),
         "gaps": layout.gaps(piece_starts).astype(np.uint32),
+        "languages": np.array([language], np.uint8),
         "starts": np.array([0, tokens], np.uint32),
         "breaks": np.concatenate(breaks).astype(np.uint32),
         "fragments": np.zeros(-(-tokens // 8), np.uint8),  # only learning would use them
@@ -92,27 +99,24 @@ def _slices(text: Iterator[bytes]) -> Iterator[list[bytes]]:
         yield pieces
 
 
-def _distribute(
-    found: Occurrences, offset: int, buckets: int, analyser: Analyser, spool: Spool
-) -> None:
+def _distribute(found: Occurrences, offset: int, buckets: int, language: int, spool: Spool) -> None:
     frequency, at_breaks = frequencies(found)
-    top_bits = stem_ids(analyser.stems(list(map(fold, found.spellings)))) >> 32
+    top_bits = stem_ids(list(map(fold, found.spellings)), LANGUAGES[language]) >> 32
     bucket_of = ((top_bits * buckets) >> 32).astype(np.int64)
     order = np.argsort(bucket_of, kind="stable")
     positions = sort_pairs(np.argsort(order)[found.words], found.positions + offset)
-    spellings = [found.spellings[number] for number in order.tolist()]
     starts = offsets_of(frequency[order])
     cuts = offsets_of(np.bincount(bucket_of, minlength=buckets)).tolist()
     for bucket, (start, stop) in enumerate(pairwise(cuts)):
-        words = order[start:stop]
-        spool.add_words(("words", bucket), spellings[start:stop])
+        words = order[start:stop][frequency[order[start:stop]] > 0]
+        spool.add_words(("words", bucket), [found.spellings[word] for word in words.tolist()])
         spool.add(
             ("counts", bucket), np.append(frequency[words], at_breaks[words]).astype(np.int32)
         )
         spool.add(("positions", bucket), positions[starts[start] : starts[stop]].astype(np.uint32))
 
 
-def _gather(bucket: int, analyser: Analyser, spool: Spool) -> tuple[Dictionary, Ints]:
+def _gather(bucket: int, language: int, spool: Spool) -> tuple[PackedDictionary, Ints]:
     """A bucket's words, and their positions one word after another."""
     numbers = numbering()
     slices = [
@@ -124,7 +128,9 @@ def _gather(bucket: int, analyser: Analyser, spool: Spool) -> tuple[Dictionary, 
     totals = np.zeros((2, len(numbers)), np.int64)
     for words, counts in slices:
         totals[:, words] += counts
-    dictionary = make_dictionary(list(numbers), totals[0], totals[1], analyser)
+    dictionary = pack_dictionary(
+        list(numbers), np.full(len(numbers), language), totals[0], totals[1]
+    )
     free = dictionary.arrays["word_positions"].astype(np.int64)[dictionary.renumber]
     positions = np.empty(totals[0].sum(), np.uint32)
     for (words, counts), piece in zip(slices, spool.pieces(("positions", bucket)), strict=True):
@@ -145,13 +151,15 @@ class _Output:
         for name in self._ends:
             spool.add(name, np.zeros(1, np.uint32))
 
-    def add(self, dictionary: Dictionary, positions: Ints) -> None:
+    def add(self, dictionary: PackedDictionary, positions: Ints) -> None:
         arrays, stems = dict(dictionary.arrays), len(dictionary.stop)
         self._distribute_by_letters(dictionary)
         del arrays["alphabetical"]
         starts = arrays["word_positions"].astype(np.int64)
         counts = np.diff(starts[arrays["stem_words"]])
-        early = offsets_of((positions[starts[:-1]] < OPENING_TOKENS).view(np.uint8))
+        flags = np.zeros(len(starts) - 1, np.uint8)
+        flags[dictionary.renumber] = 1 << dictionary.form_of
+        flags[positions[starts[:-1]] < OPENING_TOKENS] |= OPENS
         self._length += int(counts[~dictionary.stop].sum())
         self._distinct += int(np.count_nonzero(~dictionary.stop))
         arrays |= {
@@ -159,7 +167,8 @@ class _Output:
             "stem_postings": np.arange(stems + 1),
             "docs": np.zeros(stems, np.uint8),
             "counts": counts.astype(np.uint32),
-            "opens": np.diff(early[arrays["stem_words"]]) > 0,
+            "flags": np.bitwise_or.reduceat(flags, arrays["stem_words"][:-1]) if stems else flags,
+            "compounds": arrays["compounds"] + self._ends["stem_words"],
         }
         for name, end in self._ends.items():
             self._ends[name] += int(arrays[name][-1])
@@ -176,9 +185,9 @@ class _Output:
             "distinct": np.array([self._distinct], np.uint32),
         }
 
-    def _distribute_by_letters(self, dictionary: Dictionary) -> None:
+    def _distribute_by_letters(self, dictionary: PackedDictionary) -> None:
         order = dictionary.arrays["alphabetical"]
-        folded = list(map(fold, Strings(section("spellings", dictionary.arrays)).take(order)))
+        folded = Strings(section("folded", dictionary.arrays)).take(order)
         if not folded:
             return
         if self._splitters is None:  # ids are hashes, so one bucket is a fair sample of the words

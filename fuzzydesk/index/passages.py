@@ -47,6 +47,13 @@ class TextLayout:
         for piece in self._pieces:
             yield piece.encode("utf-8", "replace") if isinstance(piece, str) else decompress(piece)
 
+    def middles(self) -> list[int]:
+        """By document, the piece in the middle of its body; -1 if it has none."""
+        body = np.flatnonzero(self._numbers >= 0)
+        offsets = body.searchsorted(self.doc_offsets)
+        middles = np.append(body, -1)[(offsets[:-1] + offsets[1:]) // 2]
+        return np.where(np.diff(offsets) > 0, middles, -1).tolist()
+
     def gaps(self, piece_starts: Ints) -> Ints:
         """The positions inside documents at which one field's value ends and another's starts."""
         return piece_starts[(self._numbers <= 0) & ~self._opens_doc]

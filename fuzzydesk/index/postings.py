@@ -6,9 +6,19 @@ from itertools import product, starmap
 
 import numpy as np
 
-from fuzzydesk.analysis.tokens import fold
-from fuzzydesk.arrays import Bools, Ints, numbering, offsets_of, row_ids, sort_pairs, take_rows
-from fuzzydesk.index.arrayfile import Arrays, Strings, section
+from fuzzydesk.analysis.tokens import shown
+from fuzzydesk.arrays import (
+    Bools,
+    Ints,
+    locate,
+    numbering,
+    offsets_of,
+    row_ids,
+    sort_pairs,
+    take_rows,
+)
+from fuzzydesk.index.arrayfile import Arrays
+from fuzzydesk.index.dictionary import Dictionary
 from fuzzydesk.index.inversion import Occurrences
 
 _FEW_WORDS = 16
@@ -16,46 +26,36 @@ _FEW_WORDS = 16
 
 class InvertedField:
     def __init__(self, arrays: Arrays) -> None:
-        self.stems: Ints = arrays["stems"]  # ids, ascending; "a stem" below is an index into this
-        self.stem_texts = Strings(section("stem_texts", arrays))
-        self.topical: Bools = arrays["topical"]
+        self.arrays = arrays
+        self.dictionary = Dictionary(arrays)
+        self.stems, self.topical = self.dictionary.stems, self.dictionary.topical
         self.stem_postings: Ints = arrays["stem_postings"]
         self.docs: Ints = arrays["docs"]
         self.counts: Ints = arrays["counts"]
-        self.opens: Bools = arrays["opens"]  # by posting: it is among the document's first tokens
-        self.spellings = Strings(section("spellings", arrays))
+        self.flags: Ints = arrays["flags"]
         self.starts: Ints = arrays["starts"]
         self.tokens = int(self.starts[-1])
         self.breaks: Ints = arrays["breaks"]
         self.gaps: Ints = arrays["gaps"]
+        self.languages: Ints = arrays["languages"]
         self.lengths: Ints = arrays["lengths"]  # this and the next leave out stop words
         self.distinct: Ints = arrays["distinct"]
         self._fragments = arrays["fragments"]
-        self._stem_words: Ints = arrays["stem_words"]
-        self._alphabetical: Ints = arrays["alphabetical"]
+        self._stem_words = self.dictionary.stem_words
         self._word_positions: Ints = arrays["word_positions"]
         self.all_positions: Ints = arrays["positions"]
 
-    def forms(self, stem_id: int) -> Ints:
-        """The words that have this stem."""
-        return np.arange(*self._row_of(stem_id, self._stem_words))
-
     def forms_in(self, stem_id: int, doc: int) -> dict[str, int]:
-        """How often a document has each spelling of a stem, for those that it has."""
+        """How often a document has each form of a stem, as it is shown, for those that it has."""
         view, bounds = self.all_positions.data, self._word_positions.data
         start, stop = self.starts.item(doc), self.starts.item(doc + 1)
-        found = {}
-        for word in range(*self._row_of(stem_id, self._stem_words)):
+        found: dict[str, int] = {}
+        for word in self.dictionary.words_of(stem_id):
             first = bisect_left(view, start, bounds[word], end := bounds[word + 1])
             if first < end and view[first] < stop:
-                found[self.spellings[word]] = bisect_left(view, stop, first, end) - first
+                form = shown(self.dictionary.spellings[word])
+                found[form] = found.get(form, 0) + bisect_left(view, stop, first, end) - first
         return found
-
-    def starting_with(self, prefix: str) -> Ints:
-        def place(text: str) -> int:
-            return bisect_left(self._alphabetical.data, text, key=lambda w: fold(self.spellings[w]))
-
-        return self._alphabetical[place(prefix) : place(prefix + "\U0010ffff")].astype(np.int64)
 
     def frequencies(self, words: Ints) -> Ints:
         return self._word_positions[words + 1] - self._word_positions[words]
@@ -65,9 +65,16 @@ class InvertedField:
         start, stop = self._word_positions[self._stem_words[np.array(places)]].astype(np.int64)
         return stop - start
 
-    def stems_of(self, words: Ints) -> Ints:
-        places = self._stem_words.searchsorted(words.astype(self._stem_words.dtype), "right")
-        return self.stems[places - 1]
+    def stands_at(self, words: Ints, positions: Ints) -> Bools:
+        """Whether one of the words is at each position."""
+        positions = positions.astype(np.uint32, copy=False)
+        if len(words) > _FEW_WORDS:
+            return locate(self.positions(words), positions)[1]
+        found, offsets = np.zeros(len(positions), bool), self._word_positions.item
+        for word in words.tolist():
+            own = self.all_positions[offsets(word) : offsets(word + 1)]
+            found |= own.take(own.searchsorted(positions), mode="clip") == positions
+        return found
 
     def positions(self, words: Ints, within: Ints | None = None) -> Ints:
         """Where any of the words stands, ascending; if given, only `within` these documents."""
@@ -107,14 +114,8 @@ class InvertedField:
         places = self.stems.searchsorted(stem_ids), self.stems.searchsorted(stem_ids, "right")
         return self.stem_postings[np.array(places).T]
 
-    def postings_of(self, stem_id: int) -> slice:
-        return slice(*self._row_of(stem_id, self.stem_postings))
-
-    def _row_of(self, stem_id: int, offsets: Ints) -> tuple[int, int]:
-        stems = self.stems.data
-        stem = bisect_left(stems, stem_id)
-        found = stem < len(stems) and stems[stem] == stem_id
-        return (offsets.item(stem), offsets.item(stem + 1)) if found else (0, 0)
+    def postings_of(self, stem: int) -> slice:
+        return slice(self.stem_postings.item(stem), self.stem_postings.item(stem + 1))
 
     def live_postings(self, live: Bools) -> Ints:
         """`stem_postings` as it would be without the deleted documents."""
@@ -134,6 +135,11 @@ class InvertedField:
         result[self.all_positions] = row_ids(self._word_positions[self._stem_words])
         return result
 
+    def words_in_order(self) -> Ints:
+        result = np.zeros(self.tokens, np.int32)
+        result[self.all_positions] = row_ids(self._word_positions)
+        return result
+
     def positions_by_stem(self) -> Ints:
         """All positions, by stem and then ascending."""
         stems = row_ids(self._word_positions[self._stem_words])
@@ -151,8 +157,10 @@ class InvertedField:
             gaps = gaps[gaps < len(kept)]  # an empty last value starts at the end
             gaps = moved[gaps[kept[gaps]]]
         starts = offsets_of(sizes[live])
-        spellings = self.spellings.to_list()
-        return Occurrences(spellings, words, positions, starts, breaks, fragments, gaps)
+        spellings = self.dictionary.spellings.to_list()
+        return Occurrences(
+            spellings, words, positions, starts, breaks, fragments, gaps, self.languages[live]
+        )
 
 
 def joined(parts: list[Occurrences]) -> Occurrences:
@@ -169,5 +177,12 @@ def joined(parts: list[Occurrences]) -> Occurrences:
     join = np.concatenate
     starts, fragments = offsets_of(join(sizes)), join([part.fragments for part in parts])
     return Occurrences(
-        list(numbers), join(words), join(positions), starts, join(breaks), fragments, join(gaps)
+        list(numbers),
+        join(words),
+        join(positions),
+        starts,
+        join(breaks),
+        fragments,
+        join(gaps),
+        join([part.languages for part in parts]),
     )

@@ -32,7 +32,7 @@ class OldIndex:
     def entries(self, rescue: Rescue) -> Iterator[Entry]:
         """All live documents, or those that `rescue` keeps if it `needs_reading`."""
         for listed in self._intact:
-            stored = self._stored(self._folder / listed.stored_file)
+            stored = self._stored(read_arrays(self._folder / listed.stored_file))
             origin = Origin(self._sidecars(listed), None)
             for doc in np.flatnonzero(listed.live()).tolist():
                 load = partial(_load, stored, origin, doc)

@@ -6,25 +6,57 @@ from pathlib import Path
 import numpy as np
 
 from fuzzydesk.arrays import Bools, Ints
-from fuzzydesk.index.arrayfile import read_arrays, release, section
+from fuzzydesk.filetypes import FileType, file_type
+from fuzzydesk.index.arrayfile import Arrays, release, section
+from fuzzydesk.index.folders import Folders
 from fuzzydesk.index.inversion import MAX_TOKENS, TOKENS_PER_WORD
+from fuzzydesk.index.labels import Labels
 from fuzzydesk.index.passages import DocumentText, PassageTable
+from fuzzydesk.index.pieces import Pieces
 from fuzzydesk.index.postings import InvertedField
 from fuzzydesk.index.stored import StoredDocuments
-from fuzzydesk.schema import TEXT, Field
+from fuzzydesk.schema import SENDER, TEXT, Field
 
+_TYPES = tuple(FileType)
 _TOKENS_PER_DOCUMENT = 50  # what its names and columns cost in memory
 
 
+# Not in the schema: its "documents" are the distinct names of a segment's folders.
+FOLDER_NAMES = Field("folder", is_name=True)
+
+
 class Segment:
-    def __init__(self, stored_file: Path, inverted_file: Path) -> None:
-        self.id, self.files = stored_file.stem, (stored_file, inverted_file)
-        self.stored = StoredDocuments(stored_file)
+    def __init__(
+        self, id: str, stored: Arrays, inverted: Arrays, files: tuple[Path, ...] = ()
+    ) -> None:
+        self.id, self.files, self._arrays = id, files, inverted
+        self.stored = StoredDocuments(stored)
         self.size = self.stored.size
-        self._arrays = read_arrays(inverted_file)
-        self.text = InvertedField(section(TEXT.name, self._arrays))
+        self.text = InvertedField(section(TEXT.name, inverted))
         self._fields: dict[Field, InvertedField | None] = {TEXT: self.text}
-        self.passages = PassageTable(section("passages", self._arrays))
+        self._pieces: dict[Field, Pieces] = {}
+        self.passages = PassageTable(section("passages", inverted))
+
+    @cached_property
+    def folders(self) -> Folders:
+        return Folders(section("folders", self._arrays))
+
+    @cached_property
+    def types(self) -> Labels:
+        """Each document's `FileType`. A message needs no extension."""
+        extensions = self.stored.extensions
+        codes = np.array([_TYPES.index(file_type(it)) for it in extensions.values])[
+            extensions.codes
+        ]
+        is_message = self.base_lengths(SENDER) > 0
+        codes[is_message & (codes == _TYPES.index(FileType.OTHER))] = _TYPES.index(FileType.MAIL)
+        codes[self.stored.columns.is_folder] = _TYPES.index(FileType.FOLDER)
+        return Labels(list(_TYPES), codes)
+
+    def pieces(self, field: Field) -> Pieces | None:
+        if field not in self._pieces and (inverted := self.field(field)):
+            self._pieces[field] = Pieces(inverted)
+        return self._pieces.get(field)
 
     def field(self, field: Field) -> InvertedField | None:
         """None if no document here has it."""
@@ -51,8 +83,8 @@ class Segment:
     def merge_cost(self) -> int:
         """A measure of the memory that merging it takes, in tokens."""
         text = self.text
-        stored = text.spellings.nbytes + self.stored.text_bytes
-        return max(self._tokens, TOKENS_PER_WORD * len(text.spellings), stored // 8)
+        stored = text.dictionary.spellings.nbytes + self.stored.text_bytes
+        return max(self._tokens, TOKENS_PER_WORD * len(text.dictionary.spellings), stored // 8)
 
     def live_merge_cost(self, live: Bools) -> int:
         if live.all():

@@ -8,17 +8,18 @@ from itertools import accumulate
 
 import numpy as np
 
+from fuzzydesk.analysis.analyser import LANGUAGES
 from fuzzydesk.arrays import Bools, Floats, Ints, Sparse, concatenate, locate
 from fuzzydesk.index import bm25
 from fuzzydesk.index.arrayfile import Arrays, release
 from fuzzydesk.index.columns import Column, Columns, entry_id, path_ids
 from fuzzydesk.index.entry import Entry
+from fuzzydesk.index.matching import NO_POSTINGS, Postings, find, postings
 from fuzzydesk.index.passages import DocumentText
-from fuzzydesk.index.patterns import Pattern, find, postings
+from fuzzydesk.index.patterns import Pattern
 from fuzzydesk.index.segment import Segment
 from fuzzydesk.index.sidecars import Origin
-from fuzzydesk.index.stored import StoredDocuments
-from fuzzydesk.schema import Field
+from fuzzydesk.schema import TEXT, Field
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,8 +146,8 @@ class Snapshot:
     def problem_docs(self) -> Ints:
         return self.docs_with(self.columns.has_problem)
 
-    def where(self, test: Callable[[StoredDocuments], Bools]) -> Bools:
-        return concatenate([test(it.stored) for it in self.segments], bool) & self.live
+    def where(self, test: Callable[[Segment], Bools]) -> Bools:
+        return concatenate([test(it) for it in self.segments], bool) & self.live
 
     # Statistics
 
@@ -154,6 +155,21 @@ class Snapshot:
     def docs_with_text(self) -> int:
         """The N of idf. Files that have only a name say nothing about words."""
         return max(1, int(np.count_nonzero(self.columns.text_size[self.live])))
+
+    @cached_property
+    def languages(self) -> list[str]:
+        """Those of the documents, the commonest first, and the default."""
+        own = concatenate([segment.text.languages for segment in self.segments], np.uint8)
+        counts = np.bincount(
+            own[self.live & (self.columns.text_size > 0)], minlength=len(LANGUAGES)
+        )
+        found = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
+        return list(dict.fromkeys([*(LANGUAGES[it] for it in found), self.language]))
+
+    @cached_property
+    def files(self) -> Bools:
+        """The live documents that are no folders."""
+        return self.live & ~self.columns.is_folder
 
     @cached_property
     def lengths(self) -> Ints:
@@ -214,17 +230,24 @@ class Snapshot:
         counts = concatenate([texts[number].counts[start:stop] for number, start, stop in slices])
         return sizes.sum(1), docs, counts
 
-    def term_freqs(self, pattern: Pattern) -> tuple[Sparse, Ints]:
-        """How often it occurs in each live document's text, and the documents that open with it."""
-        found = [postings(segment.text, pattern) for segment in self.segments]
-        numbered = zip(self.bases, found, strict=False)
-        docs = concatenate([it.docs + np.int64(base) for base, it in numbered])
-        counts = concatenate([it.counts for it in found])
-        opens = concatenate([it.opens for it in found], bool)
+    def postings_of(self, pattern: Pattern, field: Field = TEXT) -> Postings:
+        """In the live documents."""
+        fields = (segment.field(field) for segment in self.segments)
+        found = [postings(it, pattern) if it else NO_POSTINGS for it in fields]
+        numbered = (
+            it._replace(docs=it.docs + np.int64(base))
+            for base, it in zip(self.bases, found, strict=False)
+            if len(it.docs)
+        )
+        whole = Postings(*map(np.concatenate, zip(NO_POSTINGS, *numbered, strict=True)))
         if self.count < self.size:
-            live = np.flatnonzero(self.live[docs])
-            docs, counts, opens = docs[live], counts[live], opens[live]
-        return Sparse(docs, counts.astype(float)), docs[np.flatnonzero(opens)]
+            live = np.flatnonzero(self.live[whole.docs])
+            return Postings._make(column[live] for column in whole)
+        return whole
+
+    def term_freqs(self, pattern: Pattern) -> Sparse:
+        found = self.postings_of(pattern)
+        return Sparse(found.docs, found.counts.astype(float))
 
     def spans(self, pattern: Pattern, field: Field, within: Ints | None = None) -> Located:
         """Each match in the live documents, or in the ascending documents `within`."""

@@ -2,6 +2,9 @@
 
 from collections import Counter
 
+import numpy as np
+
+from fuzzydesk.analysis.tokens import shown
 from fuzzydesk.index.snapshot import Snapshot
 
 
@@ -16,10 +19,10 @@ def usual_spelling(snapshot: Snapshot, stem_id: int) -> str:
     counts: Counter[str] = Counter()
     for reader in snapshot.readers:
         text, intact = reader.segment.text, reader.live.all()
-        for form in text.forms(stem_id)[:, None]:
-            positions = text.positions(form)
+        for word in text.dictionary.words_of(stem_id):
+            positions = text.positions(np.array([word]))
             count = len(positions) if intact else reader.live[text.docs_at(positions)].sum()
-            counts[text.spellings[form[0]]] += int(count)
+            counts[shown(text.dictionary.spellings[word])] += int(count)
     return _commonest(+counts)
 
 

@@ -21,7 +21,7 @@ from fuzzydesk.index.migration import OLD_FORMATS
 from fuzzydesk.system.durable import patiently, sync_folder
 
 INDEX_NAME = "MAIN"
-INVERTED_FORMAT = 1  # raise it when the arrays that `building.py` makes change
+INVERTED_FORMAT = 2  # raise it when the arrays that `building.py` makes change
 
 
 class OutdatedIndexError(UnusableIndexError):
@@ -29,7 +29,7 @@ class OutdatedIndexError(UnusableIndexError):
 
 
 def _derivation() -> str:
-    fields = [(it.name, it.in_text, it.has_extension) for it in schema.FIELDS]
+    fields = [(it.name, it.in_text, it.is_name) for it in schema.FIELDS]
     return json.dumps([INVERTED_FORMAT, analyser.VERSION, fields, schema.SIDECARS])
 
 

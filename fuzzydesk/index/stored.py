@@ -13,7 +13,6 @@ import json
 import os
 from dataclasses import astuple
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -22,7 +21,7 @@ import zstandard
 from fuzzydesk.arrays import Bools, offsets_of
 from fuzzydesk.document import Bookmark, Problem, Reason
 from fuzzydesk.filetypes import extension
-from fuzzydesk.index.arrayfile import Arrays, Strings, narrow, nested, read_arrays, release, section
+from fuzzydesk.index.arrayfile import Arrays, Strings, narrow, nested, release, section
 from fuzzydesk.index.columns import Columns
 from fuzzydesk.index.entry import Entry, Stamp
 from fuzzydesk.index.labels import Labels
@@ -32,8 +31,8 @@ _STRINGS = ("paths", "members", "details")
 
 
 class StoredDocuments:
-    def __init__(self, file: Path) -> None:
-        self._arrays = arrays = read_arrays(file)
+    def __init__(self, arrays: Arrays) -> None:
+        self._arrays = arrays
         self.paths, self.members, self._details = (Strings(section(it, arrays)) for it in _STRINGS)
         self.size = size = len(self.paths)
         # A column that was declared after the file was written reads as zeros.
@@ -73,12 +72,9 @@ class StoredDocuments:
         return self._data.data[start:stop]
 
     @cached_property
-    def folders(self) -> Labels:
-        return Labels.of(path.rpartition(os.sep)[0] for path in self.paths.to_list())
-
-    @cached_property
     def extensions(self) -> Labels:
-        return Labels.of(map(extension, self.names()))
+        names = zip(self.names(), self.columns.is_folder.tolist(), strict=True)
+        return Labels.of("" if is_folder else extension(name) for name, is_folder in names)
 
     def names(self) -> list[str]:
         pairs = zip(self.paths.to_list(), self.members.to_list(), strict=True)

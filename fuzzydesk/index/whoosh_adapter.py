@@ -3,7 +3,8 @@
     index = whoosh.index.open_dir(folder)
     index.searcher().search(QueryParser("text", index.schema).parse("mortgages"))
 
-Each field is there twice: by stem, and with the suffix `_words` by folded word, for wildcards.
+Whoosh's terms are folded words, as a word's stem depends on each document's language. A term finds
+all forms of its stems, or in the field's twin with the suffix `_words` only that very word.
 """
 
 from bisect import bisect_left
@@ -17,9 +18,11 @@ from whoosh.codec import base
 from whoosh.matching import ListMatcher
 from whoosh.reading import TermInfo
 
-from fuzzydesk.analysis.analyser import Analyser, stem_ids
+from fuzzydesk.analysis.analyser import LANGUAGES, stem_ids
 from fuzzydesk.analysis.tokens import TOKEN, fold, spelling
 from fuzzydesk.arrays import NO_INTS, Ints
+from fuzzydesk.index.matching import words_of
+from fuzzydesk.index.patterns import Word
 from fuzzydesk.index.postings import InvertedField
 from fuzzydesk.index.segment import Segment
 from fuzzydesk.schema import FIELDS, SHORT_FIELDS
@@ -28,30 +31,23 @@ WORDS = "_words"
 _FIELDS = {field.name + suffix: field for field in FIELDS for suffix in ("", WORDS)}
 _POSITION_GAP = 100_000  # between two values in `TEXT`; more than any query's slop
 
-Term = tuple[str, bytes]  # a field's name, and a stem or word
+Term = tuple[str, bytes]  # a field's name, and a folded word
 
 
-def whoosh_schema(language: str) -> fields.Schema:
+def whoosh_schema() -> fields.Schema:
     searchable = {}
     for name in _FIELDS:
-        searchable[name] = fields.TEXT(WhooshAnalyser(language, not name.endswith(WORDS)))
+        searchable[name] = fields.TEXT(WhooshAnalyser())
         searchable[name].multitoken_query = "phrase"  # as for `e-mail`, and for Chinese
     return fields.Schema(path=fields.STORED(), member=fields.STORED(), **searchable)
 
 
 class WhooshAnalyser(analysis.Analyzer):
-    """It is pickled into the table of contents, so it holds nothing but its settings."""
-
-    def __init__(self, language: str, stemming: bool) -> None:
-        self.language, self.stemming = language, stemming
-
     def __call__(
         self, value: str, tokenize: bool = True, **options: Any
     ) -> Iterator[analysis.Token]:
         spans = [it.span() for it in TOKEN.finditer(value)] if tokenize else [(0, len(value))]
         terms = [fold(spelling(value[start:stop])) for start, stop in spans]
-        if self.stemming:
-            terms = Analyser(self.language).stems(terms)
         for position, (term, (start, stop)) in enumerate(zip(terms, spans, strict=True)):
             yield analysis.Token(text=term, pos=position, startchar=start, endchar=stop, **options)
 
@@ -59,6 +55,7 @@ class WhooshAnalyser(analysis.Analyzer):
 class TermsReader(base.TermsReader):
     def __init__(self, segment: Segment) -> None:
         self._segment = segment
+        self._languages = np.unique(segment.text.languages).tolist()
         self._lexicon = cache(self._sorted_terms)
         self._postings = lru_cache(8)(self._read_postings)  # Whoosh asks several times for each
 
@@ -72,10 +69,9 @@ class TermsReader(base.TermsReader):
         field, text = self._field(name), term.decode()
         if not field:
             return NO_INTS
-        if not name.endswith(WORDS):
-            return field.forms(int(stem_ids([text])[0]))
-        words = field.starting_with(text)
-        return words[[fold(field.spellings[word]) == text for word in words.tolist()]]
+        stems = {int(stem_ids([text], LANGUAGES[it])[0]) for it in self._languages}
+        only = frozenset([text] if name.endswith(WORDS) else [])
+        return words_of(field.dictionary, Word(tuple(stems), only))
 
     def _read_postings(self, name: str, term: bytes) -> dict[int, list[int]]:
         """Each document's positions."""
@@ -97,9 +93,7 @@ class TermsReader(base.TermsReader):
     def _sorted_terms(self, name: str) -> list[bytes]:
         field = self._field(name)
         assert field
-        words = name.endswith(WORDS)
-        texts = map(fold, field.spellings.to_list()) if words else field.stem_texts.to_list()
-        return sorted({text.encode() for text in texts})
+        return sorted({text.encode() for text in field.dictionary.folded.to_list()})
 
     def __contains__(self, term: Term) -> bool:
         return len(self._words(*term)) > 0

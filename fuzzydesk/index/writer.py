@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 from whoosh.index import EmptyIndexError, FileIndex
 
-from fuzzydesk.analysis.analyser import Analyser
 from fuzzydesk.arrays import Ints
 from fuzzydesk.index.arrayfile import DamagedIndexError, UnusableIndexError
 from fuzzydesk.index.codec import PackedCodec
@@ -40,7 +39,7 @@ class IndexWriter:
     ) -> None:
         """Rebuilds the index if it is damaged, outdated or in another language."""
         self._folder, self._builders = folder, builders
-        self._analyser, self._schema = Analyser(language), whoosh_schema(language)
+        self._language, self._schema = language, whoosh_schema()
         self._storage, self._reader = SealedStorage(folder), IndexReader(folder)
         self.snapshot = Snapshot([], language)
         self.damage = ""
@@ -59,7 +58,7 @@ class IndexWriter:
 
     def _open(self) -> bool:
         try:
-            if self._storage.data.language == self._analyser.language:
+            if self._storage.data.language == self._language:
                 self.snapshot = self._reader.snapshot()
                 return True
         except OutdatedIndexError:
@@ -80,7 +79,7 @@ class IndexWriter:
 
     def clear(self) -> None:
         self._mark_for_scan()
-        self._storage.data = CommitData(self._analyser.language)
+        self._storage.data = CommitData(self._language)
         self._leftovers = []  # the new index uses the names of old tables of contents again
         self._index = FileIndex.create(self._storage, self._schema, INDEX_NAME)
         self.snapshot = self._reader.snapshot()
@@ -122,11 +121,9 @@ class IndexWriter:
         try:
             if afresh:
                 writer.segments.clear()
-                self._storage.data = CommitData(self._analyser.language)
+                self._storage.data = CommitData(self._language)
             segments, data = writer.segments, self._storage.data
-            yield Commit(
-                self._folder, self.snapshot, segments, data, self._analyser, self._builders
-            )
+            yield Commit(self._folder, self.snapshot, segments, data, self._builders)
             writer.commit(mergetype=lambda *_: [it for it in segments if it.doc_count()])
             self.snapshot, kept = self._reader.snapshot(), set()
         finally:

@@ -1,17 +1,24 @@
-"""The values of `ext:`, `dir:`, `size:` and `date:`."""
+"""The values of `ext:`, `dir:`, `type:`, `size:` and `date:`."""
 
 import re
+from calendar import monthrange
 from collections.abc import Callable
 from datetime import date, timedelta
 from fractions import Fraction
 from typing import TypeVar
 
-from fuzzydesk.query.tree import Extension, Filter, Folder, Modified, Size
+from fuzzydesk.filetypes import TYPE_NAMES
+from fuzzydesk.query.tree import Extension, Filter, Folder, Modified, OfType, Size
 
 Bound = TypeVar("Bound", int, date)
 
 _SIZE = re.compile(r"(\d{1,18}(?:\.\d{1,18})?)(?:([kmgt])(i?)b?|b?)")
 _DATE = re.compile(r"(\d{4})(?:-(\d\d?)(?:-(\d\d?))?)?")
+AGE = re.compile(r"(\d{1,4})([dwmy])")
+_DAYS_AGO = {"today": 0, "yesterday": 1}
+_TYPES = {
+    name + end: it for it in TYPE_NAMES for name in TYPE_NAMES[it].split() for end in ("", "s")
+}
 _COMPARISON = re.compile(r"(>=|<=|>|<|=)?(.*)", re.DOTALL)
 _NOT_IN_PATHS = re.compile("[\0\ud800-\udc7f\udd00-\udfff]")  # other surrogates stand for bytes
 
@@ -19,7 +26,8 @@ HINTS = {
     "ext": "ext: needs file extensions, such as ext:pdf,docx",
     "dir": "dir: needs a folder's name or path, such as dir:taxes",
     "size": "size: needs a size or a range, such as size:>1mb or size:10kb..2mb",
-    "date": "date: needs a year, month or day, or a range, such as date:2024..2025-06",
+    "date": "date: needs a date, range or age, such as date:2024..2025-06, date:today or date:2w",
+    "type": "type: needs one of " + ", ".join(it.split()[0] for it in TYPE_NAMES.values()),
 }
 
 
@@ -32,6 +40,10 @@ def parse_filter(name: str, value: str) -> Filter:
             return Extension(extensions)
     elif name == "dir" and value.strip() and not _NOT_IN_PATHS.search(value):
         return Folder(value)
+    elif name == "type" and all(it in _TYPES for it in lower.split(",")):
+        return OfType(tuple(dict.fromkeys(_TYPES[it] for it in lower.split(","))))
+    elif name == "date" and AGE.fullmatch(lower):
+        return Modified(_date_span(lower, True)[0], None, text=lower)
     elif name == "size":
         return Size(*_parse_range(lower, _size_span), text=lower)
     elif name == "date":
@@ -70,6 +82,9 @@ def _size_span(text: str, alone: bool) -> tuple[int, int]:
 
 
 def _date_span(text: str, _alone: bool) -> tuple[date, date]:
+    if text in _DAYS_AGO or AGE.fullmatch(text):
+        start = _day_before(date.today(), text)
+        return start, start + timedelta(days=1)
     match = _DATE.fullmatch(text)
     if not match:
         raise ValueError(HINTS["date"])
@@ -83,3 +98,12 @@ def _date_span(text: str, _alone: bool) -> tuple[date, date]:
         return start, start.replace(year=start.year + 1)
     except (ValueError, OverflowError):
         raise ValueError(f"There is no such date as {text}") from None
+
+
+def _day_before(today: date, age: str) -> date:
+    count, unit = (_DAYS_AGO[age], "d") if age in _DAYS_AGO else (int(age[:-1]), age[-1])
+    if unit in "dw":
+        return today - timedelta(days=count * 7 if unit == "w" else count)
+    months = today.year * 12 + today.month - 1 - (count * 12 if unit == "y" else count)
+    year, month = max(months // 12, 1), months % 12 + 1
+    return date(year, month, min(today.day, monthrange(year, month)[1]))

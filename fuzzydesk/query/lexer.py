@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from fuzzydesk.analysis.tokens import EMOJI
 from fuzzydesk.query.filters import HINTS, parse_filter
-from fuzzydesk.query.tree import Filter, Phrase, Prefix, QueryError, Text, Word
-from fuzzydesk.schema import BY_PREFIX
+from fuzzydesk.query.tree import Extension, Filter, Phrase, Prefix, QueryError, Text, Wildcard, Word
+from fuzzydesk.schema import BY_PREFIX, TAGS
 
 DEFAULT_DISTANCE = 10
 MAX_DISTANCE = 10_000
@@ -36,7 +37,8 @@ class Token:
 
 QUOTES = '"“”„‟＂'
 _ALNUM = r"[^\W_]"
-_OPERAND = rf"(?=[!~¬]*[+-]?(?:[\w({QUOTES}#@$]))"
+_EMOJI = re.compile(EMOJI)
+_OPERAND = rf"(?=[!~¬]*[+-]?(?:[\w({QUOTES}#@$£€¥]|\*+[\w.]|{_EMOJI.pattern}))"
 _SIGNS = [
     (TokenType.OPEN, re.compile(r"\(")),
     (TokenType.CLOSE, re.compile(r"\)")),
@@ -48,7 +50,12 @@ _SIGNS = [
 ]
 _KEYWORDS = {"AND": TokenType.AND, "OR": TokenType.OR, "NOT": TokenType.NOT}
 _SPACE = re.compile(r"\s*")
-_FIELD = re.compile(f"({'|'.join([*BY_PREFIX, *HINTS])}):", re.IGNORECASE | re.ASCII)
+PREFIXES = (*BY_PREFIX, *HINTS)
+_PROSE_TOO = set(PREFIXES) - {"name", "ext", "dir", "size", "date"}  # as in "how to: fix"
+_LIKE_A_FIELD = re.compile(r"(?!mailto|tel|urn|doi)[a-z]{2,12}:(?=[^\s/\\:])")
+_TAG = re.compile(r"#(?=[^\W\d_])")
+_ANY_NAME = re.compile(r"\*\.([\w+#~-]+(?:\.\w+)?)")
+_FIELD = re.compile(f"({'|'.join(PREFIXES)}):", re.IGNORECASE | re.ASCII)
 _QUOTED = re.compile(rf"[{QUOTES}]([^{QUOTES}]*)[{QUOTES}]")
 _VALUE = re.compile(rf"[^\s()|∧∨{QUOTES}]*")
 _URL = re.compile(rf"[a-zA-Z]{{2,10}}://(?:[^\s(){QUOTES}]|\([^\s(){QUOTES}]*\))+")
@@ -79,7 +86,18 @@ def tokenize(query: str) -> Iterator[Token]:
 
 
 def has_words(text: str) -> bool:
-    return any(char.isalpha() or char.isdecimal() for char in text)
+    return any(char.isalpha() or char.isdecimal() for char in text) or bool(_EMOJI.search(text))
+
+
+def unknown_prefix(query: str) -> str | None:
+    """A hint, if the query has a word such as `sender:bob` that looks like a filter and is none."""
+    for token in tokenize(query):
+        if isinstance(token.value, Word | Prefix) and (
+            found := _LIKE_A_FIELD.match(token.value.text)
+        ):
+            known = ", ".join(f"{it}:" for it in PREFIXES)
+            return f"“{found[0]}” is no filter, so it was searched as text. The filters are {known}"
+    return None
 
 
 def _end(pattern: re.Pattern[str], query: str, start: int) -> int:
@@ -96,6 +114,8 @@ def _read(query: str, start: int, attached: bool) -> tuple[Token | None, int]:
         return _text(Phrase(" ".join(text.split())), start, end), end
     if (field := _FIELD.match(query, start)) and (token := _read_field(query, field)):
         return token, token.end
+    if _TAG.match(query, start):
+        return Token(TokenType.FIELD, start, start + 1, TAGS.prefix), start + 1
     end = max(_end(_URL, query, start), _end(_WORD, query, start))
     return _read_word(query[start:end], start, end, attached), end
 
@@ -110,7 +130,7 @@ def _read_quoted(query: str, start: int) -> tuple[str, int]:
 def _read_field(query: str, field: re.Match[str]) -> Token | None:
     name, (start, end) = field[1].lower(), field.span()
     if not query[end : end + 1].strip():
-        if not field[1].islower():
+        if not field[1].islower() or (name in _PROSE_TOO and query[end:].strip()):
             return None  # "Date: 3 May", pasted from a letter
         hint = HINTS.get(name, f"{name}: needs a word, such as {name}:invoice")
         raise QueryError(hint, end)
@@ -139,7 +159,11 @@ def _read_word(word: str, start: int, end: int, attached: bool) -> Token | None:
             message = f"NEAR needs a distance from 1 to {MAX_DISTANCE:,}, such as NEAR/5"
             raise QueryError(message, start, end - start)
         return Token(TokenType.NEAR, start, end, int(number))
-    if word.endswith("*") and not word.startswith("*"):  # *stress* is emphasis
+    if any_name := _ANY_NAME.fullmatch(word):
+        return Token(TokenType.FILTER, start, end, Extension((any_name[1].lower(),)))
+    if "*" in word.rstrip("*"):
+        return _text(Wildcard(word), start, end)
+    if word.endswith("*"):
         return _text(Prefix(word.rstrip("*")), start, end)
     return _text(Word(word), start, end)
 

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 
+from fuzzydesk.filetypes import TYPE_NAMES
 from fuzzydesk.query import tree
 from fuzzydesk.query.lexer import QUOTES
 from fuzzydesk.query.parser import parse
@@ -16,7 +17,7 @@ def to_text(node: tree.Node) -> str:
             return " AND ".join(_bracketed(child, tree.Or) for child in children)
         case tree.Not(child):
             return "NOT " + _bracketed(child, tree.And, tree.Or)
-        case tree.Word(text):
+        case tree.Word(text) | tree.Wildcard(text):
             return text
         case tree.Prefix(text):
             return text + "*"
@@ -30,6 +31,8 @@ def to_text(node: tree.Node) -> str:
             return f"{prefix}:{_marked(term)}"
         case tree.Extension(values):
             return "ext:" + ",".join(values)
+        case tree.OfType(types):
+            return "type:" + ",".join(TYPE_NAMES[it].split()[0] for it in types)
         case tree.Folder(path):
             return f'dir:"{path}"' if re.search(r"[\s()|∧∨]", path) else f"dir:{path}"
         case tree.Size(text=text):
@@ -58,4 +61,4 @@ def _bracketed(node: tree.Node, *kinds: type) -> str:
 def _marked(term: tree.Text | tree.Near) -> str:
     # A mark is only syntax right before a word: `+.net` is text, `+(.net)` is not.
     text = _bracketed(term, tree.Near)
-    return text if re.match(r'[\w("]', text) else f"({text})"
+    return text if re.match(r'[\w("*]', text) else f"({text})"

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from datetime import date
 
+from fuzzydesk.filetypes import FileType
+
 
 class QueryError(ValueError):
     """A mistake in a query, at a character offset counted from 0."""
@@ -34,7 +36,14 @@ class Phrase:
     text: str
 
 
-Text = Word | Prefix | Phrase
+@dataclass(frozen=True, slots=True)
+class Wildcard:
+    """With its stars, of which at least one is not at the end."""
+
+    text: str
+
+
+Text = Word | Prefix | Phrase | Wildcard
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +96,12 @@ class Modified:
     text: str = field(compare=False)
 
 
-Filter = Extension | Folder | Size | Modified
+@dataclass(frozen=True, slots=True)
+class OfType:
+    types: tuple[FileType, ...]
+
+
+Filter = OfType | Extension | Folder | Size | Modified
 Term = Text | Near | Required | InField | Filter
 
 

@@ -19,6 +19,7 @@ class Explanation:
     stems: Ints
     by_stem: Floats
     rest: Floats
+    words: dict[int, str]  # see `Expansions.words`
 
 
 def explain(evidence: list[Evidence], size: int, named_words: int) -> Explanation:
@@ -39,8 +40,9 @@ def explain(evidence: list[Evidence], size: int, named_words: int) -> Explanatio
         by_source[group.source], total = group.total, algebraic_sum(total, group.total)
         rows = stems.searchsorted(group.stems)
         by_stem[rows] = algebraic_sum(by_stem[rows], group.degrees)
+    words = {stem: word for group in groups for stem, word in (group.words or {}).items()}
     best = np.argsort(-by_stem, axis=0, kind="stable")[:named_words]
     by_stem = np.take_along_axis(by_stem, best, axis=0)
     named = column_sums(by_stem)
     rest = np.divide(total - named, 1 - named, out=np.zeros(size), where=total - named > 1e-12)
-    return Explanation(by_source, stems[best], by_stem, rest)
+    return Explanation(by_source, stems[best], by_stem, rest, words)

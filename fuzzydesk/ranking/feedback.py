@@ -24,7 +24,7 @@ def feedback_terms(
 ) -> dict[int, Links]:
     """For each of the given terms, from all documents' scores without feedback."""
     snapshot = thesaurus.snapshot
-    docs, merits = _best_documents(plan, scores, snapshot.live, parameters.feedback_docs)
+    docs, merits = _best_documents(plan, scores, snapshot.files, parameters.feedback_docs)
     if len(docs) < 2:
         return {}
     mentions = np.sum([matches[number].term_freqs.at(docs) for number in terms], axis=0)

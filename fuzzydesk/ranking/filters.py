@@ -1,11 +1,16 @@
-"""Which documents pass `ext:`, `dir:`, `size:` and `date:`."""
+"""Which documents pass `ext:`, `type:`, `dir:`, `size:` and `date:`."""
 
 import os
 import unicodedata
 from collections.abc import Callable
 from datetime import date, datetime, time
+from fnmatch import fnmatchcase
+from functools import cache, partial
+from operator import call
 
+from fuzzydesk.analysis.tokens import folded_words
 from fuzzydesk.arrays import Bools, Ints
+from fuzzydesk.index.pieces import split_into_words
 from fuzzydesk.index.snapshot import Snapshot
 from fuzzydesk.query import tree
 from fuzzydesk.system.paths import real_path
@@ -19,11 +24,13 @@ def passing(snapshot: Snapshot, rule: tree.Filter) -> Bools:
         case tree.Extension(values):
             endings = tuple(f".{value}" for value in values)
             return snapshot.where(
-                lambda it: it.extensions.where(lambda e: f".{e}".endswith(endings))
+                lambda it: it.stored.extensions.where(lambda e: f".{e}".endswith(endings))
             )
         case tree.Folder(path):
             test = _folder_test(path)
-            return snapshot.where(lambda stored: stored.folders.where(test))
+            return snapshot.where(lambda it: it.folders.labels.where(test))
+        case tree.OfType(types):
+            return snapshot.where(lambda it: it.types.where(types.__contains__))
         case tree.Size(start, stop):
             return _between(snapshot, snapshot.columns.size, start, stop)
         case tree.Modified(start, stop):
@@ -51,9 +58,30 @@ def _comparable(path: str) -> str:
 
 
 def _folder_test(path: str) -> Callable[[str], bool]:
-    """A whole path names one folder; anything else names folders wherever they are."""
+    """A whole path names one folder; anything else names folders wherever they are.
+
+    Each step of that is a folder's whole name, or some words of it.
+    """
     if os.path.isabs(os.path.expanduser(path)) or path.split("/")[0] in (".", ".."):
         top = _comparable(real_path(path))
-        return lambda folder: _comparable(folder).startswith(top)
-    names = "/" + _comparable(path)
-    return lambda folder: names in _comparable(folder)
+        return lambda folder: (
+            _comparable(folder).startswith(top)
+            or ("*" in top and fnmatchcase(_comparable(folder), top.replace("[", "[[]") + "*"))
+        )
+    steps = [cache(partial(_is_named, step)) for step in _comparable(path).strip("/").split("/")]
+
+    def test(folder: str) -> bool:
+        names = folder.replace("\\", "/").split("/")
+        starts = range(len(names) - len(steps) + 1)
+        return any(all(map(call, steps, names[start:])) for start in starts)
+
+    return test
+
+
+def _is_named(wanted: str, name: str) -> bool:
+    if _comparable(name) == f"{wanted}/":
+        return True
+    glob = "*".join("".join(folded_words(it)) for it in wanted.split("*"))
+    words = folded_words(split_into_words(name))
+    runs = ("".join(words[start:stop]) for stop in range(len(words) + 1) for start in range(stop))
+    return any(fnmatchcase(run, glob) for run in runs)

@@ -8,9 +8,12 @@ import numpy as np
 from fuzzydesk.arrays import Bools, Floats
 from fuzzydesk.index.snapshot import Snapshot
 from fuzzydesk.ranking.algebra import algebraic_sum, log
+from fuzzydesk.ranking.corpus import Corpus
 from fuzzydesk.ranking.evidence import Evidence, EvidenceSource, Slot
 from fuzzydesk.ranking.evidence.expansion import Expansion, SaturatedPostings
 from fuzzydesk.ranking.evidence.floor import Floor
+from fuzzydesk.ranking.evidence.piece import Piece
+from fuzzydesk.ranking.evidence.spelling import Spelling
 from fuzzydesk.ranking.evidence.word import Word
 from fuzzydesk.ranking.feedback import feedback_terms
 from fuzzydesk.ranking.matches import Matches
@@ -20,11 +23,10 @@ from fuzzydesk.ranking.plan import Component, Plan, Role
 from fuzzydesk.ranking.scorer import Scores, Weighted, score
 from fuzzydesk.ranking.selection import Selection
 from fuzzydesk.thesaurus.correlation import Links
-from fuzzydesk.thesaurus.lookup import Thesaurus
 
 
 def graded_model(
-    thesaurus: Thesaurus,
+    corpus: Corpus,
     plan: Plan,
     matches: list[Matches],
     overrides: Overrides,
@@ -32,33 +34,42 @@ def graded_model(
     everything: Selection,
 ) -> "Graded":
     """Scores `everything` once without feedback, to find the feedback terms."""
-    snapshot, postings = thesaurus.snapshot, SaturatedPostings(thesaurus.snapshot)
+    snapshot, thesaurus, postings = (
+        corpus.snapshot,
+        corpus.thesaurus,
+        SaturatedPostings(corpus.snapshot),
+    )
     words = {
         n: it.pattern for n, it in enumerate(plan.terms) if it.role is Role.WORD and it.pattern
     }
     related = {}
     for number, pattern in words.items():
-        term_freqs = matches[number].term_freqs
-        learned = thesaurus.links(pattern, term_freqs) if len(term_freqs.docs) else Links.none()
+        found = matches[number].in_text
+        learned = thesaurus.links(pattern, found) if len(found.docs) else Links.none()
         links = overrides.of(pattern).links(learned)
         related[number] = Links(links.stems, parameters.link_weight * links.strengths.astype(float))
+    spelling = Spelling(corpus, plan, matches, parameters)
+    # A mistyped term weighs as much as the word that was meant.
+    meant = [spelling.likeliest().get(number, own) for number, own in enumerate(matches)]
     # Add a new source of evidence to this list.
     sources: list[EvidenceSource] = [
         Floor(plan, matches, parameters),
         Word(snapshot, plan, matches, parameters),
+        Piece(plan, matches, parameters),
+        spelling,
     ]
 
     def model(context: dict[int, Links]) -> Graded:
         expansion = Expansion(postings, parameters, related, context)
-        return Graded(snapshot, plan, matches, overrides, parameters, [expansion, *sources])
+        return Graded(snapshot, plan, meant, overrides, parameters, [expansion, *sources])
 
     in_text = [n for n in plan.wanted if n in words and len(matches[n].term_freqs.docs)]
     if not in_text:
         return model({})
     # These scores only choose the best documents, so single precision does.
     first = score(plan.components, model({}), replace(everything, dtype=np.float32))
-    found = feedback_terms(thesaurus, plan, matches, in_text, first, parameters)
-    return model({n: overrides.of(words[n]).context(links) for n, links in found.items()})
+    feedback = feedback_terms(thesaurus, plan, matches, in_text, first, parameters)
+    return model({n: overrides.of(words[n]).context(links) for n, links in feedback.items()})
 
 
 class Graded:
@@ -100,9 +111,9 @@ class Graded:
             counts = np.minimum(found.term_freqs.values, it.burstiness_cap)
             prior = min(it.burstiness_prior, it.burstiness_cap) * it.burstiness_prior_docs
             burstiness = (counts.sum() + prior) / (len(counts) + it.burstiness_prior_docs)
-            self._importances[term] = self._snapshot.idf(max(len(found.docs), 1)) * float(
-                burstiness
-            )
+            self._importances[term] = self._snapshot.idf(
+                max(int(self._snapshot.files[found.docs].sum()), 1)
+            ) * float(burstiness)
         return self._importances[term]
 
     def membership(self, slot: Slot, selection: Selection) -> tuple[Floats, list[Evidence]]:
@@ -112,7 +123,7 @@ class Graded:
 
     def listed(self, scores: Scores) -> Bools:
         """Floors keep a score above 0 without any evidence, so the grade decides."""
-        it, grades = self._parameters, scores.grades * self._snapshot.live
+        it, grades = self._parameters, scores.grades * self._snapshot.files
         share = it.cutoff_chance / math.sqrt(self._snapshot.docs_with_text)
         share = min(max(share, it.cutoff_min), it.cutoff_max)
         listed = (grades > 0) & (grades >= share * min(grades.max(initial=0), it.cutoff_best_grade))

@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
+from itertools import product
 
-from fuzzydesk.analysis.analyser import Analyser
-from fuzzydesk.index.patterns import Pattern
+from fuzzydesk.index.patterns import AnyOf, Pattern, Word
 from fuzzydesk.query.parser import parse
 from fuzzydesk.query.tree import QueryError
 from fuzzydesk.ranking.plan import make_plan
+from fuzzydesk.ranking.query_analyser import QueryAnalyser
 from fuzzydesk.thesaurus.correlation import Links
 from fuzzydesk.userdata.corrections import Correction, Judgement, Link
 
@@ -40,44 +41,60 @@ class TermOverrides:
 
 
 class Overrides:
-    def __init__(self, corrections: Iterable[Correction], analyser: Analyser) -> None:
-        self._by_term: defaultdict[Pattern, TermOverrides] = defaultdict(TermOverrides)
+    def __init__(self, corrections: Iterable[Correction], analyser: QueryAnalyser) -> None:
+        # A word's go by each of its stems, so that they hold for all its forms in any language.
+        self._by_term: defaultdict[Pattern | int, TermOverrides] = defaultdict(TermOverrides)
         self.spellings: dict[int, str] = {}  # for words that no file has
-
-        @cache
-        def pattern(text: str) -> Pattern | None:
-            return pattern_of(text, analyser)
-
+        pattern = cache(partial(pattern_of, analyser=analyser))
         for correction in corrections:
-            learned = isinstance(correction, Judgement)
-            for link in correction.steps if isinstance(correction, Judgement) else [correction]:
-                term, word = pattern(link.term), pattern(link.word)
-                if term and (stem := only_stem(word)):
-                    self.spellings[stem] = link.word
-                    if learned:
-                        self._by_term[term].steps[stem] += link.strength
-                    else:
-                        self._by_term[term].fixed[stem] = link.strength
-                if word and not learned and (stem := only_stem(term)):
-                    self.spellings[stem] = link.term
-                    self._by_term[word].fixed[stem] = link.strength
+            if isinstance(correction, Judgement):
+                for link in correction.steps:
+                    self._add(
+                        pattern(link.term), link.word, pattern(link.word), link.strength, step=True
+                    )
+            else:
+                term, word = pattern(correction.term), pattern(correction.word)
+                self._add(term, correction.word, word, correction.strength, step=False)
+                self._add(word, correction.term, term, correction.strength, step=False)
+
+    def _add(
+        self, term: Pattern | None, text: str, word: Pattern | None, strength: float, step: bool
+    ) -> None:
+        if term and (other := linkable_word(word)):
+            for key, stem in product(_keys(term), other.stems):
+                self.spellings[stem] = text
+                if step:
+                    self._by_term[key].steps[stem] += strength
+                else:
+                    self._by_term[key].fixed[stem] = strength
 
     def of(self, pattern: Pattern | None) -> TermOverrides:
-        return (self._by_term.get(pattern) if pattern else None) or TermOverrides()
+        found = TermOverrides()
+        for key in _keys(pattern) if pattern else ():
+            if own := self._by_term.get(key):
+                found.fixed |= own.fixed
+                found.steps |= own.steps
+        return found
 
 
-def pattern_of(text: str, analyser: Analyser) -> Pattern | None:
+def linkable_word(pattern: Pattern | None) -> Word | None:
+    """One word, whatever other ways there are to write it: `wi-fi` is the word `wifi`."""
+    options = pattern.options if isinstance(pattern, AnyOf) else [pattern]
+    return next((it for it in options if isinstance(it, Word) and not it.glob), None)
+
+
+def _keys(pattern: Pattern) -> tuple[Pattern | int, ...]:
+    return word.stems if (word := linkable_word(pattern)) else (pattern,)
+
+
+def pattern_of(text: str, analyser: QueryAnalyser) -> Pattern | None:
     with suppress(QueryError):
         terms = make_plan(parse(text), analyser).terms
         return terms[0].pattern if len(terms) == 1 else None
     return None
 
 
-def only_stem(pattern: Pattern | None) -> int | None:
-    return pattern.only_stem if pattern else None
-
-
-def same_pair(one: Correction, other: Link, analyser: Analyser) -> bool:
+def same_pair(one: Correction, other: Link, analyser: QueryAnalyser) -> bool:
     def ends(link: Link) -> set[Pattern | None]:
         return {pattern_of(link.term, analyser), pattern_of(link.word, analyser)}
 

@@ -13,6 +13,15 @@ class Parameters:
     floor: float = 0.15  # so that one missing word of several does not zero a component
     opening_prominence: float = 0.6
     extension_prominence: float = 0.1
+    folder_prominence: float = 0.5  # this and the next: for a part of its name, and for all
+    whole_folder_prominence: float = 0.75
+    # What a document loses for having only another form of the word, if that is the only term.
+    near_form_penalty: float = 0.15
+    far_form_penalty: float = 0.7
+    part_penalty: float = 0.3  # the word is part of a longer one
+    piece_degree: float = 0.3  # for a short piece of a name
+    spelling_weight: float = 0.9  # of the likeliest word for a mistyped one
+    other_spelling_weight: float = 0.6
     link_weight: float = 0.7
     expansion_ceiling: float = 0.45  # other words never give as much as the word itself
 

@@ -1,21 +1,22 @@
 """A parsed query, with its words analysed and its terms numbered."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from fuzzydesk.analysis.analyser import Analyser, stem_ids
-from fuzzydesk.analysis.tokens import is_unspaced
+from fuzzydesk.analysis.tokens import fold, spellings
 from fuzzydesk.arrays import Ints
-from fuzzydesk.index.patterns import Pattern, Phrase, Proximity
+from fuzzydesk.index.patterns import Pattern, words_in
 from fuzzydesk.query import tree
 from fuzzydesk.query.normal import normal_form
 from fuzzydesk.query.printer import to_text
-from fuzzydesk.schema import BY_PREFIX, Field
+from fuzzydesk.ranking.names import PieceTexts
+from fuzzydesk.ranking.query_analyser import QueryAnalyser, pieces
+from fuzzydesk.schema import BY_PREFIX, TAGS, Field
 
 
 class Role(Enum):
@@ -45,12 +46,14 @@ class Term:
     in_field: Field | None = None  # the pattern is a filter on this field
     filter: tree.Filter | None = None
     text: str = field(default="", compare=False)
+    in_text: Pattern | None = field(default=None, compare=False)  # it passes that filter too
+    pieces: PieceTexts = field(default=(), compare=False)
+    spelling: str = field(default="", compare=False)  # if it is one plain word
 
     @property
     def stems(self) -> Ints:
-        pattern = self.pattern
-        sides = (pattern.left, pattern.right) if isinstance(pattern, Proximity) else (pattern,)
-        return np.array([stem for side in sides if side for stem in side.stems], np.uint64)
+        words = words_in(self.pattern) if self.pattern else []
+        return np.array([stem for word in words for stem in word.stems], np.uint64)
 
 
 @dataclass(frozen=True)
@@ -74,12 +77,13 @@ class Plan:
         return " AND ".join(f"NOT {text}" if negated else text for text, negated in texts)
 
 
-def make_plan(query: tree.Node, analyser: Analyser) -> Plan:
+def make_plan(query: tree.Node, analyser: QueryAnalyser, language: str = "") -> Plan:
+    """`language` is the query's own, whose stop words count. By default, the index's main one."""
     analysed: dict[tree.Term, Term] = {}
 
     def analyse(node: tree.Term) -> Term:
         if node not in analysed:
-            analysed[node] = _analyse(node, analyser)
+            analysed[node] = _analyse(node, analyser, language or analyser.languages[0])
         return analysed[node]
 
     numbers: dict[tree.Term, int] = {}
@@ -90,27 +94,23 @@ def make_plan(query: tree.Node, analyser: Analyser) -> Plan:
     return Plan([analysed[node] for node in numbers], components)
 
 
-def _analyse(node: tree.Term, analyser: Analyser) -> Term:
+def _analyse(node: tree.Term, analyser: QueryAnalyser, language: str) -> Term:
     text = to_text(node)
     if isinstance(node, tree.Filter):
         return Term(Role.FILTER, filter=node, text=text)
+    inner = node.term if isinstance(node, tree.InField | tree.Required) else node
+    term = Term(Role.WORD, analyser.pattern(inner), text=text, pieces=pieces(inner))
     if isinstance(node, tree.InField):
-        return Term(Role.FILTER, _pattern(node.term, analyser), BY_PREFIX[node.prefix], text=text)
+        own = BY_PREFIX[node.prefix]
+        return replace(
+            term,
+            role=Role.FILTER,
+            in_field=own,
+            in_text=analyser.tag(inner) if own is TAGS else None,
+        )
     if isinstance(node, tree.Required):
-        return Term(Role.REQUIRED, _pattern(node.term, analyser), text=text)
-    words = analyser.words(node.text) if isinstance(node, tree.Word) else []
-    is_stop = bool(words) and analyser.stop_words.issuperset(words)
-    return Term(Role.STOP_WORD if is_stop else Role.WORD, _pattern(node, analyser), text=text)
-
-
-def _pattern(node: tree.Text | tree.Near, analyser: Analyser) -> Pattern:
-    if isinstance(node, tree.Near):
-        return Proximity(_phrase(node.left, analyser), _phrase(node.right, analyser), node.distance)
-    return _phrase(node, analyser)
-
-
-def _phrase(node: tree.Text, analyser: Analyser) -> Phrase:
-    words = analyser.words(node.text)
-    is_prefix = isinstance(node, tree.Prefix) and words and not is_unspaced(words[-1])
-    prefix = words.pop() if is_prefix else ""
-    return Phrase(tuple(stem_ids(analyser.stems(words)).tolist()), prefix)
+        return replace(term, role=Role.REQUIRED)
+    words = spellings(node.text) if isinstance(node, tree.Word) else []
+    if words and all(analyser.is_stop_word(fold(word), language) for word in words):
+        return replace(term, role=Role.STOP_WORD, pieces=())
+    return replace(term, spelling=words[0]) if len(words) == 1 else term

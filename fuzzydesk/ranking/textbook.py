@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from fuzzydesk.arrays import Bools, Floats, concatenate, locate, offsets_of, row_ids
+from fuzzydesk.index.patterns import single_word
 from fuzzydesk.index.snapshot import Snapshot
 from fuzzydesk.ranking.algebra import log, log_complement
 from fuzzydesk.ranking.evidence import Evidence, Expansions, Slot
@@ -43,7 +44,7 @@ class Textbook:
         return complement if slot.negated else log(-np.expm1(complement)), evidence
 
     def listed(self, scores: Scores) -> Bools:
-        return np.isfinite(scores.logs) & self._snapshot.live
+        return np.isfinite(scores.logs) & self._snapshot.files
 
     def _correlations(self, term: int) -> Floats:
         """c = n_ik / (n_i + n_k − n_ik), for each other word k of the vocabulary."""
@@ -59,8 +60,8 @@ class Textbook:
                 together[columns] += np.diff(
                     offsets_of(has_term[base:][text.docs])[text.stem_postings]
                 )
-            if own.pattern.only_stem is not None:
-                together[self._vocabulary == own.stems[0]] = 0
+            if single_word(own.pattern):
+                together[np.isin(self._vocabulary, own.stems)] = 0
         return together / np.maximum(len(docs) + self._doc_freqs - together, 1)
 
     def _log_unrelated(self, term: int) -> Floats:

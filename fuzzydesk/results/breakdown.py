@@ -57,6 +57,7 @@ class Breakdowns:
         explanation = explain(factor.evidence, len(docs), MAX_VIA)
         sources = {name: degrees.tolist() for name, degrees in explanation.by_source.items()}
         fields = {it.name: locate(spans.docs, docs)[1] for it, spans in found.in_fields.items()}
+        fields["folder"] = locate(found.in_folder.docs, docs)[1]
         rows = range(len(docs))
         return zip(
             ({name: it[row] for name, it in sources.items() if it[row]} for row in rows),
@@ -73,7 +74,12 @@ class Breakdowns:
         columns = (self._docs, explanation.stems.T, explanation.by_stem.T)
         for doc, stems, strengths in zip(*(it.tolist() for it in columns), strict=True):
             yield tuple(
-                Via(self._spell(stem, doc), strength, stem, stem in self._asked)
+                Via(
+                    self._spell(stem, doc) or explanation.words[stem],
+                    strength,
+                    stem,
+                    stem in self._asked,
+                )
                 for stem, strength in zip(stems, strengths, strict=True)
                 if strength
             )

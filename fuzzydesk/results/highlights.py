@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fuzzydesk.arrays import NO_INTS, Bools, Floats, Ints
-from fuzzydesk.index.patterns import Pattern, Phrase, Proximity
+from fuzzydesk.index.patterns import Pattern, Proximity, Word
 from fuzzydesk.index.snapshot import Located, Snapshot
 from fuzzydesk.ranking.matches import Matches
 from fuzzydesk.ranking.plan import Plan, Role
@@ -45,7 +45,7 @@ def find_highlights(
         for stem in list(dict.fromkeys(via.stem for via in found))[:_EXPANSION_TERMS]:
             docs_by_stem[stem].append(doc)
     related = [
-        (snapshot.spans(Phrase((stem,)), TEXT, np.array(with_term)), _EXPANSION_WEIGHT)
+        (snapshot.spans(Word((stem,)), TEXT, np.array(with_term)), _EXPANSION_WEIGHT)
         for stem, with_term in docs_by_stem.items()
     ]
     groups = [*literal, *related]
@@ -70,11 +70,14 @@ def find_highlights(
 def _literal(
     snapshot: Snapshot, plan: Plan, matches: list[Matches], docs: Ints
 ) -> list[tuple[Located, float]]:
-    wanted = [number for number in plan.wanted if plan.terms[number].role is not Role.FILTER]
+    wanted = [
+        n for n in plan.wanted if plan.terms[n].role is not Role.FILTER or plan.terms[n].in_text
+    ]
     major = [number for number in wanted if plan.terms[number].role is not Role.STOP_WORD]
     groups: list[tuple[Located, float]] = []
     for number in major or wanted:
-        pattern, counts = plan.terms[number].pattern, matches[number].term_freqs
+        term, counts = plan.terms[number], matches[number].term_freqs
+        pattern = term.in_text or term.pattern
         with_term = docs[counts.at(docs) > 0]
         if pattern and len(with_term):
             sides: list[Pattern] = [pattern]

@@ -36,7 +36,7 @@ class TermScore(NamedTuple):
     evidence: dict[str, float]  # degrees by source, without those of 0
     present: bool
     frequency: int  # in the text
-    fields: tuple[str, ...]  # the names of the prominent fields that have it
+    fields: tuple[str, ...]  # the names of the prominent fields that have it, and "folder"
     in_opening: bool
     via: tuple[Via, ...]  # the strongest
     via_rest: float  # what all further expansion terms give
@@ -96,11 +96,14 @@ class DocumentInfo:
     size: int
     modified: float
     problem: Problem | None
+    is_folder: bool
 
     @staticmethod
-    def fields_of(entry: Entry) -> tuple[str, str, int, str, str, str, int, float, Problem | None]:
-        where = (entry.path, entry.member, entry.message, entry.name)
-        return *where, entry.title, entry.author, entry.size, entry.modified_ns / 1e9, entry.problem
+    def fields_of(
+        entry: Entry,
+    ) -> tuple[str, str, int, str, str, str, int, float, Problem | None, bool]:
+        names = (entry.path, entry.member, entry.message, entry.name, entry.title, entry.author)
+        return *names, entry.size, entry.modified_ns / 1e9, entry.problem, entry.is_folder
 
     @staticmethod
     def of(entry: Entry) -> "DocumentInfo":

@@ -27,7 +27,7 @@ def judge(query: str, ranking: Ranking, hit: Hit, relevant: bool) -> Judgement:
             if term.can_be_linked and not term.negated and component.score and graded:
                 share = term.weight * component.score / hit.score
                 gradients[term.term] = max(gradients.get(term.term, 0), share)
-    stems, tfs = ranking.thesaurus.top_terms(doc, WORDS)
+    stems, tfs = ranking.corpus.thesaurus.top_terms(doc, WORDS)
     direction = tfs / np.linalg.norm(tfs)
     own = {term.text: term.stems.tolist() for term in ranking.plan.terms}
     rate = TOWARD if relevant else -AWAY

@@ -9,10 +9,9 @@ from enum import StrEnum
 import numpy as np
 
 from fuzzydesk.arrays import NO_INTS, Bools, Floats, Ints, numbering
-from fuzzydesk.filetypes import file_type
 from fuzzydesk.index.labels import Labels
+from fuzzydesk.index.segment import Segment
 from fuzzydesk.index.snapshot import Snapshot
-from fuzzydesk.index.stored import StoredDocuments
 from fuzzydesk.results.hits import DocumentInfo
 from fuzzydesk.results.ranking import Ranking
 from fuzzydesk.system.paths import outermost
@@ -48,8 +47,10 @@ class Listing:
         self._originals = _originals(snapshot, docs)
         options = {
             Facet.MATCH: {EXACT: ranking.exact[docs], RELATED: ~ranking.exact[docs]},
-            Facet.TYPE: _by_label(snapshot, docs, lambda s: s.extensions, file_type),
-            Facet.FOLDER: _by_label(snapshot, docs, lambda s: s.folders, lambda f: _top(f, roots)),
+            Facet.TYPE: _by_label(snapshot, docs, lambda s: s.types, str),
+            Facet.FOLDER: _by_label(
+                snapshot, docs, lambda s: s.folders.labels, lambda f: _top(f, roots)
+            ),
             Facet.MODIFIED: _by_age(snapshot.columns.modified_ns[docs] / 1e9),
         }
         nothing = np.zeros(len(docs), bool)
@@ -101,12 +102,12 @@ def _originals(snapshot: Snapshot, docs: Ints) -> Ints:
 def _by_label(
     snapshot: Snapshot,
     docs: Ints,
-    labels: Callable[[StoredDocuments], Labels],
+    labels: Callable[[Segment], Labels],
     group: Callable[[str], str],
 ) -> dict[str, Bools]:
     numbers, codes = numbering(), [NO_INTS]
     for segment in snapshot.segments:
-        found = labels(segment.stored)
+        found = labels(segment)
         codes.append(np.array([numbers[group(value)] for value in found.values])[found.codes])
     own = np.concatenate(codes)[docs]
     names, counts = list(numbers), np.bincount(own)

@@ -8,6 +8,7 @@ import numpy as np
 from fuzzydesk.arrays import Bools, Ints
 from fuzzydesk.index.spellings import spelling_in
 from fuzzydesk.query.printer import as_term
+from fuzzydesk.ranking.corpus import Corpus
 from fuzzydesk.ranking.graded import graded_model
 from fuzzydesk.ranking.matches import find_matches, satisfying
 from fuzzydesk.ranking.overrides import Overrides
@@ -17,11 +18,12 @@ from fuzzydesk.ranking.scorer import MembershipModel, score
 from fuzzydesk.ranking.selection import Selection
 from fuzzydesk.ranking.textbook import Textbook
 from fuzzydesk.results.breakdown import Breakdowns
+from fuzzydesk.results.folders import asks_for_folders
 from fuzzydesk.results.highlights import find_highlights
 from fuzzydesk.results.hits import DocumentInfo, Hit, Model, expansion_terms
 from fuzzydesk.results.preview import Preview
 from fuzzydesk.results.snippets import make_snippet
-from fuzzydesk.thesaurus.lookup import Thesaurus
+from fuzzydesk.schema import NAME
 
 _LIKE_WORDS = 8
 
@@ -29,25 +31,31 @@ _LIKE_WORDS = 8
 class Ranking:
     def __init__(
         self,
-        thesaurus: Thesaurus,
+        corpus: Corpus,
         plan: Plan,
         overrides: Overrides,
         model: Model,
         parameters: Parameters,
         exact_only: bool,
     ) -> None:
-        self.snapshot = snapshot = thesaurus.snapshot
-        self.thesaurus, self.plan, self.model = thesaurus, plan, model
+        self.snapshot = snapshot = corpus.snapshot
+        self.corpus, self.plan, self.model = corpus, plan, model
         textbook, everything = model is Model.TEXTBOOK, Selection(None, snapshot.size)
-        self.matches = [find_matches(snapshot, term, text_only=textbook) for term in plan.terms]
+        self.matches = [find_matches(corpus, term, text_only=textbook) for term in plan.terms]
         self.memberships: MembershipModel = (
             Textbook(snapshot, plan, self.matches)
             if textbook
-            else graded_model(thesaurus, plan, self.matches, overrides, parameters, everything)
+            else graded_model(corpus, plan, self.matches, overrides, parameters, everything)
         )
         scores = score(plan.components, self.memberships, everything)
         self.log_scores = scores.logs
         self.exact: Bools = satisfying(plan.components, self.matches, snapshot.live)
+        if snapshot.columns.is_folder.any() and not asks_for_folders(plan):
+            # Then a folder is a result only if its own name has a wanted term.
+            named = snapshot.files.copy()
+            for spans in filter(None, (self.matches[n].in_fields.get(NAME) for n in plan.wanted)):
+                named[spans.docs] = True
+            self.exact &= named
         self.listed = self.exact if exact_only else self.exact | self.memberships.listed(scores)
         self.total = int(np.count_nonzero(self.listed))
 
@@ -101,7 +109,7 @@ class Ranking:
 
     def more_like(self, hit: Hit) -> str:
         """A query of its most telling words; empty if it shares none with other documents."""
-        stems, _ = self.thesaurus.top_terms(hit.doc, _LIKE_WORDS)
+        stems, _ = self.corpus.thesaurus.top_terms(hit.doc, _LIKE_WORDS)
         return " ".join(as_term(spelling_in(self.snapshot, it, hit.doc)) for it in stems.tolist())
 
     def hits(self, docs: Iterable[int] | Ints) -> list[Hit]:

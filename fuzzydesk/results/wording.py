@@ -67,15 +67,42 @@ def sentence(hit: Hit) -> str:
     related = hit.related_through[:3]
     lacks = f"{so_far} lacks {listing(missing)}"
     if not related or not hit.score:
-        return f"{lacks}."
+        return (
+            f"{lacks}, but that is a piece of its name or folder."
+            if hit.score and _has(hit, "name")
+            else f"{lacks}."
+        )
+    if spelled := _near_spellings(hit):
+        return f"{lacks}, but has {listing(spelled)}, which may be what you meant."
     noun = "words" if len(related) > 1 else "word"
     return f"{lacks}, but has the related {noun} {listing(related)}."
+
+
+def link_note(hit: Hit) -> str:
+    """How a file that is no literal match came up; empty if by some of the words alone."""
+    if hit.exact:
+        return ""
+    if spelled := _near_spellings(hit):
+        return f"close in spelling: {', '.join(spelled)}"
+    if _has(hit, "name"):
+        return "a piece of its name or folder"
+    related = hit.related_through[:4]
+    return f"related through {', '.join(related)}" if related else ""
+
+
+def _has(hit: Hit, source: str) -> bool:
+    return any(source in term.evidence for it in hit.components for term in it.terms)
+
+
+def _near_spellings(hit: Hit) -> list[str]:
+    terms = (term for it in hit.components for term in it.terms if "spelling" in term.evidence)
+    return list(dict.fromkeys(term.via[0].word for term in terms))
 
 
 def why_unlisted(hit: Hit) -> str:
     if not hit.score:
         return "Its score is 0."
-    if hit.related_through or any(term.present for c in hit.components for term in c.terms):
+    if link_note(hit) or any(term.present for c in hit.components for term in c.terms):
         return "Its link to the query is too weak to be listed."
     return "Nothing in it speaks for the query."
 
@@ -98,6 +125,10 @@ def cause(term: TermScore, model: Model) -> str:
     if term.in_opening and not term.fields:
         places.append("near the start")
     text = ", ".join(places) or "not in the file"
+    if "name" in term.evidence:
+        text = "only a piece of its name or folder"
+    elif "spelling" in term.evidence:
+        text = "in no file, so near spellings stand in"
     if term.negated:
         return f"{text}, which rules the file out" if term.present else text
     if term.role is Role.REQUIRED and not term.present:

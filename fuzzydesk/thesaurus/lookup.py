@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from fuzzydesk.analysis.variants import Distance
 from fuzzydesk.arrays import (
     NO_FLOATS,
     NO_INTS,
@@ -18,7 +19,8 @@ from fuzzydesk.arrays import (
     take_rows,
 )
 from fuzzydesk.index import bm25
-from fuzzydesk.index.patterns import Pattern, Proximity
+from fuzzydesk.index.matching import Postings
+from fuzzydesk.index.patterns import Pattern, single_word, words_in
 from fuzzydesk.index.snapshot import SegmentReader, Snapshot
 from fuzzydesk.schema import TERM_VECTORS
 from fuzzydesk.thesaurus import correlation
@@ -55,20 +57,24 @@ class Thesaurus:
     def learned_from_count(self) -> int:
         return max(1, int(np.count_nonzero(self.learned_from)))
 
-    def links(self, pattern: Pattern, term_freqs: Sparse) -> Links:
-        """The related words of a term, given how often it is in the documents' text."""
-        stem = pattern.only_stem
-        stored = None if stem is None else stored_links(self.snapshot, stem, term_freqs.docs)
-        return stored or self.fresh_links(term_freqs, self.own_stems(pattern))
+    def links(self, pattern: Pattern, postings: Postings) -> Links:
+        """The related words of a term, given where it is in the documents' text."""
+        if word := single_word(pattern):
+            own = postings.docs[postings.distances <= Distance.FAR]  # with one of its stems
+            for stem in word.stems if len(own) else ():
+                if stored := stored_links(self.snapshot, stem, own):
+                    return stored
+        term_freqs = Sparse(postings.docs, postings.counts.astype(float))
+        return self.fresh_links(term_freqs, self.own_stems(pattern))
 
     def own_stems(self, pattern: Pattern) -> Ints:
         """Words that are part of a term are not related to it."""
-        if isinstance(pattern, Proximity):
-            return np.concatenate([self.own_stems(pattern.left), self.own_stems(pattern.right)])
-        stems: list[Ints] = [np.array(pattern.stems, np.uint64)]
-        if pattern.prefix:
-            texts = (segment.text for segment in self.snapshot.segments)
-            stems += (text.stems_of(text.starting_with(pattern.prefix)) for text in texts)
+        stems: list[Ints] = [np.empty(0, np.uint64)]
+        for word in words_in(pattern):
+            stems.append(np.array([*word.stems, *(stem for _, stem in word.spellings)], np.uint64))
+            for segment in self.snapshot.segments if word.glob else ():
+                dictionary = segment.text.dictionary
+                stems.append(dictionary.stems_of(dictionary.matching(word.glob)))
         return np.concatenate(stems)
 
     def fresh_links(self, term_freqs: Sparse, own_stems: Ints) -> Links:

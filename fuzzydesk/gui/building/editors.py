@@ -18,10 +18,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from fuzzydesk.filetypes import EXTENSIONS
+from fuzzydesk.filetypes import EXTENSIONS, FileType
 from fuzzydesk.gui.parts import STRETCH, Item, icon_button, label, row
 from fuzzydesk.query import tree
-from fuzzydesk.query.filters import parse_filter
+from fuzzydesk.query.filters import AGE, parse_filter
 from fuzzydesk.query.lexer import MAX_DISTANCE, QUOTES, has_words
 from fuzzydesk.query.parser import join
 from fuzzydesk.query.printer import text_term, to_text
@@ -116,6 +116,17 @@ class PrefixEditor(_Words):
         return [term]
 
 
+class WildcardEditor(_Words):
+    title, hint = "Word pattern", "*burg"
+
+    def _terms(self, text: str) -> list[tree.Text | tree.Near]:
+        if not isinstance(
+            term := text_term(text if "*" in text else f"*{text}*"), tree.Wildcard | tree.Prefix
+        ):
+            raise ValueError(f"“{text}” is not one word with * in it")
+        return [term]
+
+
 class NearEditor(_Words):
     title, hint = "Near each other", "solar"
 
@@ -158,6 +169,32 @@ class FieldEditor(Editor):
 
 class TypeEditor(Editor):
     title = "Type"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._several: tree.OfType | None = None  # as it was written, until another is chosen
+        self.kinds = QComboBox(placeholderText="Choose")
+        self.kinds.setAccessibleName("Kind of file")
+        self.kinds.addItems(list(FileType))
+        self.kinds.currentIndexChanged.connect(self.changed)
+        self.setFocusProxy(self.kinds)
+        self.setLayout(row(self.kinds, STRETCH))
+
+    def node(self) -> tree.Node | None:
+        chosen = self.kinds.currentText()
+        return tree.OfType((FileType(chosen),)) if chosen else self._several
+
+    def load(self, term: tree.Term) -> None:
+        assert isinstance(term, tree.OfType)
+        if len(term.types) == 1:
+            self.kinds.setCurrentText(term.types[0])
+        else:
+            self._several = term
+            self.kinds.setPlaceholderText(", ".join(term.types))
+
+
+class ExtensionEditor(Editor):
+    title = "Extension"
 
     def __init__(self) -> None:
         super().__init__()
@@ -232,6 +269,28 @@ class DateEditor(Editor):
                 day.setDate(QDate(value.year, value.month, value.day))
 
 
+class AgeEditor(Editor):
+    title = "Modified lately"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.amount, self.unit = QSpinBox(minimum=0, maximum=9999, value=7), QComboBox()
+        self.amount.setAccessibleName("How many")
+        self.unit.setAccessibleName("Unit")
+        self.unit.addItems(["days", "weeks", "months", "years"])
+        self.amount.valueChanged.connect(self.changed)
+        self.unit.currentIndexChanged.connect(self.changed)
+        self.setLayout(row(label("in the last"), self.amount, self.unit, STRETCH))
+
+    def node(self) -> tree.Node | None:
+        return parse_filter("date", f"{self.amount.value()}{self.unit.currentText()[0]}")
+
+    def load(self, term: tree.Term) -> None:
+        assert isinstance(term, tree.Modified)
+        self.amount.setValue(int(term.text[:-1]))
+        self.unit.setCurrentIndex("dwmy".index(term.text[-1]))
+
+
 class SizeEditor(Editor):
     title = "Size"
 
@@ -281,14 +340,17 @@ _BY_TYPE: dict[type, type[Editor]] = {
     tree.Word: WordEditor,
     tree.Phrase: PhraseEditor,
     tree.Prefix: PrefixEditor,
+    tree.Wildcard: WildcardEditor,
     tree.Near: NearEditor,
-    tree.Extension: TypeEditor,
+    tree.OfType: TypeEditor,
+    tree.Extension: ExtensionEditor,
     tree.Folder: FolderEditor,
     tree.Modified: DateEditor,
     tree.Size: SizeEditor,
 }
 EDITORS: dict[str, Callable[[], Editor]] = {  # by title
     **{editor.title: editor for editor in _BY_TYPE.values()},
+    AgeEditor.title: AgeEditor,
     **{field.label: partial(FieldEditor, field) for field in BY_PREFIX.values()},
 }
 
@@ -296,6 +358,8 @@ EDITORS: dict[str, Callable[[], Editor]] = {  # by title
 def title_for(term: tree.Term) -> str:
     if isinstance(term, tree.InField):
         return BY_PREFIX[term.prefix].label
+    if isinstance(term, tree.Modified) and AGE.fullmatch(term.text):
+        return AgeEditor.title
     return _BY_TYPE[type(term.term if isinstance(term, tree.Required) else term)].title
 
 

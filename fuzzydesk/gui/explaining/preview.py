@@ -75,7 +75,12 @@ class PreviewPane(QFrame):
             return  # the index has changed, and the reader should not lose their place
         if not preview.excerpt_count:
             problem = preview.document.problem
-            self.clear(problem.detail if problem else "This file can be found by its name only.")
+            plain = (
+                "A folder. Enter opens it."
+                if preview.document.is_folder
+                else "This file can be found by its name only."
+            )
+            self.clear(problem.detail if problem else plain)
             return
         self._preview, self.excerpt = preview, None
         self._highlight = preview.highlighted.best if len(preview.highlighted.first) else None

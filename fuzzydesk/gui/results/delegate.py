@@ -15,13 +15,13 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from fuzzydesk.filetypes import extension
-from fuzzydesk.gui.icons import paint_file_icon
+from fuzzydesk.gui.icons import paint_file_icon, paint_folder_icon
 from fuzzydesk.gui.parts import scaled_font, utf16_length
 from fuzzydesk.gui.results.model import Index, ResultsModel
 from fuzzydesk.gui.session import Session
 from fuzzydesk.gui.theme import colours
 from fuzzydesk.results.hits import Hit
-from fuzzydesk.results.wording import number, page_label
+from fuzzydesk.results.wording import link_note, number, page_label
 from fuzzydesk.system.paths import is_within, short_path, with_member
 from fuzzydesk.system.printable import printable
 
@@ -79,9 +79,11 @@ class ResultDelegate(QStyledItemDelegate):
             painter.drawRoundedRect(box.adjusted(4.5, 1.5, -1.5, -1.5), 7, 7)
         box.adjust(_PADDING + 4, _PADDING, -_PADDING, -_PADDING)
         if hit := self._model.hit(index.row()):
-            paint_file_icon(
-                painter, QRectF(box.x(), box.y() + 2, _ICON, _ICON * 1.2), extension(hit.name)
-            )
+            place = QRectF(box.x(), box.y() + 2, _ICON, _ICON * 1.2)
+            if hit.is_folder:
+                paint_folder_icon(painter, place)
+            else:
+                paint_file_icon(painter, place, extension(hit.name))
             line = QRectF(
                 box.x() + _ICON + _PADDING, box.y(), box.width() - _ICON - _PADDING, self._line
             )
@@ -122,10 +124,10 @@ class ResultDelegate(QStyledItemDelegate):
 
     def _paint_snippet(self, painter: QPainter, line: QRectF, hit: Hit) -> None:
         scheme, note = colours(), ""
-        if hit.related_through:
-            note = f"related through {', '.join(hit.related_through[:4])}"
-        elif not hit.exact:
-            note = "has some of the words"
+        if not hit.exact:
+            note = link_note(hit) or "has some of the words"
+        elif hit.is_folder:
+            note = "Folder"
         elif hit.problem:
             note = hit.problem.detail
         if note:

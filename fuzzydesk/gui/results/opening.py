@@ -38,6 +38,8 @@ def url_path(url: QUrl) -> str:
 def open_result(session: Session, document: DocumentInfo) -> None:
     def work() -> tuple[str, bool]:
         path, protected = file_of(session.home, document)
+        if document.is_folder:  # on macOS, one with an extension may be a program
+            return path, sys.platform != "darwin" or not os.path.splitext(path)[1]
         harmless = _is_document(path) or (not document.member and _opens_in_an_editor(path))
         return path, protected and harmless
 

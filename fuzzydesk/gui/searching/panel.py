@@ -1,12 +1,12 @@
 """The search field, and the line under it that says how the query was read."""
 
-from contextlib import suppress
+from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
-from fuzzydesk.app.answering import Answer, last_word
+from fuzzydesk.app.answering import Answer, completed
 from fuzzydesk.gui.parts import action_button, column, framed, html, icon_button, row
 from fuzzydesk.gui.searching.controller import SearchController
 from fuzzydesk.gui.searching.edit import QueryEdit
@@ -66,23 +66,12 @@ class SearchPanel(QWidget):
         known = dict.fromkeys([*searches.saved, *searches.history])
         past = [query for query in known if query.startswith(text) and query != text]
 
-        def work() -> list[str]:
-            with suppress(QueryError):
-                if start := last_word(text):
-                    words = searcher.completions(start)
-                    stem = text[: -len(start)]
-                    return [
-                        text + word[len(start) :] if word.startswith(start.lower()) else stem + word
-                        for word in words
-                    ]
-            return []
-
         def done(queries: list[str]) -> None:
             self.edit.offer(
                 list(dict.fromkeys([*past[: _PAST_QUERIES if text else None], *queries]))
             )
 
-        self._session.search_lane.run("complete", work, done)
+        self._session.search_lane.run("complete", partial(completed, searcher, text), done)
 
     def _show_reading(self, answer: Answer | None) -> None:
         self.edit.show_mistake(None)
@@ -94,6 +83,8 @@ class SearchPanel(QWidget):
             self._offers["operators"] = answer.with_operators
             link = f"<a href='operators'>{html(answer.with_operators)}</a>"
             parts.append(f"Operators are upper case. Search for {link}?")
+        elif answer and answer.hint:
+            parts.append(html(answer.hint))
         if answer:
             parts.append(f"Reads as: {_described(answer.components)}")
         self.reading.setText("&emsp;".join(parts))

@@ -24,6 +24,7 @@ class Expansions(NamedTuple):
     total: Floats  # by selected document
     stems: Ints
     degrees: Floats  # a row for each stem; a column's ⊕ is `total`, or less if words are left out
+    words: dict[int, str] | None = None  # by stem, for documents whose text lacks it
 
 
 @dataclass(frozen=True, slots=True)

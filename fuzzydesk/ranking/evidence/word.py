@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fuzzydesk.arrays import NO_INTS, Floats, Ints, Sparse, ranges, run_lengths
+from fuzzydesk.arrays import NO_FLOATS, NO_INTS, Floats, Ints, Sparse, ranges, run_lengths, sums
 from fuzzydesk.index import bm25
 from fuzzydesk.index.snapshot import Snapshot
 from fuzzydesk.ranking.algebra import algebraic_sum
@@ -20,6 +20,8 @@ class Word:
     ) -> None:
         self._snapshot, self._plan, self._matches = snapshot, plan, matches
         self._parameters = parameters
+        near, far = parameters.near_form_penalty, parameters.far_form_penalty
+        self._penalties = np.array([0, near, far, near, parameters.part_penalty])  # by `Distance`
         self._strengths: dict[int, Sparse] = {}
         self._coverages: dict[Field, Sparse] = {}
 
@@ -29,6 +31,16 @@ class Word:
         if slot.term not in self._strengths:
             self._strengths[slot.term] = self._strength(self._matches[slot.term])
         places, strengths = selection.restrict(self._strengths[slot.term])
+        if (distances := self._matches[slot.term].distances).any():
+            if selection.docs is not None:
+                distances = distances[
+                    self._matches[slot.term].docs.searchsorted(selection.docs[places])
+                ]
+            # Among many words, each one's exact form says less about what is wanted.
+            strengths = (
+                strengths
+                * (1 - self._penalties / slot.major_terms).astype(selection.dtype)[distances]
+            )
         # For one word, any mention then outranks all that other words can give.
         least = self._parameters.expansion_ceiling / slot.major_terms
         return Evidence("word", least + (1 - least) * strengths, places)
@@ -43,20 +55,28 @@ class Word:
             own = field.prominence + (1 - field.prominence) * self._coverage(field, spans.docs) ** 2
             own[~in_base] = self._parameters.extension_prominence
             np.maximum.at(prominence, docs.searchsorted(spans.docs), own)
+        if len(found.in_folder.docs):
+            least, most = (
+                self._parameters.folder_prominence,
+                self._parameters.whole_folder_prominence,
+            )
+            own = least + (most - least) * found.in_folder.values**2
+            np.maximum.at(prominence, docs.searchsorted(found.in_folder.docs), own)
         tfs = bm25.saturated_tf(found.term_freqs.at(docs), self._snapshot.length_norms[docs])
         return Sparse(docs, algebraic_sum(tfs, prominence))
 
     def _coverage(self, field: Field, docs: Ints) -> Floats:
-        """The share of the field's tokens that all wanted terms together match."""
+        """The share of the field's tokens that the wanted terms match, in whole or part."""
         if field not in self._coverages:
-            lengths, covered = self._snapshot.base_lengths(field), [NO_INTS]
-            for number in self._plan.wanted:
-                if spans := self._matches[number].in_fields.get(field):
+            lengths, covered, shares = self._snapshot.base_lengths(field), [NO_INTS], [NO_FLOATS]
+            for found in (self._matches[number] for number in self._plan.wanted):
+                if spans := found.in_fields.get(field):
                     last = np.minimum(spans.last, lengths[spans.docs].astype(np.int64) - 1)
                     sizes = np.maximum(last - spans.first + 1, 0)
                     covered.append(ranges((spans.docs << 32) + spans.first, sizes))
-            tokens = run_lengths(np.sort(np.concatenate(covered)))[0]  # as (document, position)
-            own, counts = run_lengths(tokens >> 32)
-            self._coverages[field] = Sparse(own, counts / lengths[own])
+                    shares.append(np.repeat(found.shares.get(field, np.ones(len(sizes))), sizes))
+            tokens = Sparse.highest(np.concatenate(covered), np.concatenate(shares))
+            own, places = np.unique(tokens.docs >> 32, return_inverse=True)
+            self._coverages[field] = Sparse(own, sums(places, tokens.values) / lengths[own])
         distinct, repeats = run_lengths(docs)
         return np.repeat(self._coverages[field].at(distinct), repeats)

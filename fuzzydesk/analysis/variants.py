@@ -1,0 +1,120 @@
+"""Other spellings of a word, and how far one form of it is from another."""
+
+import re
+from enum import IntEnum
+from functools import cache, lru_cache
+from itertools import product, takewhile
+
+from fuzzydesk.analysis.tokens import fold, parts, shown
+from fuzzydesk.system.resources import resource
+
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+_DIGRAPH = re.compile(r"(ae|oe|aa|(?<![aeq])ue)")
+_MAX_DIGRAPHS = 3
+_HEBREW_PREFIXES = "ה ו ב ל מ ש כ וה וב ול ומ מה שה שב של וש כש"
+_MIN_PART = 3
+
+
+class Distance(IntEnum):
+    """Of a word in a document from the word as it was typed."""
+
+    TYPED = 0
+    NEAR = 1  # such as a plural
+    FAR = 2  # another word of the stem, such as "wed" for "wedding"
+    SPELLING = 3  # from here on it has another stem: "colour" for "color"
+    PART = 4  # "Hausratversicherung" for "Versicherung"
+
+
+@lru_cache(maxsize=10_000)
+def distance(typed: str, form: str) -> Distance:
+    """For two folded words of one stem."""
+    if typed == form:
+        return Distance.TYPED
+    start = _in_common(typed, form)
+    end = _in_common(typed[start:][::-1], form[start:][::-1])
+    differing = len(typed) + len(form) - 2 * (start + end)
+    plural = {typed[start:], form[start:]} == {"y", "ies"}
+    return Distance.NEAR if differing <= 2 or plural else Distance.FAR
+
+
+def _in_common(one: str, other: str) -> int:
+    """The length of their common start."""
+    return sum(takewhile(bool, map(str.__eq__, one, other)))
+
+
+def other_spellings(word: str) -> list[str]:
+    """Folded, for a spelling: British and American, with "ue" for "ü", and with Hebrew prefixes."""
+    folded = fold(word)
+    found = [fold(shown(word).translate(_UMLAUTS))]
+    if folded.isascii():
+        found += (rule.sub(new, folded, 1) for rule, new in _english_rules())
+    elif "א" <= folded[0] <= "ת":
+        found += (prefix + folded for prefix in _HEBREW_PREFIXES.split())
+    return [it for it in dict.fromkeys(found) if it != folded]
+
+
+def with_umlauts(word: str) -> list[str]:
+    """What a folded word with "ue" and the like would fold to if those stood for umlauts."""
+    pieces = _DIGRAPH.split(word, _MAX_DIGRAPHS)
+    choices = [(it, it[0]) if number % 2 else (it,) for number, it in enumerate(pieces)]
+    return ["".join(chosen) for chosen in product(*choices)][1:]
+
+
+def has_umlaut(word: str) -> bool:
+    return not word.isascii() and shown(word).translate(_UMLAUTS) != shown(word)
+
+
+def search_text(typed: str) -> str:
+    """What every word that `has_part` contains; empty if it is too short to be a part."""
+    if len(typed) < _MIN_PART:
+        return ""
+    return typed[: max(4, len(typed) - 3)] if typed.isalpha() else typed
+
+
+def has_part(word: str, typed: str) -> bool:
+    """Whether a spelling has the folded word between its humps, or beside its digits."""
+    pieces = list(map(fold, parts(word[1:] if word < " " else word)))
+    if len(pieces) == 1:
+        return False
+    if typed.isalpha() and any(it in _inflections(typed) for it in pieces):
+        return True
+    starts = range(len(pieces))
+    return any("".join(pieces[a : b + 1]) == typed for a in starts for b in starts[a:])
+
+
+def is_compound_of(word: str, typed: str, stem: str) -> bool:
+    """For folded words of a language that writes compounds closed.
+
+    A short word must open or close the other, and leave enough for a second word.
+    """
+    rest = len(word) - len(typed)
+    if len(typed) >= 6 and len(stem) >= 5:
+        return stem in word and len(word) - len(stem) >= 3
+    ends = (stem + ending for ending in ("", "e", "n", "s", "en", "er", "es", "ern"))
+    closes = any(word.endswith(it) and len(word) - len(it) >= 4 for it in (typed, *ends))
+    return closes or (len(typed) > _MIN_PART and word.startswith(typed) and rest >= 4)
+
+
+def singulars(word: str) -> list[str]:
+    """Guesses, for where no language is known."""
+    endings = {"s": "", "es": "", "ies": "y", "n": "", "en": ""}
+    return [word[: -len(old)] + new for old, new in endings.items() if word[4:].endswith(old)]
+
+
+@lru_cache(maxsize=1000)
+def _inflections(word: str) -> set[str]:
+    plural = word[:-1] + "ies" if word.endswith("y") else word + "es"
+    return {word, word + "s", plural, *(it for it in singulars(word) if word.endswith("s"))}
+
+
+@cache
+def _english_rules() -> list[tuple[re.Pattern[str], str]]:
+    rules = []
+    for line in resource("spellings.txt").read_text("utf-8").splitlines():
+        if not line.startswith("#"):
+            before, *pair, after = ("" if it == "-" else it for it in line.split())
+            for old, new in (pair, pair[::-1]):
+                rules.append(
+                    (re.compile(f"(?P<before>{before}){old}(?={after})"), rf"\g<before>{new}")
+                )
+    return rules

@@ -1,0 +1,166 @@
+"""A field's words: written in the order of their stems, so that all forms are one slice."""
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from fuzzydesk.analysis.analyser import (
+    COMPOUNDING,
+    LANGUAGES,
+    is_topical,
+    stem_ids,
+    unimportant_stems,
+)
+from fuzzydesk.analysis.tokens import JOINERS, fold
+from fuzzydesk.arrays import NO_INTS, Bools, Ints, locate, offsets_of
+from fuzzydesk.index.arrayfile import Arrays, Strings, narrow, nested, section
+
+FORM_BITS = 7  # a posting tells so many forms of its stem apart; more share their bits
+_SHORTEST_COMPOUND = 7
+# Up to four runs of letters and digits, unlike a hash.
+_HAS_PARTS = re.compile(r"[\0-\7]?(?:\d*[^\W\d]+\d+(?:[^\W\d]+\d*)?|\d+[^\W\d]+)")
+
+
+@dataclass(frozen=True, slots=True)
+class PackedDictionary:
+    arrays: Arrays
+    renumber: Ints  # by a word's number in the input: its number in `arrays`
+    stem_of: Ints  # likewise: its stem
+    form_of: Ints  # likewise: which of its stem's `FORM_BITS` it has
+    stop: Bools  # by stem
+
+
+def pack_dictionary(
+    spellings: list[str], languages: Ints, frequency: Ints, at_breaks: Ints
+) -> PackedDictionary:
+    """The arrays go by spelling. `at_breaks` counts it in words that a line's end has broken."""
+    used = np.flatnonzero(frequency)
+    spellings, languages = [spellings[number] for number in used.tolist()], languages[used]
+    folded = list(map(fold, spellings))
+    ids, names = np.empty(len(used), np.uint64), set()
+    for language in np.unique(languages).tolist():
+        own = np.flatnonzero(languages == language)
+        words = folded if len(own) == len(used) else [folded[number] for number in own.tolist()]
+        ids[own] = stem_ids(words, LANGUAGES[language])
+        names.add(LANGUAGES[language])
+    stems, word_stems = np.unique(ids, return_inverse=True)
+    alphabetical = np.array(sorted(range(len(used)), key=folded.__getitem__), np.int64)
+    order = alphabetical[np.argsort(word_stems[alphabetical], kind="stable")]
+    spellings, folded = ([it[number] for number in order.tolist()] for it in (spellings, folded))
+    word_stems, languages, used = word_stems[order], languages[order], used[order]
+    stem_words = offsets_of(np.bincount(word_stems))
+    # Equal folded words are neighbours now, and count as one form.
+    forms = np.cumsum(np.fromiter(map(str.__ne__, folded, ["", *folded]), bool, len(folded)))
+    renumber, stem_of, form_of = np.zeros((3, len(frequency)), np.uint32)
+    renumber[used], stem_of[used] = np.arange(len(used)), word_stems
+    form_of[used] = (forms - forms[stem_words[word_stems]]) % FORM_BITS
+    marks, extents, has_parts = _describe(spellings)
+    compounding = np.isin(languages, [LANGUAGES.index(it) for it in COMPOUNDING])
+    if compounding.any():
+        compounding &= np.fromiter(map(len, folded), np.int64) >= _SHORTEST_COMPOUND
+    compounds = np.flatnonzero((has_parts | compounding) & (extents == 0))
+    stop, vague = (locate(it, stems)[1] for it in unimportant_stems(frozenset(names)))
+    topical = np.fromiter(map(is_topical, folded), bool) & (frequency > at_breaks)[used]
+    arrays = {
+        **nested("spellings", Strings.pack(spellings)),
+        **nested("folded", Strings.pack(folded)),
+        **nested("compound_texts", Strings.pack(folded[number] for number in compounds.tolist())),
+        "compounds": compounds.astype(np.uint32),
+        "compounding": compounding[compounds],
+        "marks": marks,
+        "extents": extents,
+        "stems": stems,
+        "topical": (np.bincount(word_stems, topical & (extents == 0), len(stems)) > 0)
+        & ~stop
+        & ~vague,
+        "stem_words": narrow(stem_words),
+        "alphabetical": np.argsort(order).astype(np.uint32)[alphabetical],
+        "word_positions": narrow(offsets_of(frequency[used])),
+    }
+    return PackedDictionary(arrays, renumber, stem_of, form_of, stop)
+
+
+def _describe(spellings: list[str]) -> tuple[Ints, Ints, Bools]:
+    """Each one's mark, its further tokens if it is a closed form, and whether it has parts."""
+    marks, extents, has_parts = np.zeros((3, len(spellings)), np.uint8)
+    for number, word in enumerate(spellings):
+        if word.isalpha():
+            if not word.islower():
+                has_parts[number] = word != word.lower()
+        elif not word.isdigit():
+            marks[number] = ord(word[0]) if word < " " else 0
+            extents[number] = min(sum(map(word.count, JOINERS)), 255)
+            has_parts[number] = word != word.lower() or bool(_HAS_PARTS.fullmatch(word))
+    return marks, extents, has_parts.view(bool)
+
+
+class Dictionary:
+    """A *word* is an index into its spellings, and a *stem* one into `stems`."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self._arrays = arrays
+        self.stems: Ints = arrays["stems"]  # ids, ascending
+        self.stem_words: Ints = arrays["stem_words"]
+        self.topical: Bools = arrays["topical"]  # by stem
+        self.marks: Ints = arrays["marks"]
+        self.extents: Ints = arrays["extents"]
+        self.spellings = Strings(section("spellings", arrays))
+        self.folded = Strings(section("folded", arrays))
+        self._alphabetical: Ints = arrays["alphabetical"]
+        self._ids = self.stems.data
+
+    def stem(self, stem_id: int) -> int | None:
+        stem = bisect_left(self._ids, stem_id)
+        return stem if stem < len(self._ids) and self._ids[stem] == stem_id else None
+
+    def words_of(self, stem_id: int) -> range:
+        stem, offsets = self.stem(stem_id), self.stem_words.item
+        return range(0) if stem is None else range(offsets(stem), offsets(stem + 1))
+
+    def forms(self, words: range) -> list[str]:
+        """Of a stem's words, in the order of a posting's bits."""
+        return list(dict.fromkeys(self.folded.between(words.start, words.stop)))
+
+    def stems_of(self, words: Ints) -> Ints:
+        """Their ids."""
+        return self.stems[
+            self.stem_words.searchsorted(words.astype(self.stem_words.dtype), "right") - 1
+        ]
+
+    def starting_with(self, prefix: str) -> Ints:
+        def place(text: str) -> int:
+            return bisect_left(self._alphabetical.data, text, key=self.folded.__getitem__)
+
+        return self._alphabetical[place(prefix) : place(prefix + "\U0010ffff")].astype(np.int64)
+
+    def matching(self, glob: str) -> Ints:
+        """The words whose folded form fits, where `*` stands for any characters."""
+        first, *middle, last = glob.split("*")
+        needles = [*filter(None, middle), *([f"{last}\0"] if last else [])]
+        if first or not needles:
+            words = self.starting_with(first)
+        else:
+            words = self.folded.containing(needles.pop(needles.index(max(needles, key=len))))
+        if not needles:
+            return words
+        # Atomic groups: backtracking would take exponential time on `*a*a*a*…`.
+        inner = "".join(f"(?>.*?{re.escape(it)})" for it in middle)
+        fits = re.compile(f"{re.escape(first)}{inner}.*{re.escape(last)}").fullmatch
+        return words[np.fromiter(map(bool, map(fits, self.folded.take(words))), bool, len(words))]
+
+    def compounds_with(self, text: str) -> list[tuple[int, bool]]:
+        """Words with parts whose folded form has the text, and whether their language compounds."""
+        found = self._compound_texts.containing(text) if text else NO_INTS
+        if not len(found):
+            return []
+        words, compounding = (
+            self._arrays[it][found].tolist() for it in ("compounds", "compounding")
+        )
+        return list(zip(words, compounding, strict=True))
+
+    @cached_property
+    def _compound_texts(self) -> Strings:
+        return Strings(section("compound_texts", self._arrays))

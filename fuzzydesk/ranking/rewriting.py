@@ -1,0 +1,124 @@
+"""Reads a query in the light of the index: where its words begin and end, and its language."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import regex
+
+from fuzzydesk.analysis import values
+from fuzzydesk.analysis.analyser import stem_ids
+from fuzzydesk.analysis.tokens import TOKEN, folded_words, is_unspaced
+from fuzzydesk.query import tree
+from fuzzydesk.query.parser import join
+from fuzzydesk.ranking.corpus import Corpus
+from fuzzydesk.ranking.matches import find_matches
+from fuzzydesk.ranking.plan import Plan, make_plan
+
+_MAX_JOINED = 3  # in one AND, as each doubles its components
+_LONGEST_RUN = 10  # words
+_CODE_PART = re.compile(r"\W*(?:\w*\d[\w./-]*|[A-Z]{1,4})[,.\d]*\W*")
+_ALPHABETIC = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")  # Thai, Lao, Burmese, Khmer
+
+
+def plan_for(query: tree.Node, corpus: Corpus) -> Plan:
+    query = _rewritten(query, corpus)
+    return make_plan(query, corpus.analyser, _language_of(query, corpus))
+
+
+def _rewritten(node: tree.Node, corpus: Corpus) -> tree.Node:
+    """Only wanted, plain words change."""
+    match node:
+        case tree.Word():
+            return _segmented(node)
+        case tree.Or(children):
+            return join(tree.Or, (_rewritten(child, corpus) for child in children))
+        case tree.And(children):
+            return join(tree.And, _with_values(list(children), corpus))
+    return node
+
+
+def _segmented(word: tree.Word) -> tree.Node:
+    """Text without spaces becomes overlapping n-grams, as in Lucene's CJK analyser."""
+    text, size = word.text, 3 if _ALPHABETIC.search(word.text) else 2
+    tokens = [] if text.isascii() else list(TOKEN.finditer(text))
+    if len(tokens) <= size or not any(is_unspaced(token[0]) for token in tokens):
+        return word
+    runs: list[list[regex.Match[str]]] = []
+    for token in tokens:
+        last = runs[-1][-1] if runs else None
+        same = last and is_unspaced(last[0]) == is_unspaced(token[0])
+        if last and same and (last.end() == token.start() or not is_unspaced(token[0])):
+            runs[-1].append(token)
+        else:
+            runs.append([token])
+    grams: list[str] = []
+    for run in runs:
+        width = min(size, len(run)) if is_unspaced(run[0][0]) else len(run)
+        grams += (text[a.start() : b.end()] for a, b in zip(run, run[width - 1 :], strict=False))
+    return join(tree.And, map(tree.Word, grams))
+
+
+def _with_values(nodes: list[tree.Node], corpus: Corpus) -> Iterator[tree.Node]:
+    """Words that make one date or number, which some file has, are also looked for as that."""
+    start = joined = 0
+    while start < len(nodes):
+        texts = _texts(nodes[start : start + _LONGEST_RUN]) if joined < _MAX_JOINED else []
+        size = _value_size(texts)
+        whole = tree.Phrase(" ".join(texts[:size]))
+        if size and len(find_matches(corpus, make_plan(whole, corpus.analyser).terms[0]).docs):
+            yield join(tree.Or, [whole, join(tree.And, nodes[start : start + size])])
+            start, joined = start + size, joined + 1
+        else:
+            yield from (_rewritten(node, corpus) for node in nodes[start : start + (size or 1)])
+            start += size or 1
+
+
+def _texts(nodes: list[tree.Node]) -> list[str]:
+    """Of the plain words at the start. A phone number may open with a plus."""
+    first, texts = nodes[0], []
+    if (
+        isinstance(first, tree.Required)
+        and isinstance(first.term, tree.Word)
+        and first.term.text.isdecimal()
+    ):
+        texts, nodes = [f"+{first.term.text}"], nodes[1:]
+    for node in nodes:
+        if not isinstance(node, tree.Word):
+            break
+        texts.append(node.text)
+    return texts
+
+
+def _value_size(texts: list[str]) -> int:
+    """How many of the first words make a date, an amount or a code; 0 if no two do."""
+    if not any(map(str.isdecimal, "".join(texts[:2]))):
+        return 0
+    for size in (5, 4, 3):
+        if (
+            len(texts) >= size
+            and values.dates(" ".join(texts[:size]))
+            and folded_words(texts[0])[0] not in values.DATE_FILLERS
+        ):
+            return size
+    size = next((n for n, text in enumerate(texts) if not _CODE_PART.fullmatch(text)), len(texts))
+    return size if size > 1 and sum(map(str.isdecimal, "".join(texts[:size]))) >= 4 else 0
+
+
+def _language_of(query: tree.Node, corpus: Corpus) -> str:
+    """That whose documents have the most of its words. Of equals, the commonest."""
+    languages = corpus.snapshot.languages
+    if len(languages) == 1:
+        return languages[0]
+    words = [word for text in _plain_words(query) for word in folded_words(text)]
+    ids = np.concatenate([stem_ids(words, language) for language in languages])
+    known = corpus.snapshot.doc_freqs(ids).reshape(len(languages), len(words)) > 0
+    return languages[int(known.sum(axis=1).argmax())]
+
+
+def _plain_words(node: tree.Node) -> Iterator[str]:
+    if isinstance(node, tree.Word):
+        yield node.text
+    elif isinstance(node, tree.And | tree.Or):
+        for child in node.children:
+            yield from _plain_words(child)

@@ -1,0 +1,146 @@
+"""Patterns for text with digits: all the ways to write an amount, a date or a code."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+
+from fuzzydesk.analysis import values
+from fuzzydesk.analysis.analyser import unstemmed_id
+from fuzzydesk.analysis.tokens import COLON, COMMA, DASH, GROUP, POINT, SLASH, UNMARKED, fold
+from fuzzydesk.index.patterns import AnyOf, Code, Neighbour, Pattern, Phrase, Word
+
+_SHORTEST_CODE, _LONGEST_CODE = 6, 40
+_PHONE_DIGITS = 8
+_THOUSANDS = POINT + COMMA + GROUP
+_IN_DATES = POINT + SLASH + DASH
+_IN_CODES = UNMARKED + DASH + SLASH + GROUP
+_NO_GROUP = UNMARKED + COLON + SLASH + DASH
+
+
+def _number(*texts: object, marks: str = "") -> Word:
+    return Word(tuple(dict.fromkeys(unstemmed_id(str(it)) for it in texts)), marks=marks)
+
+
+@dataclass(frozen=True, slots=True)
+class ValuePatterns:
+    word: Callable[[str, bool], Word]  # from a spelling, and whether it may be part of a word
+    exactly: Callable[[Iterable[str]], Word]
+
+    def pattern(self, text: str, spellings: list[str]) -> Pattern:
+        options: list[Word | Phrase | Code] = [self._as_typed(spellings)]
+        if days := values.dates(text):
+            options += (option for day in days for option in self._date(day))
+        else:
+            amounts = values.amounts(text)
+            if len(spellings) > 1 and amounts and isinstance(typed := options[0], Phrase):
+                first = _first_group(fold(spellings[0]))
+                options[0] = Phrase(
+                    (first, *typed.words[1:]),
+                    Neighbour(_THOUSANDS, 3) if len(fold(spellings[-1])) == 3 else None,
+                )
+            options += (option for amount in amounts for option in _amount(amount))
+            options += self._codes(text, spellings)
+        distinct = list(
+            dict.fromkeys(
+                it for it in options if not (isinstance(it, Phrase) and it.words == (options[0],))
+            )
+        )
+        return AnyOf(tuple(distinct)) if len(distinct) > 1 else distinct[0]
+
+    def _as_typed(self, spellings: list[str]) -> Word | Phrase:
+        if len(spellings) == 1:
+            return self.word(spellings[0], True)
+        marks = {POINT: POINT, COMMA: COMMA, COLON: COLON}
+        return Phrase(
+            tuple(replace(self.word(it, False), marks=marks.get(it[0], "")) for it in spellings)
+        )
+
+    def _codes(self, text: str, spellings: list[str]) -> Iterator[Code]:
+        closed = "".join(map(fold, spellings))
+        digits, signs = sum(map(str.isdigit, closed)), {word[0] for word in spellings}
+        is_phone = digits >= _PHONE_DIGITS and digits == len(closed)
+        dotted_phone = is_phone and closed[0] == "0"
+        if (
+            signs & {COMMA, COLON}
+            or (POINT in signs and not dotted_phone)
+            or len(closed) > _LONGEST_CODE
+        ):
+            return
+        if len(closed) < _SHORTEST_CODE and not re.search(r"\D{3}", closed):
+            return
+        texts = [closed]
+        if dotted_phone and not closed.startswith("00"):
+            texts.append(closed[1:])  # as after a country's code
+        elif is_phone and len(spellings) > 1 and text.startswith(("+", "00")):
+            texts += (closed.lstrip("0"), "0" + closed[len(fold(spellings[0])) :])
+        for own in texts:
+            stretches = {
+                run[start:stop]
+                for run in re.findall(r"\D+", own)
+                for stop in range(len(run) + 1)
+                for start in range(stop)
+            }
+            letters = tuple((it, self.exactly([it])) for it in sorted(stretches))
+            yield Code(own, _IN_CODES + POINT if is_phone else _IN_CODES, letters)
+
+    def _date(self, day: date) -> Iterator[Word | Phrase]:
+        y, m, d = day.year, day.month, day.day
+        years, months, days = (y, f"{y % 100:02}"), (m, f"{m:02}"), (d, f"{d:02}")
+        with_times = (f"{d:02}t{hour:02}" for hour in range(24))  # as in 2024-03-17T09:30
+        yield Phrase(
+            (
+                _number(y),
+                _number(*months, marks=_IN_DATES),
+                _number(*days, *with_times, marks=_IN_DATES),
+            )
+        )
+        for first, second in ((days, months), (months, days)):
+            yield Phrase(
+                (
+                    _number(*first, marks=UNMARKED + DASH),
+                    _number(*second, marks=_IN_DATES),
+                    _number(*years, marks=_IN_DATES),
+                )
+            )
+        # "17. 3. 2024", and names such as 2024_03_17
+        yield Phrase((_number(*days), _number(*months, marks=UNMARKED), _number(y, marks=UNMARKED)))
+        yield Phrase((_number(y), _number(f"{m:02}"), _number(f"{d:02}", marks=UNMARKED)))
+        yield self.word(f"{day:%Y%m%d}", True)
+        ordinal = _number(*days, *(f"{d}{end}" for end in ("st", "nd", "rd", "th", "er", "o")))
+        name, filler = self.exactly(values.month_names()[m - 1]), self.exactly(values.DATE_FILLERS)
+        yield Phrase((ordinal, name, _number(*years)))
+        yield Phrase((ordinal, filler, name, _number(y)))
+        yield Phrase((ordinal, filler, name, filler, _number(y)))
+        yield Phrase((name, ordinal, _number(y)))
+        signs = [self.exactly(it) for it in ("年년", "月월", "日일")]
+        yield Phrase((_number(y), signs[0], _number(*months), signs[1], _number(*days), signs[2]))
+
+
+def _first_group(digits: str) -> Word:
+    """Three digits after a thousands sign are the end of a larger number."""
+    return _number(digits, marks=_NO_GROUP if len(digits) == 3 else "")
+
+
+def _amount(amount: values.Amount) -> Iterator[Phrase]:
+    whole, fraction = amount
+    wholes: list[tuple[Word, ...]]
+    wholes = [] if len(whole) <= 3 and not fraction else [(_first_group(whole),)]
+    if 3 < len(whole) < 16 and whole[0] != "0":
+        first, *groups = f"{int(whole):,}".split(",")
+        wholes.append(
+            (_first_group(first), *(_number(it, marks=_THOUSANDS + UNMARKED) for it in groups))
+        )
+    short = fraction.rstrip("0")
+    for words in wholes:
+        if not fraction:
+            yield Phrase(words, Neighbour(_THOUSANDS, 3) if len(words) > 1 else None)
+            continue
+        yield Phrase(
+            (*words, _number(fraction, short or "0", short.ljust(2, "0"), marks=POINT + COMMA))
+        )
+        if fraction == "00" and len(whole) > 1:  # a spreadsheet leaves that out
+            yield Phrase(
+                (replace(words[0], marks=UNMARKED), *words[1:]),
+                Neighbour(_THOUSANDS + COLON + SLASH),
+            )
