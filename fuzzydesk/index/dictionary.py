@@ -31,6 +31,7 @@ class PackedDictionary:
     stem_of: Ints  # likewise: its stem
     form_of: Ints  # likewise: which of its stem's `FORM_BITS` it has
     stop: Bools  # by stem
+    closed_content: Ints  # closed forms that are no stop words; they add nothing to a length
 
 
 def pack_dictionary(
@@ -80,7 +81,8 @@ def pack_dictionary(
         "alphabetical": np.argsort(order).astype(np.uint32)[alphabetical],
         "word_positions": narrow(offsets_of(frequency[used])),
     }
-    return PackedDictionary(arrays, renumber, stem_of, form_of, stop)
+    closed = np.flatnonzero((extents > 0) & ~stop[word_stems])
+    return PackedDictionary(arrays, renumber, stem_of, form_of, stop, closed)
 
 
 def _describe(spellings: list[str]) -> tuple[Ints, Ints, Bools]:

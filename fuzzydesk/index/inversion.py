@@ -163,6 +163,8 @@ def invert(found: Occurrences) -> Arrays:
     posting_stems, docs = (pairs >> 24).astype(np.uint32), pairs.astype(np.uint32) & 0xFFFFFF
     content = ~dictionary.stop[posting_stems]
     doc_count = len(found.starts) - 1
+    closed = positions[take_rows(dictionary.arrays["word_positions"], dictionary.closed_content)[0]]
+    repeated = np.bincount(found.starts.searchsorted(closed, "right") - 1, minlength=doc_count)
     return {
         **dictionary.arrays,
         "positions": positions,
@@ -175,6 +177,6 @@ def invert(found: Occurrences) -> Arrays:
         "gaps": found.gaps.astype(np.uint32),
         "breaks": found.breaks.astype(np.uint32),
         "fragments": np.packbits(found.fragments),
-        "lengths": np.bincount(docs, counts * content, doc_count).astype(np.uint32),
+        "lengths": (np.bincount(docs, counts * content, doc_count) - repeated).astype(np.uint32),
         "distinct": np.bincount(docs, content, doc_count).astype(np.uint32),
     }

@@ -160,7 +160,9 @@ class _Output:
         flags = np.zeros(len(starts) - 1, np.uint8)
         flags[dictionary.renumber] = 1 << dictionary.form_of
         flags[positions[starts[:-1]] < OPENING_TOKENS] |= OPENS
-        self._length += int(counts[~dictionary.stop].sum())
+        self._length += int(
+            counts[~dictionary.stop].sum() - np.diff(starts)[dictionary.closed_content].sum()
+        )
         self._distinct += int(np.count_nonzero(~dictionary.stop))
         arrays |= {
             "positions": positions,

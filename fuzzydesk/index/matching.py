@@ -170,6 +170,7 @@ def _from_positions(field: InvertedField, first: Ints, distance: Distance) -> Po
         counts = np.diff(first.searchsorted(field.starts))
         docs, counts = np.flatnonzero(counts), counts[counts > 0]
     opens = first[np.cumsum(counts) - counts] < field.starts[docs] + OPENING_TOKENS
+    opens &= distance < Distance.PART
     return Postings(docs, counts, opens, np.full(len(docs), distance, np.uint8))
 
 
@@ -181,12 +182,11 @@ def _union(parts: list[Postings]) -> Postings:
     order = np.argsort(docs, kind="stable")
     docs, sizes = run_lengths(docs[order])
     cuts = np.cumsum(sizes) - sizes
-    return Postings(
-        docs,
-        np.add.reduceat(counts[order], cuts, dtype=np.int64),
-        np.logical_or.reduceat(opens[order], cuts),
-        np.minimum.reduceat(distances[order], cuts),
-    )
+    closest = np.minimum.reduceat(distances[order], cuts)
+    # Longer words count only in a document that lacks the word itself.
+    counted = (distances[order] < Distance.PART) | np.repeat(closest == Distance.PART, sizes)
+    counts = np.add.reduceat(counts[order] * counted, cuts, dtype=np.int64)
+    return Postings(docs, counts, np.logical_or.reduceat(opens[order], cuts), closest)
 
 
 def _joined(parts: list[Spans]) -> Spans:

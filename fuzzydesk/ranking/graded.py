@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from fuzzydesk.analysis.variants import Distance
 from fuzzydesk.arrays import Bools, Floats
 from fuzzydesk.index.snapshot import Snapshot
 from fuzzydesk.ranking.algebra import algebraic_sum, log
@@ -108,12 +109,13 @@ class Graded:
         """idf × burstiness: a subject comes up again and again, and other words in passing."""
         if term not in self._importances:
             found, it = self._matches[term], self._parameters
+            whole = self._snapshot.files[found.docs] & (found.distances < Distance.PART)
             counts = np.minimum(found.term_freqs.values, it.burstiness_cap)
             prior = min(it.burstiness_prior, it.burstiness_cap) * it.burstiness_prior_docs
             burstiness = (counts.sum() + prior) / (len(counts) + it.burstiness_prior_docs)
-            self._importances[term] = self._snapshot.idf(
-                max(int(self._snapshot.files[found.docs].sum()), 1)
-            ) * float(burstiness)
+            self._importances[term] = self._snapshot.idf(max(int(whole.sum()), 1)) * float(
+                burstiness
+            )
         return self._importances[term]
 
     def membership(self, slot: Slot, selection: Selection) -> tuple[Floats, list[Evidence]]:

@@ -18,7 +18,7 @@ class Parameters:
     # What a document loses for having only another form of the word, if that is the only term.
     near_form_penalty: float = 0.15
     far_form_penalty: float = 0.7
-    part_penalty: float = 0.3  # the word is part of a longer one
+    part_penalty: float = 0.3  # for having it only as part of a longer word, in any query
     piece_degree: float = 0.3  # for a short piece of a name
     spelling_weight: float = 0.9  # of the likeliest word for a mistyped one
     other_spelling_weight: float = 0.6

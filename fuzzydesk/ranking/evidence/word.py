@@ -21,7 +21,10 @@ class Word:
         self._snapshot, self._plan, self._matches = snapshot, plan, matches
         self._parameters = parameters
         near, far = parameters.near_form_penalty, parameters.far_form_penalty
-        self._penalties = np.array([0, near, far, near, parameters.part_penalty])  # by `Distance`
+        # Among many words, each one's exact form says less about what is wanted.
+        scale = min(1, 2 / max(len(plan.words), 1) ** 2)
+        penalties = [0, scale * near, scale * far, scale * near, parameters.part_penalty]
+        self._factors = 1 - np.array(penalties)  # by `Distance`
         self._strengths: dict[int, Sparse] = {}
         self._coverages: dict[Field, Sparse] = {}
 
@@ -36,11 +39,7 @@ class Word:
                 distances = distances[
                     self._matches[slot.term].docs.searchsorted(selection.docs[places])
                 ]
-            # Among many words, each one's exact form says less about what is wanted.
-            strengths = (
-                strengths
-                * (1 - self._penalties / slot.major_terms).astype(selection.dtype)[distances]
-            )
+            strengths = strengths * self._factors.astype(selection.dtype)[distances]
         # For one word, any mention then outranks all that other words can give.
         least = self._parameters.expansion_ceiling / slot.major_terms
         return Evidence("word", least + (1 - least) * strengths, places)
