@@ -36,7 +36,7 @@ def test_it_opens_on_the_query_and_writes_back(sample):
     add(dialog.root, "Word begins").text.setText("bak")
     add(dialog.root, "File name").text.setText("gone again")
     dialog.root.items[-1].remove.click()
-    add(dialog.root, "Type").text.setText(".MD txt")
+    add(dialog.root, "Extension").text.setText(".MD txt")
     add(dialog.root, "Folder").text.setText("Recipes")
     add(dialog.root, "Modified").days[0].setDate(QDate(1960, 2, 29))
     size = add(dialog.root, "Size")
@@ -67,3 +67,16 @@ def test_a_wrong_row_is_named_and_blocks_the_search(sample):
     dialog.root.items[0].editor.days[0].setDate(QDate(2030, 1, 1))
     assert "ends before it starts" in dialog.count.text()
     assert not dialog.search.isEnabled()
+
+
+def test_fields_kinds_and_ages(sample):
+    dialog = builder(sample)
+    dialog.root.items[0].editor.text.setText("rent")
+    add(dialog.root, "From").text.setText("Anna Weiß")
+    add(dialog.root, "Tag").text.setText("home")
+    add(dialog.root, "Word pattern").text.setText("burg")
+    add(dialog.root, "Type").kinds.setCurrentText("Mail")
+    add(dialog.root, "Modified lately").amount.setValue(3)
+    assert to_text(dialog.root.node()) == (
+        'rent AND from:"Anna Weiß" AND tag:home AND *burg* AND type:mail AND date:3d'
+    )

@@ -196,3 +196,12 @@ def test_markup_and_formulas_stay_text(start, desk):
         (row,) = csv.DictReader(file)
     assert (row["name"], row["title"]) == ("'=SUM(1) <b>x.md", "<i>y</i> &amp;")
     assert float(row["score"]) == app.results.current.score
+
+
+def test_a_matching_folder_is_a_result_and_opens(start, desk, opened):
+    desk.index({"Dentist/march.txt": "Invoice", "other.txt": "Invoice"})
+    app = start()
+    assert app.search("dentist") == ["Dentist", "march.txt"]
+    app.press(Qt.Key.Key_Return)
+    assert [Path(url_path(url)) for url in opened] == [desk.folder / "Dentist"]
+    assert app.search("dentist invoice")[0] == "march.txt"

@@ -86,7 +86,7 @@ def test_fields_and_their_gaps_survive_merges(papers, desk):
 
 @pytest.mark.slow
 def test_a_new_field_takes_one_declaration_and_one_line_in_an_extractor(desk):
-    page = "<meta name=keywords content='zeppelin airship'><p>Blimps"
+    page = "<meta name=description content='zeppelin airship'><p>Blimps"
     desk.write({"a.html": page, "b.txt": "a long note that mentions a zeppelin " * 2})
     desk.run("index", desk.folder)
     changed = desk.root / "changed"
@@ -101,11 +101,11 @@ def test_a_new_field_takes_one_declaration_and_one_line_in_an_extractor(desk):
     edit(
         "schema.py",
         "\nAUTHOR =",
-        '\nTAGS = Field("tags", prefix="tags", label="Tag", prominence=0.9)\nAUTHOR =',
+        '\nSUMMARY = Field("summary", prefix="summary", label="Summary", prominence=0.9)\nAUTHOR =',
     )
     fill = """
-    from fuzzydesk.schema import TAGS
-    document.fields[TAGS] = page.css_first("meta[name=keywords]").attributes["content"]
+    from fuzzydesk.schema import SUMMARY
+    document.fields[SUMMARY] = page.css_first("meta[name=description]").attributes["content"]
     # Inline markup"""
     edit("extract/html.py", "\n    # Inline markup", fill)
     edit("document.py", "EXTRACTION_VERSION = ", "EXTRACTION_VERSION = 1 + ")
@@ -113,6 +113,6 @@ def test_a_new_field_takes_one_declaration_and_one_line_in_an_extractor(desk):
     def run(*arguments):
         return desk.run(*arguments, cwd=changed, PYTHONPATH=str(changed)).stdout
 
-    assert run("search", "tags:zeppelin", "--paths").split() == [str(desk.folder / "a.html")]
-    assert "zeppelin: in the tags" in run("search", "zeppelin", "--limit", 1, "--explain")
+    assert run("search", "summary:zeppelin", "--paths").split() == [str(desk.folder / "a.html")]
+    assert "zeppelin: in the summary" in run("search", "zeppelin", "--limit", 1, "--explain")
     assert "sound" in run("check")

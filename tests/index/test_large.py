@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 from openpyxl.comments import Comment
 
-from fuzzydesk.analysis.analyser import Analyser
+from fuzzydesk.analysis.tokens import folded_words
 from fuzzydesk.analysis.tokens import fold
 from fuzzydesk.extract import text, workbooks
 from fuzzydesk.extract.files import read_file
@@ -67,10 +67,10 @@ def test_the_index_is_the_same_as_if_all_had_fitted(desk, tmp_path_factory, smal
 
 
 def test_a_document_that_memory_cannot_hold_costs_only_itself(desk, monkeypatch):
-    def invert(found, analyser, real=building.invert):
+    def invert(found, real=building.invert):
         if "glutton" in found.spellings:
             raise MemoryError
-        return real(found, analyser)
+        return real(found)
 
     def invert_large(*_):
         raise MemoryError
@@ -119,7 +119,7 @@ def test_a_text_read_in_sections_has_the_same_words(desk, monkeypatch, name):
     monkeypatch.setattr(text, "SECTION", 1000)
     (cut,) = read_file(path, Options())
     assert (len(whole.sections), len(cut.sections) > 3) == (1, True)
-    assert (cut.title, Analyser.words(cut.text)) == (whole.title, Analyser.words(whole.text))
+    assert (cut.title, folded_words(cut.text)) == (whole.title, folded_words(whole.text))
 
 
 def test_a_workbook_read_in_pieces_has_the_same_words_on_each_sheet(desk, monkeypatch):

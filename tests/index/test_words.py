@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fuzzydesk.analysis.tokens import fold, spans, spelling
+from fuzzydesk.analysis.tokens import fold, spans, spellings
 from fuzzydesk.index.inversion import tokenize
 from tests.desk import Desk, linux_only
 
@@ -100,8 +100,12 @@ def test_a_name_that_is_not_utf_8(desk):
 
 
 @settings(max_examples=1000)
-@given(st.text("aC1+#_ .é", max_size=12) | st.text(max_size=12))
-def test_the_index_and_the_highlighter_count_the_same_words(text):
-    found, _ = tokenize([text.encode()], np.arange(2))
-    indexed = [fold(found.spellings[word]) for word in found.words[: found.starts[1]]]
-    assert indexed == [fold(spelling(text[start:stop])) for start, stop in spans(text)]
+@given(st.text("aBC12+#_ .,:-'’/é٣\u00a0", max_size=14) | st.text(max_size=12))
+def test_the_index_the_query_and_the_highlighter_see_the_same_tokens(text):
+    found, _ = tokenize([text.encode()], np.arange(2), np.zeros(1, np.uint8))
+    indexed = [found.spellings[word] for word in found.words[: found.starts[1]]]
+    assert list(map(fold, indexed)) == list(map(fold, spellings(text)))
+    assert [it[0] < " " and it[0] for it in indexed] == [
+        it[0] < " " and it[0] for it in spellings(text)
+    ]
+    assert len(indexed) == len(spans(text))

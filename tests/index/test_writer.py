@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from fuzzydesk.index.merging import next_merge
-from fuzzydesk.index.patterns import Phrase
+from fuzzydesk.index.patterns import Word
 from fuzzydesk.index.reader import IndexReader
 from fuzzydesk.schema import CORRELATIONS
 from fuzzydesk.thesaurus.lookup import Thesaurus
@@ -51,9 +51,9 @@ def test_a_stored_row_equals_one_worked_out_at_query_time(desk):
     thesaurus, matrix = Thesaurus(snapshot), snapshot.sidecars[CORRELATIONS]
     assert len(matrix["stems"]) == len(words)
     for stem in matrix["stems"][::10].tolist():
-        pattern = Phrase((stem,))
-        stored = thesaurus.links(pattern, snapshot.term_freqs(pattern)[0])
-        fresh = thesaurus.fresh_links(snapshot.term_freqs(pattern)[0], np.array([stem], np.uint64))
+        pattern = Word((stem,))
+        stored = thesaurus.links(pattern, snapshot.postings_of(pattern))
+        fresh = thesaurus.fresh_links(snapshot.term_freqs(pattern), np.array([stem], np.uint64))
         assert np.shares_memory(stored.strengths, matrix["strengths"])
         assert stored.stems.tolist() == fresh.stems.tolist()
         assert stored.strengths == pytest.approx(fresh.strengths, rel=1e-4)

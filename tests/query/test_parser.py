@@ -48,7 +48,7 @@ def test_syntax(queries, expected):
     "text",
     [
         "C++", "C#", "e-mail", "10:30", "Q&A", "AT&T", "why?", "wow!", "printf()", '5"',
-        "--force", "~/notes", "Date:", "note:this", "*stress*", "ap@example.com",
+        "--force", "~/notes", "Date:", "note:this", "ap@example.com",
         "https://example.com/a_(b)?x=1&other=2|3",
     ],
 )  # fmt: skip

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fuzzydesk.analysis.analyser import Analyser
+from fuzzydesk.ranking.query_analyser import QueryAnalyser
 from fuzzydesk.query.parser import parse
 from fuzzydesk.ranking.algebra import apportion
 from fuzzydesk.ranking.evidence import Slot
@@ -32,7 +32,7 @@ class Given:
 
 
 def test_the_worked_example():
-    plan = make_plan(parse("a AND (b OR NOT c)"), Analyser("english"))
+    plan = make_plan(parse("a AND (b OR NOT c)"), QueryAnalyser(["english"]))
     model = Given([[{"a": 0.8, "b": 0.6, "c": 0.2}[term.text]] for term in plan.terms])
     components = {plan.describe(it): math.exp(model.logs([it])[0]) for it in plan.components}
     assert components == pytest.approx({"a AND b": 0.48, "a AND NOT c": 0.64})

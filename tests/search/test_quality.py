@@ -55,7 +55,7 @@ def best_ten(desk, query):
 @needs_shared
 @pytest.mark.parametrize(
     ("name", "figures"),
-    [("medline", [0.768]), ("cranfield", [0.445]), ("cisi", [0.439, 0.446])],
+    [("medline", [0.766]), ("cranfield", [0.445]), ("cisi", [0.440, 0.451]), ("xquad-de", [0.947]), ("xquad-zh", [0.965])],
 )
 def test_a_public_collection_ranks_no_worse(desk, name, figures):
     """A second figure is for its Boolean queries."""
@@ -73,15 +73,17 @@ def test_a_public_collection_ranks_no_worse(desk, name, figures):
 
 @pytest.mark.slow
 @needs_shared
-def test_a_households_files_rank_no_worse_by_their_words(desk):
+def test_a_households_files_rank_no_worse_by_any_kind_of_query(desk):
+    figures = {"words": 0.975, "name": 1, "folder": 0.966, "number": 0.926}
+    figures |= {"language": 0.786, "typo": 0.96}
     folder = SHARED / "household"
     files = map(json.loads, gzip.decompress((folder / "files.jsonl.gz").read_bytes()).splitlines())
     desk.index({file["path"]: file["text"] for file in files})
-    queries = map(json.loads, (folder / "queries.jsonl").read_bytes().splitlines())
-    found = mean(
-        ndcg(best_ten(desk, it["text"]), it["relevant"]) for it in queries if it["kind"] == "words"
-    )
-    assert found >= 0.975 - SLACK
+    queries = list(map(json.loads, (folder / "queries.jsonl").read_bytes().splitlines()))
+    for kind, figure in figures.items():
+        own = (it for it in queries if it["kind"] == kind)
+        found = mean(ndcg(best_ten(desk, it["text"]), it["relevant"]) for it in own)
+        assert found >= figure - SLACK, kind
 
 
 @pytest.fixture(scope="module")

@@ -51,10 +51,10 @@ def test_words_are_shown_as_spelled_and_never_as_stems(desk):
     assert related == {"mortgages", "refinancing", "studies"}
 
 
-def test_the_language_decides_which_forms_are_one_word(desk):
-    desk.index({"a.txt": "Die Häuser sind alt"})
-    assert desk.found("haus") == []
-    assert desk.settle(language="german").index().found("haus") == ["a.txt"]
+def test_the_setting_gives_doubtful_files_their_language(desk):
+    desk.index({"a.txt": "Kinder"})
+    assert desk.found("kind") == []
+    assert desk.settle(language="german").index().found("kind") == ["a.txt"]
 
 
 @pytest.fixture(scope="module")

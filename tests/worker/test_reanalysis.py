@@ -128,8 +128,8 @@ def test_a_rebuild_without_enough_memory_leaves_the_old_index(desk, monkeypatch)
     monkeypatch.setattr(
         building,
         "tokenize",
-        lambda pieces, offsets: (
-            fail() if b"Lisbon" in b"".join(pieces := list(pieces)) else real(pieces, offsets)
+        lambda pieces, *rest: (
+            fail() if b"Lisbon" in b"".join(pieces := list(pieces)) else real(pieces, *rest)
         ),
     )
     with pytest.raises(MemoryError):

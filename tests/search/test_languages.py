@@ -1,0 +1,84 @@
+"""Files in many languages in one index, with nothing set."""
+
+import pytest
+
+from tests.desk import NOTES, Desk, contents
+
+TEXTS = {
+    "de.txt": "Die Häuser sind alt, und die Hausratversicherung ist für uns nicht mehr günstig.",
+    "fr.txt": "Les chevaux sont dans le pré, et nous avons payé les factures pour cette année.",
+    "es.txt": "Las canciones que escuchamos en el coche son de los años que vivimos con ellos.",
+    "nl.txt": "De fietsen staan bij het huis, en wij hebben ook een reisverzekering voor hen.",
+    "ru.txt": "Мы долго гуляли по набережной и говорили о книгах.",
+    "ar.txt": "ذهب الطلاب إلى المكتبة في الصباح لقراءة الكتب الجديدة",
+    "en.txt": "The die was cast, and the war ended with a gift of running shoes.",
+    "zh1.txt": "房屋租赁合同在三月签订，押金是两个月的房租。",
+    "zh2.txt": "汽车保险在五月到期，合同需要续签。",
+    "ja.txt": "東京の会議は来週の月曜日に始まります。",
+    "th.txt": "สัญญาเช่าบ้านหมดอายุเดือนหน้า",
+}
+
+
+@pytest.fixture(scope="module")
+def mixed(tmp_path_factory):
+    return Desk(tmp_path_factory.mktemp("mixed")).index(NOTES | TEXTS)
+
+
+@pytest.mark.parametrize(
+    ("query", "name", "marked"),
+    [
+        ("haus", "de.txt", "Häuser"),
+        ("Versicherung", "de.txt", "Hausratversicherung"),
+        ("versicherungen", "de.txt", "Hausratversicherung"),
+        ("hausrat", "de.txt", "Hausratversicherung"),
+        ("cheval", "fr.txt", "chevaux"),
+        ("canción", "es.txt", "canciones"),
+        ("fiets", "nl.txt", "fietsen"),
+        ("verzekering", "nl.txt", "reisverzekering"),
+        ("книга", "ru.txt", "книгах"),
+        ("مكتبة", "ar.txt", "المكتبة"),
+        ("shoe", "en.txt", "shoes"),
+        ("dying", "en.txt", "die"),
+    ],
+)
+def test_each_file_has_the_endings_of_its_own_language(mixed, query, name, marked):
+    hits = mixed.hits(query, exact_only=True)
+    assert list(hits) == [name]
+    assert marked in [text for text, related in hits[name].snippet.pieces() if related is False]
+
+
+def test_english_words_are_not_taken_for_compounds(mixed):
+    assert mixed.found("reduce") != []  # MapReduce has a hump
+    assert mixed.found("duction OR mato") == []
+
+
+@pytest.mark.parametrize(
+    ("query", "name"),
+    [
+        ("租赁合同押金", "zh1.txt"),
+        ("保险合同什么时候到期", "zh2.txt"),
+        ("月曜日の会議", "ja.txt"),
+        ("บ้านสัญญาเช่า", "th.txt"),
+    ],
+)
+def test_a_query_without_spaces_ranks_by_its_parts(mixed, query, name):
+    assert next(iter(mixed.hits(query))) == name
+    assert mixed.found(f'"{query}"') == []
+
+
+def test_foreign_stop_words_are_no_related_words(desk):
+    letter = "Die Miete für die Wohnung und der Garten sind nicht mehr mit dem {} zu bezahlen."
+    desk.index(NOTES | {f"{it}.txt": letter.format(it) for it in ("Lohn", "Geld", "Konto")})
+    related = {it.word for it in desk.searcher.related("miete")}
+    assert {"wohnung", "garten"} <= related <= {"wohnung", "garten", "bezahlen"}
+
+
+def test_languages_survive_a_merge(mixed, desk):
+    whole, writer = mixed.searcher.snapshot(), desk.writer()
+    for doc in range(whole.size):
+        writer.update([whole.full_entry(doc)], [])
+    writer.merge(writer.snapshot.readers)
+    assert contents(writer.snapshot) == contents(whole)
+    for query in ("haus", "versicherung", "cheval", "dying", "книга"):
+        ours, theirs = ([hit.path for hit in it.hits(f"+{query}").values()] for it in (desk, mixed))
+        assert ours == theirs != []
