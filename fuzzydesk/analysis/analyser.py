@@ -25,7 +25,7 @@ from fuzzydesk.system.resources import resource
 
 # Raise the number when tokens, folding, stemming, stop words or the telling of languages change.
 # The index is then analysed again from its stored text.
-VERSION = f"2 stemmer-{Stemmer.version()} unicode-{unicodedata.unidata_version}"
+VERSION = f"3 stemmer-{Stemmer.version()} unicode-{unicodedata.unidata_version}"
 
 LANGUAGES: tuple[str, ...] = tuple(Stemmer.algorithms())  # the index knows each by its place here
 # These write compounds as one word.

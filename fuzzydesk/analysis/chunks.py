@@ -12,6 +12,7 @@ letters stays if it may join them into a closed form.
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -64,7 +65,8 @@ def words_of(chunks: list[bytes]) -> ChunkWords:
     fragments = (np.repeat(sizes > 1, sizes) | _is_identifier(characters, edges, humps)).tolist()
     special = np.unique(line_ends.searchsorted(np.flatnonzero(characters == ord("?"))) - 1)
     for number in special.tolist():
-        own, joined = _tokenized(chunks[number].decode()), fragments[starts[number]]
+        chunk, joined = chunks[number], fragments[starts[number]]
+        own = _remembered(chunk) if len(chunk) <= 2 * _SHORT else _tokenized(chunk)
         starts[number], sizes[number] = len(words), len(own)
         words += own
         fragments += (joined and word.isascii() for word in own)
@@ -73,13 +75,17 @@ def words_of(chunks: list[bytes]) -> ChunkWords:
     )
 
 
-def _tokenized(chunk: str) -> list[str]:
+def _tokenized(encoded: bytes) -> list[str]:
+    chunk = encoded.decode()
     words = spellings(chunk)
     if chunk < " ":
         words[0] = chunk[0] + words[0]
     for number, closed in closed_forms(chunk) if len(words) > 1 else ():
         words[number] += ALSO + closed
     return words
+
+
+_remembered = lru_cache(maxsize=30_000)(_tokenized)  # the same ones come in every batch
 
 
 def _humps(characters: Ints, edges: Ints) -> Ints:

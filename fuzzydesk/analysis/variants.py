@@ -3,7 +3,8 @@
 import re
 from enum import IntEnum
 from functools import cache, lru_cache
-from itertools import product, takewhile
+from itertools import product
+from os.path import commonprefix
 
 from fuzzydesk.analysis.tokens import fold, parts, shown
 from fuzzydesk.system.resources import resource
@@ -30,16 +31,11 @@ def distance(typed: str, form: str) -> Distance:
     """For two folded words of one stem."""
     if typed == form:
         return Distance.TYPED
-    start = _in_common(typed, form)
-    end = _in_common(typed[start:][::-1], form[start:][::-1])
+    start = len(commonprefix([typed, form]))
+    end = len(commonprefix([typed[start:][::-1], form[start:][::-1]]))
     differing = len(typed) + len(form) - 2 * (start + end)
     plural = {typed[start:], form[start:]} == {"y", "ies"}
     return Distance.NEAR if differing <= 2 or plural else Distance.FAR
-
-
-def _in_common(one: str, other: str) -> int:
-    """The length of their common start."""
-    return sum(takewhile(bool, map(str.__eq__, one, other)))
 
 
 def other_spellings(word: str) -> list[str]:
@@ -64,13 +60,15 @@ def has_umlaut(word: str) -> bool:
     return not word.isascii() and shown(word).translate(_UMLAUTS) != shown(word)
 
 
+@lru_cache(maxsize=1000)
 def search_text(typed: str) -> str:
     """What every word that `has_part` contains; empty if it is too short to be a part."""
     if len(typed) < _MIN_PART:
         return ""
-    return typed[: max(4, len(typed) - 3)] if typed.isalpha() else typed
+    return commonprefix(list(_inflections(typed))) if typed.isalpha() else typed
 
 
+@lru_cache(maxsize=20_000)  # each segment asks about the same words
 def has_part(word: str, typed: str) -> bool:
     """Whether a spelling has the folded word between its humps, or beside its digits."""
     pieces = list(map(fold, parts(word[1:] if word < " " else word)))

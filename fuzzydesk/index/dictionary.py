@@ -2,11 +2,13 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from fuzzydesk.analysis import variants
 from fuzzydesk.analysis.analyser import (
     COMPOUNDING,
     LANGUAGES,
@@ -15,13 +17,17 @@ from fuzzydesk.analysis.analyser import (
     unimportant_stems,
 )
 from fuzzydesk.analysis.tokens import JOINERS, fold
-from fuzzydesk.arrays import NO_INTS, Bools, Ints, locate, offsets_of
+from fuzzydesk.arrays import Bools, Ints, locate, offsets_of
 from fuzzydesk.index.arrayfile import Arrays, Strings, narrow, nested, section
 
 FORM_BITS = 7  # a posting tells so many forms of its stem apart; more share their bits
 _SHORTEST_COMPOUND = 7
-# Up to four runs of letters and digits, unlike a hash.
-_HAS_PARTS = re.compile(r"[\0-\7]?(?:\d*[^\W\d]+\d+(?:[^\W\d]+\d*)?|\d+[^\W\d]+)")
+_REMEMBERED = 64
+_MAX_RUNS = 4  # of letters and of digits in a word with parts; a hash has more
+_LETTER, _DIGIT, _JOINER = 1, 4, 16  # no two pairs of these have the same sum
+_KINDS = np.zeros(256, np.uint8)
+_KINDS[ord("A") :], _KINDS[ord("0") : ord("9") + 1] = _LETTER, _DIGIT
+_KINDS[list(JOINERS.encode())] = _JOINER
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +64,8 @@ def pack_dictionary(
     renumber, stem_of, form_of = np.zeros((3, len(frequency)), np.uint32)
     renumber[used], stem_of[used] = np.arange(len(used)), word_stems
     form_of[used] = (forms - forms[stem_words[word_stems]]) % FORM_BITS
-    marks, extents, has_parts = _describe(spellings)
+    packed = Strings.pack(spellings)
+    marks, extents, has_parts = _describe(spellings, packed)
     compounding = np.isin(languages, [LANGUAGES.index(it) for it in COMPOUNDING])
     if compounding.any():
         compounding &= np.fromiter(map(len, folded), np.int64) >= _SHORTEST_COMPOUND
@@ -66,7 +73,7 @@ def pack_dictionary(
     stop, vague = (locate(it, stems)[1] for it in unimportant_stems(frozenset(names)))
     topical = np.fromiter(map(is_topical, folded), bool) & (frequency > at_breaks)[used]
     arrays = {
-        **nested("spellings", Strings.pack(spellings)),
+        **nested("spellings", packed),
         **nested("folded", Strings.pack(folded)),
         **nested("compound_texts", Strings.pack(folded[number] for number in compounds.tolist())),
         "compounds": compounds.astype(np.uint32),
@@ -85,18 +92,19 @@ def pack_dictionary(
     return PackedDictionary(arrays, renumber, stem_of, form_of, stop, closed)
 
 
-def _describe(spellings: list[str]) -> tuple[Ints, Ints, Bools]:
+def _describe(spellings: list[str], packed: Arrays) -> tuple[Ints, Ints, Bools]:
     """Each one's mark, its further tokens if it is a closed form, and whether it has parts."""
-    marks, extents, has_parts = np.zeros((3, len(spellings)), np.uint8)
-    for number, word in enumerate(spellings):
-        if word.isalpha():
-            if not word.islower():
-                has_parts[number] = word != word.lower()
-        elif not word.isdigit():
-            marks[number] = ord(word[0]) if word < " " else 0
-            extents[number] = min(sum(map(word.count, JOINERS)), 255)
-            has_parts[number] = word != word.lower() or bool(_HAS_PARTS.fullmatch(word))
-    return marks, extents, has_parts.view(bool)
+    data, starts = packed["data"], packed["bounds"][:-1]
+    marks = data[starts] * (data[starts] < ord(" "))
+    kinds = _KINDS[data]
+
+    def counts(flags: Bools) -> Ints:
+        return np.diff(np.flatnonzero(flags).searchsorted(packed["bounds"]))
+
+    extents = np.minimum(counts(kinds == _JOINER), 255).astype(np.uint8)
+    changes = counts(kinds[:-1] + kinds[1:] == _DIGIT + _LETTER)
+    has_humps = np.fromiter(map(str.__ne__, spellings, map(str.lower, spellings)), bool)
+    return marks, extents, has_humps | ((changes > 0) & (changes < _MAX_RUNS))
 
 
 class Dictionary:
@@ -113,6 +121,7 @@ class Dictionary:
         self.folded = Strings(section("folded", arrays))
         self._alphabetical: Ints = arrays["alphabetical"]
         self._ids = self.stems.data
+        self._with_part: dict[tuple[str, tuple[str, ...]], list[int]] = {}
 
     def stem(self, stem_id: int) -> int | None:
         stem = bisect_left(self._ids, stem_id)
@@ -153,16 +162,37 @@ class Dictionary:
         fits = re.compile(f"{re.escape(first)}{inner}.*{re.escape(last)}").fullmatch
         return words[np.fromiter(map(bool, map(fits, self.folded.take(words))), bool, len(words))]
 
-    def compounds_with(self, text: str) -> list[tuple[int, bool]]:
-        """Words with parts whose folded form has the text, and whether their language compounds."""
-        found = self._compound_texts.containing(text) if text else NO_INTS
-        if not len(found):
-            return []
-        words, compounding = (
-            self._arrays[it][found].tolist() for it in ("compounds", "compounding")
-        )
-        return list(zip(words, compounding, strict=True))
+    def with_part(self, typed: str, stems: tuple[str, ...]) -> list[int]:
+        """Longer words that a folded word is part of. `stems` are for languages with compounds."""
+        if (typed, stems) not in self._with_part:  # highlighting asks again
+            if len(self._with_part) > _REMEMBERED:
+                self._with_part.clear()
+            self._with_part[typed, stems] = list(self._compounds(typed, stems))
+        return self._with_part[typed, stems]
+
+    def _compounds(self, typed: str, stems: tuple[str, ...]) -> Iterator[int]:
+        needle = variants.search_text(typed)
+        for stem in stems:
+            needle = stem if self._has_compounds and needle.startswith(stem) else needle
+        if not needle or not len(found := self._compound_texts.containing(needle)):
+            return
+        words, compounding = self._arrays["compounds"][found], self._arrays["compounding"][found]
+        for word, spelling, closed in zip(
+            words.tolist(),
+            self.spellings.take(words.astype(np.int64)),
+            compounding.tolist(),
+            strict=True,
+        ):
+            if variants.has_part(spelling, typed) or (
+                closed
+                and any(variants.is_compound_of(self.folded[word], typed, it) for it in stems)
+            ):
+                yield word
 
     @cached_property
     def _compound_texts(self) -> Strings:
         return Strings(section("compound_texts", self._arrays))
+
+    @cached_property
+    def _has_compounds(self) -> bool:
+        return bool(self._arrays["compounding"].any())

@@ -56,10 +56,7 @@ NO_POSTINGS = Postings(NO_INTS, NO_INTS, np.empty(0, bool), np.empty(0, np.uint8
 def postings(field: InvertedField, pattern: Pattern) -> Postings:
     """A stem's postings are stored. Those of other patterns are worked out from positions."""
     if word := single_word(pattern):
-        found = [_stored(field, stem_id, word.typed) for stem_id in word.stems]
-        for distance, words in _other_words(field.dictionary, word).items():
-            found.append(_from_positions(field, field.positions(np.array(words)), distance))
-        return _union(found)
+        return _postings_of_word(field, word)
     if isinstance(pattern, AnyOf):
         typed, *others = (find(field, option) for option in pattern.options)
         rest = _joined(others).first
@@ -119,7 +116,7 @@ def _other_words(dictionary: Dictionary, word: Word) -> dict[Distance, list[int]
             for it in dictionary.words_of(stem_id)
             if variants.has_umlaut(dictionary.spellings[it])
         )
-    longer = [] if word.as_part is None else _longer_words(dictionary, word.typed, word.as_part)
+    longer = [] if word.as_part is None else dictionary.with_part(word.typed, word.as_part)
     if not spelled and not longer:
         return {}
     own = {number for stem_id in word.stems for number in dictionary.words_of(stem_id)}
@@ -127,19 +124,17 @@ def _other_words(dictionary: Dictionary, word: Word) -> dict[Distance, list[int]
     return {distance: sorted(words) for distance, words in found.items() if words}
 
 
-def _longer_words(dictionary: Dictionary, typed: str, stems: tuple[str, ...]) -> list[int]:
-    needle = variants.search_text(typed)
-    for stem in stems:
-        needle = stem if needle.startswith(stem) else needle
-    return [
-        number
-        for number, compounding in dictionary.compounds_with(needle)
-        if variants.has_part(dictionary.spellings[number], typed)
-        or (
-            compounding
-            and any(variants.is_compound_of(dictionary.folded[number], typed, it) for it in stems)
-        )
-    ]
+def _postings_of_word(field: InvertedField, word: Word) -> Postings:
+    others = {
+        distance: _from_positions(field, field.positions(np.array(words)), distance)
+        for distance, words in _other_words(field.dictionary, word).items()
+    }
+    stored = (_stored(field, stem_id, word.typed) for stem_id in word.stems)
+    found = _union([*stored, others.get(Distance.SPELLING, NO_POSTINGS)])
+    if longer := others.get(Distance.PART):  # they count only where the word itself is not
+        new = ~locate(found.docs, longer.docs)[1]
+        return _union([found, Postings._make(it[new] for it in longer)]) if new.any() else found
+    return found
 
 
 def _stored(field: InvertedField, stem_id: int, typed: str) -> Postings:
@@ -178,15 +173,19 @@ def _union(parts: list[Postings]) -> Postings:
     parts = [it for it in parts if len(it.docs)]
     if len(parts) < 2:
         return parts[0] if parts else NO_POSTINGS
-    docs, counts, opens, distances = map(np.concatenate, zip(*parts, strict=True))
-    order = np.argsort(docs, kind="stable")
-    docs, sizes = run_lengths(docs[order])
+    columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
+    order = np.argsort(columns[0], kind="stable")
+    found = Postings._make(column[order] for column in columns)
+    docs, sizes = run_lengths(found.docs)
+    if len(docs) == len(order):
+        return found
     cuts = np.cumsum(sizes) - sizes
-    closest = np.minimum.reduceat(distances[order], cuts)
-    # Longer words count only in a document that lacks the word itself.
-    counted = (distances[order] < Distance.PART) | np.repeat(closest == Distance.PART, sizes)
-    counts = np.add.reduceat(counts[order] * counted, cuts, dtype=np.int64)
-    return Postings(docs, counts, np.logical_or.reduceat(opens[order], cuts), closest)
+    return Postings(
+        docs,
+        np.add.reduceat(found.counts, cuts, dtype=np.int64),
+        np.logical_or.reduceat(found.opens, cuts),
+        np.minimum.reduceat(found.distances, cuts),
+    )
 
 
 def _joined(parts: list[Spans]) -> Spans:

@@ -112,5 +112,6 @@ def _analyse(node: tree.Term, analyser: QueryAnalyser, language: str) -> Term:
         return replace(term, role=Role.REQUIRED)
     words = spellings(node.text) if isinstance(node, tree.Word) else []
     if words and all(analyser.is_stop_word(fold(word), language) for word in words):
-        return replace(term, role=Role.STOP_WORD, pieces=())
+        whole = analyser.word(words[0]) if len(words) == 1 else term.pattern  # no part of others
+        return replace(term, role=Role.STOP_WORD, pattern=whole, pieces=())
     return replace(term, spelling=words[0]) if len(words) == 1 else term

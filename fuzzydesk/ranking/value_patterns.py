@@ -137,7 +137,8 @@ def _amount(amount: values.Amount) -> Iterator[Phrase]:
             yield Phrase(words, Neighbour(_THOUSANDS, 3) if len(words) > 1 else None)
             continue
         yield Phrase(
-            (*words, _number(fraction, short or "0", short.ljust(2, "0"), marks=POINT + COMMA))
+            (*words, _number(fraction, short or "0", short.ljust(2, "0"), marks=POINT + COMMA)),
+            Neighbour(_THOUSANDS, 3) if len(fraction) == 3 else None,
         )
         if fraction == "00" and len(whole) > 1:  # a spreadsheet leaves that out
             yield Phrase(

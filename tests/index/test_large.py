@@ -9,8 +9,7 @@ import openpyxl
 import pytest
 from openpyxl.comments import Comment
 
-from fuzzydesk.analysis.tokens import folded_words
-from fuzzydesk.analysis.tokens import fold
+from fuzzydesk.analysis.tokens import fold, folded_words
 from fuzzydesk.extract import text, workbooks
 from fuzzydesk.extract.files import read_file
 from fuzzydesk.extract.source import Options
@@ -52,7 +51,7 @@ def test_the_index_is_the_same_as_if_all_had_fitted(desk, tmp_path_factory, smal
     assert (len(expected.readers), sum(it.segment.is_outsize for it in snapshot.readers)) == (1, 1)
     assert contents(snapshot) == contents(expected)
     for part in snapshot.readers:
-        field = part.segment.text
+        field = part.segment.text.dictionary
         words = [fold(field.spellings[word]) for word in field.starting_with("")]
         assert words == sorted(map(fold, field.spellings.to_list()))
     for name in ("lengths", "distinct_stems"):

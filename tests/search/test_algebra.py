@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fuzzydesk.ranking.query_analyser import QueryAnalyser
 from fuzzydesk.query.parser import parse
 from fuzzydesk.ranking.algebra import apportion
 from fuzzydesk.ranking.evidence import Slot
 from fuzzydesk.ranking.plan import Factor, make_plan
+from fuzzydesk.ranking.query_analyser import QueryAnalyser
 from fuzzydesk.ranking.scorer import Weighted, score
 from fuzzydesk.ranking.selection import Selection
 

@@ -91,7 +91,7 @@ def test_each_keeps_its_files(papers, query, letters):
 def test_an_unknown_prefix_is_text_with_a_hint(papers):
     answer = papers.json("search", "sender:anna")
     assert "“sender:” is no filter" in answer["hint"]
-    assert papers.json("search", "from:anna 10:30 https://example.com")["hint"] is None
+    assert "hint" not in papers.json("search", "from:anna 10:30 https://example.com")
 
 
 def test_an_unknown_type_names_the_known_ones(papers):

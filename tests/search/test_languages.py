@@ -8,7 +8,7 @@ TEXTS = {
     "de.txt": "Die Häuser sind alt, und die Hausratversicherung ist für uns nicht mehr günstig.",
     "fr.txt": "Les chevaux sont dans le pré, et nous avons payé les factures pour cette année.",
     "es.txt": "Las canciones que escuchamos en el coche son de los años que vivimos con ellos.",
-    "nl.txt": "De fietsen staan bij het huis, en wij hebben ook een reisverzekering voor hen.",
+    "nl.txt": "De huizen staan bij het water, en wij hebben ook een reisverzekering voor hen.",
     "ru.txt": "Мы долго гуляли по набережной и говорили о книгах.",
     "ar.txt": "ذهب الطلاب إلى المكتبة في الصباح لقراءة الكتب الجديدة",
     "en.txt": "The die was cast, and the war ended with a gift of running shoes.",
@@ -33,7 +33,7 @@ def mixed(tmp_path_factory):
         ("hausrat", "de.txt", "Hausratversicherung"),
         ("cheval", "fr.txt", "chevaux"),
         ("canción", "es.txt", "canciones"),
-        ("fiets", "nl.txt", "fietsen"),
+        ("huis", "nl.txt", "huizen"),
         ("verzekering", "nl.txt", "reisverzekering"),
         ("книга", "ru.txt", "книгах"),
         ("مكتبة", "ar.txt", "المكتبة"),
@@ -67,10 +67,18 @@ def test_a_query_without_spaces_ranks_by_its_parts(mixed, query, name):
 
 
 def test_foreign_stop_words_are_no_related_words(desk):
-    letter = "Die Miete für die Wohnung und der Garten sind nicht mehr mit dem {} zu bezahlen."
-    desk.index(NOTES | {f"{it}.txt": letter.format(it) for it in ("Lohn", "Geld", "Konto")})
-    related = {it.word for it in desk.searcher.related("miete")}
-    assert {"wohnung", "garten"} <= related <= {"wohnung", "garten", "bezahlen"}
+    letters = [
+        "Die Miete für die Wohnung und den Garten ist nicht mehr zu bezahlen.",
+        "Wir haben die Wohnung mit dem Garten, aber die Miete ist für uns nicht billig.",
+        "Für den Garten der Wohnung zahlt er nicht, und die Miete bleibt wie sie ist.",
+    ]
+    desk.index(NOTES | {f"{number}.txt": text for number, text in enumerate(letters)})
+    assert {it.word for it in desk.searcher.related("miete")} == {"wohnung", "garten"}
+
+
+def test_code_is_not_taken_for_a_language(desk):
+    table = "\n".join(f"reg_{n} = skb_get(dev, ctrl_{n}); fd_set ifndef" for n in range(30))
+    assert desk.index({"a.c": table}).searcher.snapshot().languages == ["english"]
 
 
 def test_languages_survive_a_merge(mixed, desk):

@@ -65,7 +65,7 @@ def test_a_short_piece_inside_a_word_is_only_a_guess(named):
         ("parents.txt", False),
     ]
     (term,) = hits["parents.txt"].components[0].terms
-    assert [it.source for it in term.evidence] == ["name"]
+    assert list(term.evidence) == ["name"]
     assert "parents.txt" in named.found("NOT rent")
 
 

@@ -107,7 +107,7 @@ def notes(tmp_path_factory):
 def test_a_near_spelling_stands_in_for_a_typo(notes, typo, word, name):
     first, hit = next(iter(notes.hits(typo).items()))
     (term,) = hit.components[0].terms
-    assert (first, hit.exact, [it.source for it in term.evidence]) == (name, False, ["spelling"])
+    assert (first, hit.exact, list(term.evidence)) == (name, False, ["spelling"])
     assert word in notes.run("search", typo, "--explain", "--limit", 1).stdout.partition(name)[2]
 
 
