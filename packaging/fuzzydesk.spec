@@ -26,10 +26,11 @@ UNUSED_FILES = re.compile(
 
 analysis = Analysis(
     [str(HERE / "entry.py")],
-    hiddenimports=collect_submodules("fuzzydesk") + collect_submodules("chardet"),
+    hiddenimports=collect_submodules("fuzzydesk") + collect_submodules("chardet") + ["spellchecker"],
     datas=[
         *collect_data_files("fuzzydesk"),
         *collect_data_files("chardet"),
+        *collect_data_files("spellchecker"),
         *collect_data_files("stop_words"),
         (str(EXTRAS / "THIRD-PARTY-LICENSES.txt"), "."),
     ],

@@ -79,7 +79,7 @@ def _indexing(parser: argparse.ArgumentParser) -> None:
         choices=LANGUAGES,
         type=str.lower,
         metavar="NAME",
-        help="the language for word forms and stop words, such as german; it is remembered",
+        help="for files whose own language cannot be told, such as german; it is remembered",
     )
 
 

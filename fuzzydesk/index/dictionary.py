@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -22,7 +22,7 @@ from fuzzydesk.index.arrayfile import Arrays, Strings, narrow, nested, section
 
 FORM_BITS = 7  # a posting tells so many forms of its stem apart; more share their bits
 _SHORTEST_COMPOUND = 7
-_REMEMBERED = 64
+_REMEMBERED = 32
 _MAX_RUNS = 4  # of letters and of digits in a word with parts; a hash has more
 _LETTER, _DIGIT, _JOINER = 1, 4, 16  # no two pairs of these have the same sum
 _KINDS = np.zeros(256, np.uint8)
@@ -121,7 +121,7 @@ class Dictionary:
         self.folded = Strings(section("folded", arrays))
         self._alphabetical: Ints = arrays["alphabetical"]
         self._ids = self.stems.data
-        self._with_part: dict[tuple[str, tuple[str, ...]], list[int]] = {}
+        self._recent: dict[object, Ints] = {}
 
     def stem(self, stem_id: int) -> int | None:
         stem = bisect_left(self._ids, stem_id)
@@ -149,6 +149,9 @@ class Dictionary:
 
     def matching(self, glob: str) -> Ints:
         """The words whose folded form fits, where `*` stands for any characters."""
+        return self._remembered(glob, lambda: self._matching(glob))
+
+    def _matching(self, glob: str) -> Ints:
         first, *middle, last = glob.split("*")
         needles = [*filter(None, middle), *([f"{last}\0"] if last else [])]
         if first or not needles:
@@ -162,13 +165,19 @@ class Dictionary:
         fits = re.compile(f"{re.escape(first)}{inner}.*{re.escape(last)}").fullmatch
         return words[np.fromiter(map(bool, map(fits, self.folded.take(words))), bool, len(words))]
 
-    def with_part(self, typed: str, stems: tuple[str, ...]) -> list[int]:
+    def with_part(self, typed: str, stems: tuple[str, ...]) -> Ints:
         """Longer words that a folded word is part of. `stems` are for languages with compounds."""
-        if (typed, stems) not in self._with_part:  # highlighting asks again
-            if len(self._with_part) > _REMEMBERED:
-                self._with_part.clear()
-            self._with_part[typed, stems] = list(self._compounds(typed, stems))
-        return self._with_part[typed, stems]
+        return self._remembered(
+            (typed, stems), lambda: np.fromiter(self._compounds(typed, stems), np.int64)
+        )
+
+    def _remembered(self, key: object, find: Callable[[], Ints]) -> Ints:
+        """One query asks several times: to match, for related words and to highlight."""
+        if (found := self._recent.get(key)) is None:
+            if len(self._recent) > _REMEMBERED:
+                self._recent.clear()
+            found = self._recent[key] = find()
+        return found
 
     def _compounds(self, typed: str, stems: tuple[str, ...]) -> Iterator[int]:
         needle = variants.search_text(typed)

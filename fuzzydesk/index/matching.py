@@ -116,7 +116,7 @@ def _other_words(dictionary: Dictionary, word: Word) -> dict[Distance, list[int]
             for it in dictionary.words_of(stem_id)
             if variants.has_umlaut(dictionary.spellings[it])
         )
-    longer = [] if word.as_part is None else dictionary.with_part(word.typed, word.as_part)
+    longer = [] if word.as_part is None else dictionary.with_part(word.typed, word.as_part).tolist()
     if not spelled and not longer:
         return {}
     own = {number for stem_id in word.stems for number in dictionary.words_of(stem_id)}

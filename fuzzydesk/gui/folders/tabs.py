@@ -211,7 +211,8 @@ class OptionsTab(QWidget):
             column(
                 row(label("Most of my files are in"), self.language, STRETCH),
                 label(
-                    "This decides which forms count as one word. Changing it reads no file again.",
+                    "Each file gets the word endings of its own language. This one is for files "
+                    "that are too short to tell.",
                     "muted",
                     wrap=True,
                 ),
