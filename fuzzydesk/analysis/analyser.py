@@ -87,7 +87,8 @@ def stem_ids(words: list[str], language: str) -> Ints:
     ids = np.empty(len(words), np.uint64)
     for own, numbers in groups.items():
         texts = words if len(groups) == 1 else [words[number] for number in numbers]
-        seed = LANGUAGES.index(own) + 1 if own else 0
+        # With small seeds, XXH3 gives short words of different languages the same hash.
+        seed = xxh3_64_intdigest(own.encode()) if own else 0
         encoded = map(str.encode, stems(texts, own) if own else texts)
         ids[numbers] = np.fromiter(map(xxh3_64_intdigest, encoded, repeat(seed)), np.uint64)
     return ids

@@ -157,8 +157,12 @@ def _restore_signs(raw: bytes, characters: Ints, first: int, last: int) -> None:
     sides = _CLASSES[original[at - 1]] & _CLASSES[original[at + 1]]
     characters[at[sides == _DIGIT]] = marks[sides == _DIGIT]
     at = at[sides == _LETTER]
-    signs, alone = original[at], (_CLASSES[original[at - 2]] | _CLASSES[original[at + 2]]) == 0
-    at = at[(signs == ord("-")) | (signs == ord("'")) | ((signs == ord(".")) & alone)]
+    left, right = _CLASSES[original[at - 2]] == 0, _CLASSES[original[at + 2]] == 0  # one letter
+    signs, initials = (
+        original[at],
+        (left & right) | ((left | right) & (original[at + 1] < ord("a"))),
+    )
+    at = at[(signs == ord("-")) | (signs == ord("'")) | ((signs == ord(".")) & initials)]
     characters[at] = original[at]
 
 

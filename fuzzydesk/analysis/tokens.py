@@ -62,10 +62,11 @@ _HUMP = r"(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu}{2})(?=\p{Lu}\p{Ll}{2})"
 _HAS_HUMP = regex.compile(_HUMP)
 _PART_EDGE = regex.compile(rf"{_HUMP}|(?<=[\p{{L}}\p{{M}}])(?=\d)|(?<=\d)(?=\p{{L}})")
 _ALPHA = rf"[[\p{{L}}\p{{M}}]--{_UNSPACED}--ʼ]"
-# Wi-Fi, O'Reilly and V.A.T., but neither "we'll" nor a long chain as in an address.
+# Wi-Fi, O'Reilly, V.A.T. and Ph.D., but neither "we'll" nor a long chain as in an address.
 _CLOSED = regex.compile(
     rf"(?<![\w\-])(?:{_ALPHA}++(?:[\-‐‑]{_ALPHA}++){{1,2}}+(?![\w\-])"
-    rf"|{_ALPHA}{{1,2}}['’ʼ]{_ALPHA}{{3,}}+(?!\w)|(?<!\.){_ALPHA}(?:\.{_ALPHA}(?!\w))++)",
+    rf"|{_ALPHA}{{1,2}}['’ʼ]{_ALPHA}{{3,}}+(?!\w)|(?<!\.){_ALPHA}(?:\.{_ALPHA}(?!\w))++"
+    r"|(?<!\.)(?:\p{Lu}\p{Ll}{1,2}\.\p{Lu}|\p{Lu}\.\p{Lu}\p{Ll}{1,3})(?!\w))",
     regex.V1,
 )
 _PLAIN_JOINERS = str.maketrans("‐‑’ʼ", "--''")
@@ -119,8 +120,10 @@ def spellings(text: str) -> list[str]:
 
 def closed_forms(text: str) -> Iterator[tuple[int, str]]:
     """Each with the number of its first token."""
+    number = counted = 0
     for match in _CLOSED.finditer(text):
-        number = len(TOKEN.findall(text, 0, match.start())) if match.start() else 0
+        if start := match.start():
+            number, counted = number + len(TOKEN.findall(text, counted, start)), start
         yield number, spelling(match[0].translate(_PLAIN_JOINERS).lower())
 
 

@@ -18,7 +18,7 @@ _DECIMAL = re.compile(r"(\d+)[.,](\d+)")
 _NUMERIC_DATE = re.compile(r"(\d{4}|\d\d?)([-./])(\d\d?)\2(\d{4}|\d\d?)")
 _DAY = re.compile(r"(\d\d?)(?:st|nd|rd|th|er|o)?")
 DATE_FILLERS = ("of", "de", "del")
-_AROUND = re.compile(r"^\W+|\W+$")
+_AROUND = re.compile(r"^\W+|\b\W+$")
 
 
 class Amount(NamedTuple):

@@ -3,7 +3,7 @@
 import re
 from enum import IntEnum
 from functools import cache, lru_cache
-from itertools import product
+from itertools import accumulate, product
 from os.path import commonprefix
 
 from fuzzydesk.analysis.tokens import fold, parts, shown
@@ -63,8 +63,8 @@ def has_umlaut(word: str) -> bool:
 @lru_cache(maxsize=1000)
 def search_text(typed: str) -> str:
     """What every word that `has_part` contains; empty if it is too short to be a part."""
-    if len(typed) < _MIN_PART:
-        return ""
+    if len(typed) < _MIN_PART:  # only at the end, as in iPhone15 and 256GB
+        return f"{typed}\0" if len(typed) > 1 else ""
     return commonprefix(list(_inflections(typed))) if typed.isalpha() else typed
 
 
@@ -76,8 +76,8 @@ def has_part(word: str, typed: str) -> bool:
         return False
     if typed.isalpha() and any(it in _inflections(typed) for it in pieces):
         return True
-    starts = range(len(pieces))
-    return any("".join(pieces[a : b + 1]) == typed for a in starts for b in starts[a:])
+    whole, edges = "".join(pieces), {0, *accumulate(map(len, pieces))}
+    return any(whole.startswith(typed, it) and it + len(typed) in edges for it in edges)
 
 
 def is_compound_of(word: str, typed: str, stem: str) -> bool:
@@ -85,12 +85,15 @@ def is_compound_of(word: str, typed: str, stem: str) -> bool:
 
     A short word must open or close the other, and leave enough for a second word.
     """
-    rest = len(word) - len(typed)
-    if len(typed) >= 6 and len(stem) >= 5:
-        return stem in word and len(word) - len(stem) >= 3
+    if len(typed) < _MIN_PART:
+        return False
+    inner = stem if len(stem) >= 5 else typed
+    if len(typed) >= 6 and inner in word and len(word) - len(inner) >= 3:
+        return True
     ends = (stem + ending for ending in ("", "e", "n", "s", "en", "er", "es", "ern"))
     closes = any(word.endswith(it) and len(word) - len(it) >= 4 for it in (typed, *ends))
-    return closes or (len(typed) > _MIN_PART and word.startswith(typed) and rest >= 4)
+    starts = (it for it in (typed, stem) if len(it) > _MIN_PART)
+    return closes or any(word.startswith(it) and len(word) - len(typed) >= 4 for it in starts)
 
 
 def singulars(word: str) -> list[str]:

@@ -105,7 +105,7 @@ class Searcher:
     ) -> Ranking:
         """Without `with_folders`, folders are results only for `type:folder`."""
         corpus = self.corpus(with_folders)
-        plan = plan_for(parse(query), corpus)
+        plan = plan_for(parse(query), corpus, self.overrides(corpus))
         if asks_for_folders(plan):
             corpus = self.corpus(with_folders=True)
         return Ranking(corpus, plan, self.overrides(corpus), model, parameters, exact_only)

@@ -59,9 +59,8 @@ def status(home: Home, arguments: Namespace) -> int:
 
 
 def _print_report(report: dict[str, Any], writer: Status | None, warning: str | None) -> None:
-    print(
-        f"{counted(report['documents'], 'document')}, read as {report['language'].title()} when in doubt"
-    )
+    documents, language = counted(report["documents"], "document"), report["language"].title()
+    print(f"{documents}, read as {language} when in doubt")
     if writer:
         progress = f", {writer.done:,} of {writer.total:,}" if writer.total else ""
         doing = writer.error or writer.state.label + progress

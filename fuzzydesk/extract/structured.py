@@ -11,7 +11,7 @@ from fuzzydesk.document import Document, Section
 from fuzzydesk.extract.html import parse_html
 from fuzzydesk.extract.source import Source
 from fuzzydesk.extract.text import decode_as, decode_in_sections, parse_markdown, read_text
-from fuzzydesk.schema import TITLE
+from fuzzydesk.schema import AUTHOR, TITLE
 
 _JSON_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+')
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -42,6 +42,8 @@ _TEX_LETTER = re.compile(
         )(?(1)\})""",
     re.VERBOSE,
 )
+_TEX_FIELD = re.compile(r"^\\(title|author)\{((?:[^{}]|\{[^{}]{,300}\}){,300})\}", re.M)
+_TEX_MARKUP = re.compile(r"(?:\\[a-zA-Z]+|[\\{}~\s])+")
 _CARD_ESCAPE = re.compile(r"\\([nN,;\\])")
 
 
@@ -70,8 +72,12 @@ def _card_text(text: str) -> str:
 
 
 def read_tex(source: Source) -> Document:
-    sections = read_text(source).sections
-    return Document([Section(_TEX_LETTER.sub(_tex_letter, it.text)) for it in sections])
+    texts = [_TEX_LETTER.sub(_tex_letter, it.text) for it in read_text(source).sections]
+    fields = {
+        TITLE if name == "title" else AUTHOR: _TEX_MARKUP.sub(" ", value).strip()
+        for name, value in _TEX_FIELD.findall("".join(texts[:1]))
+    }
+    return Document(list(map(Section, texts)), fields)
 
 
 def _tex_letter(found: re.Match[str]) -> str:

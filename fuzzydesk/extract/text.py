@@ -10,7 +10,7 @@ import chardet.pipeline.language
 from fuzzydesk.document import Document, Reason, Section
 from fuzzydesk.extract.errors import ExtractionError, NotTextError
 from fuzzydesk.extract.source import Source
-from fuzzydesk.schema import TAGS, TITLE
+from fuzzydesk.schema import AUTHOR, TAGS, TITLE
 
 # chardet also guesses each text's language, which nothing here uses, and which takes twenty times
 # as long as finding the encoding of a short file. It has no public switch for that.
@@ -36,8 +36,8 @@ _HEADING = re.compile(r"#{1,6} +(.*)")
 _CELL_COMMA = re.compile(r",(?<=\d,)(?=\d)")
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(.{,20000}?\n)\1", re.DOTALL)
 # A value on the same line, or a list on the lines below.
-_FRONT_TAGS = re.compile(
-    r"^(?:tags?|keywords)[ \t]*[:=](.*(?:\n[ \t]*(?:-|[ \t]\S).*)*)", re.M | re.I
+_FRONT_FIELD = re.compile(
+    r"^(title|authors?|tags?|keywords)[ \t]*[:=](.*(?:\n[ \t]*(?:-|[ \t]\S).*)*)", re.M | re.I
 )
 _MARKDOWN_MARKS = re.compile(r"^#{1,6} +|^```.*|\*\*|`|data:[\w/+]+;base64,[\w+/=]+", re.MULTILINE)
 
@@ -145,8 +145,12 @@ def parse_markdown(text: str) -> Document:
     heading = _HEADING.match(text.lstrip())
     title = _MARKDOWN_MARKS.sub("", heading[1]).strip() if heading else ""
     front = _FRONT_MATTER.match(text)
-    tags = " ".join(_FRONT_TAGS.findall(front[2])) if front else ""
-    return Document([Section(_MARKDOWN_MARKS.sub("", text))], {TITLE: title, TAGS: tags.strip()})
+    fields = {TITLE: title}
+    for key, value in _FRONT_FIELD.findall(front[2]) if front else ():
+        field = {"tit": TITLE, "aut": AUTHOR}.get(key[:3].lower(), TAGS)
+        earlier = fields.get(field, "") if field is TAGS else ""
+        fields[field] = f"{earlier} {value}".strip().strip("\"'") or fields.get(field, "")
+    return Document([Section(_MARKDOWN_MARKS.sub("", text))], fields)
 
 
 def decode_as(data: bytes, charset: str | None) -> str:

@@ -163,6 +163,16 @@ class Dictionary:
         # Atomic groups: backtracking would take exponential time on `*a*a*a*…`.
         inner = "".join(f"(?>.*?{re.escape(it)})" for it in middle)
         fits = re.compile(f"{re.escape(first)}{inner}.*{re.escape(last)}").fullmatch
+        return self._fitting(words, fits)
+
+    def glued(self, glob: str) -> Ints:
+        """Like `matching`, for digits with a `*` at one end that stands for a few letters."""
+        fits = re.compile(glob.replace("*", r"[^\W\d]{1,4}")).fullmatch
+        return self._fitting(self.matching(glob), fits)
+
+    def _fitting(self, words: Ints, fits: Callable[[str], object]) -> Ints:
+        if not len(words):
+            return words
         return words[np.fromiter(map(bool, map(fits, self.folded.take(words))), bool, len(words))]
 
     def with_part(self, typed: str, stems: tuple[str, ...]) -> Ints:
@@ -182,7 +192,11 @@ class Dictionary:
     def _compounds(self, typed: str, stems: tuple[str, ...]) -> Iterator[int]:
         needle = variants.search_text(typed)
         for stem in stems:
-            needle = stem if self._has_compounds and needle.startswith(stem) else needle
+            needle = (
+                stem
+                if self._has_compounds and len(typed) > 2 and needle.startswith(stem)
+                else needle
+            )
         if not needle or not len(found := self._compound_texts.containing(needle)):
             return
         words, compounding = self._arrays["compounds"][found], self._arrays["compounding"][found]

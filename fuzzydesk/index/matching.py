@@ -92,6 +92,7 @@ def words_of(dictionary: Dictionary, word: Word) -> Ints:
         if word.only:
             numbers = [number for number in numbers if dictionary.folded[number] in word.only]
         numbers += (it for words in _other_words(dictionary, word).values() for it in words)
+        numbers += (it for glob in word.glued for it in dictionary.glued(glob).tolist())
         found = np.array(numbers) if numbers else NO_INTS
     return found[_has_mark(dictionary, word.marks, found)] if word.marks and len(found) else found
 

@@ -19,6 +19,7 @@ class Word:
     only: frozenset[str] = frozenset()  # if given: just these folded forms
     marks: str = ""  # if given: just with these marks
     glob: str = ""  # in place of stems; `*` stands for any characters
+    glued: tuple[str, ...] = ()  # also these, where `*` is a currency or unit: "*89", "90*"
     # The rest is for a word as it was typed, and does not make it another term.
     typed: str = field(default="", compare=False)  # folded
     spellings: tuple[tuple[str, int], ...] = field(default=(), compare=False)  # others, with stems
@@ -77,6 +78,8 @@ def words_in(pattern: Pattern) -> list[Word]:
 
 def single_word(pattern: Pattern | None) -> Word | None:
     """If it is just one word, in all its forms."""
-    if isinstance(pattern, Word) and not (pattern.only or pattern.marks or pattern.glob):
+    if isinstance(pattern, Word) and not (
+        pattern.only or pattern.marks or pattern.glob or pattern.glued
+    ):
         return pattern
     return None

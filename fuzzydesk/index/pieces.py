@@ -17,7 +17,7 @@ from fuzzydesk.index.arrayfile import Arrays, Haystack, narrow, section
 from fuzzydesk.index.postings import InvertedField
 
 _CERTAIN = 6  # characters; so long a piece is not in a name by chance
-_POSSIBLE = 4  # one fewer will do at the edge of a token
+_POSSIBLE = 3  # one fewer will do at the edge of a token
 _JOINER = re.compile(r"(?<!\d)[-.'‐‑’ʼ]|[-.'‐‑’ʼ](?!\d)")
 
 

@@ -13,13 +13,13 @@ from fuzzydesk.arrays import Bools, Ints
 from fuzzydesk.index.pieces import split_into_words
 from fuzzydesk.index.snapshot import Snapshot
 from fuzzydesk.query import tree
-from fuzzydesk.system.paths import real_path
+from fuzzydesk.system.paths import is_within, real_path
 
 # Days outside these years cannot be turned into a time on every system, and no file is there.
 _EARLIEST, _LATEST = date(1970, 1, 3), date(2261, 1, 1)
 
 
-def passing(snapshot: Snapshot, rule: tree.Filter) -> Bools:
+def passing(snapshot: Snapshot, rule: tree.Filter, roots: list[str]) -> Bools:
     match rule:
         case tree.Extension(values):
             endings = tuple(f".{value}" for value in values)
@@ -27,7 +27,7 @@ def passing(snapshot: Snapshot, rule: tree.Filter) -> Bools:
                 lambda it: it.stored.extensions.where(lambda e: f".{e}".endswith(endings))
             )
         case tree.Folder(path):
-            test = _folder_test(path)
+            test = _folder_test(path, roots)
             return snapshot.where(lambda it: it.folders.labels.where(test))
         case tree.OfType(types):
             return snapshot.where(lambda it: it.types.where(types.__contains__))
@@ -57,10 +57,11 @@ def _comparable(path: str) -> str:
     return unicodedata.normalize("NFC", path).casefold().replace("\\", "/").rstrip("/") + "/"
 
 
-def _folder_test(path: str) -> Callable[[str], bool]:
+def _folder_test(path: str, roots: list[str]) -> Callable[[str], bool]:
     """A whole path names one folder; anything else names folders wherever they are.
 
-    Each step of that is a folder's whole name, or some words of it.
+    Each step of that is a folder's whole name, or some words of it. Above the watched folders,
+    which every file shares, only whole names count.
     """
     if os.path.isabs(os.path.expanduser(path)) or path.split("/")[0] in (".", ".."):
         top = _comparable(real_path(path))
@@ -72,15 +73,18 @@ def _folder_test(path: str) -> Callable[[str], bool]:
 
     def test(folder: str) -> bool:
         names = folder.replace("\\", "/").split("/")
+        tops = (it.rstrip(os.sep) for it in roots if is_within(folder, it))
+        depth = min((it.count(os.sep) for it in tops), default=0)
+        above = [level < depth for level in range(len(names))]
         starts = range(len(names) - len(steps) + 1)
-        return any(all(map(call, steps, names[start:])) for start in starts)
+        return any(all(map(call, steps, names[it:], above[it:])) for it in starts)
 
     return test
 
 
-def _is_named(wanted: str, name: str) -> bool:
-    if _comparable(name) == f"{wanted}/":
-        return True
+def _is_named(wanted: str, name: str, whole: bool) -> bool:
+    if (same := _comparable(name) == f"{wanted}/") or whole:
+        return same
     glob = "*".join("".join(folded_words(it)) for it in wanted.split("*"))
     words = folded_words(split_into_words(name))
     runs = ("".join(words[start:stop]) for stop in range(len(words) + 1) for start in range(stop))

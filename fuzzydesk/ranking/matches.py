@@ -39,7 +39,7 @@ class Matches:
 def find_matches(corpus: Corpus, term: Term, text_only: bool = False) -> Matches:
     snapshot, pattern = corpus.snapshot, term.pattern
     if term.filter:
-        return Matches(np.flatnonzero(passing(snapshot, term.filter)))
+        return Matches(np.flatnonzero(passing(snapshot, term.filter, corpus.roots)))
     assert pattern
     in_text = term.in_text if term.in_field else pattern
     postings = snapshot.postings_of(in_text) if in_text else NO_POSTINGS

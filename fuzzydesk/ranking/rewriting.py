@@ -1,7 +1,7 @@
 """Reads a query in the light of the index: where its words begin and end, and its language."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import regex
@@ -13,28 +13,36 @@ from fuzzydesk.query import tree
 from fuzzydesk.query.parser import join
 from fuzzydesk.ranking.corpus import Corpus
 from fuzzydesk.ranking.matches import find_matches
+from fuzzydesk.ranking.overrides import Overrides
 from fuzzydesk.ranking.plan import Plan, make_plan
+
+_Test = Callable[[tree.Phrase], bool]
 
 _MAX_JOINED = 3  # in one AND, as each doubles its components
 _LONGEST_RUN = 10  # words
+_LONGEST_PART = 60  # characters
 _CODE_PART = re.compile(r"\W*(?:\w*\d[\w./-]*|[A-Z]{1,4})[,.\d]*\W*")
 _ALPHABETIC = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")  # Thai, Lao, Burmese, Khmer
 
 
-def plan_for(query: tree.Node, corpus: Corpus) -> Plan:
-    query = _rewritten(query, corpus)
+def plan_for(query: tree.Node, corpus: Corpus, overrides: Overrides) -> Plan:
+    def is_known(phrase: tree.Phrase) -> bool:
+        (term,) = make_plan(phrase, corpus.analyser).terms
+        return bool(overrides.of(term.pattern).fixed) or len(find_matches(corpus, term).docs) > 0
+
+    query = _rewritten(query, is_known)
     return make_plan(query, corpus.analyser, _language_of(query, corpus))
 
 
-def _rewritten(node: tree.Node, corpus: Corpus) -> tree.Node:
+def _rewritten(node: tree.Node, is_known: _Test) -> tree.Node:
     """Only wanted, plain words change."""
     match node:
         case tree.Word():
-            return _segmented(node)
+            return join(tree.And, _with_wholes([node], is_known))
         case tree.Or(children):
-            return join(tree.Or, (_rewritten(child, corpus) for child in children))
+            return join(tree.Or, (_rewritten(child, is_known) for child in children))
         case tree.And(children):
-            return join(tree.And, _with_values(list(children), corpus))
+            return join(tree.And, _with_wholes(list(children), is_known))
     return node
 
 
@@ -59,19 +67,24 @@ def _segmented(word: tree.Word) -> tree.Node:
     return join(tree.And, map(tree.Word, grams))
 
 
-def _with_values(nodes: list[tree.Node], corpus: Corpus) -> Iterator[tree.Node]:
-    """Words that make one date or number, which some file has, are also looked for as that."""
+def _with_wholes(nodes: list[tree.Node], is_known: _Test) -> Iterator[tree.Node]:
+    """The parts of a date, a number or unspaced text also count as one, if that is known."""
     start = joined = 0
     while start < len(nodes):
         texts = _texts(nodes[start : start + _LONGEST_RUN]) if joined < _MAX_JOINED else []
         size = _value_size(texts)
-        whole = tree.Phrase(" ".join(texts[:size]))
-        if size and len(find_matches(corpus, make_plan(whole, corpus.analyser).terms[0]).docs):
-            yield join(tree.Or, [whole, join(tree.And, nodes[start : start + size])])
-            start, joined = start + size, joined + 1
+        own = nodes[start : start + (size or 1)]
+        parts = [
+            _segmented(it) if isinstance(it, tree.Word) else _rewritten(it, is_known) for it in own
+        ]
+        cut = texts and isinstance(own[0], tree.Word) and parts != own
+        whole = tree.Phrase(" ".join(texts[: len(own)]))
+        if (size or cut) and is_known(whole):
+            yield join(tree.Or, [whole, join(tree.And, parts)])
+            joined += 1
         else:
-            yield from (_rewritten(node, corpus) for node in nodes[start : start + (size or 1)])
-            start += size or 1
+            yield from parts
+        start += len(own)
 
 
 def _texts(nodes: list[tree.Node]) -> list[str]:
@@ -84,7 +97,7 @@ def _texts(nodes: list[tree.Node]) -> list[str]:
     ):
         texts, nodes = [f"+{first.term.text}"], nodes[1:]
     for node in nodes:
-        if not isinstance(node, tree.Word):
+        if not isinstance(node, tree.Word) or len(node.text) > _LONGEST_PART:
             break
         texts.append(node.text)
     return texts

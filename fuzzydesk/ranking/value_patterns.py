@@ -18,8 +18,11 @@ _IN_CODES = UNMARKED + DASH + SLASH + GROUP
 _NO_GROUP = UNMARKED + COLON + SLASH + DASH
 
 
-def _number(*texts: object, marks: str = "") -> Word:
-    return Word(tuple(dict.fromkeys(unstemmed_id(str(it)) for it in texts)), marks=marks)
+def _number(*texts: object, marks: str = "", glued: str = "") -> Word:
+    """`glued` is "*{}" if it may have a currency before it, and "{}*" for a unit after it."""
+    own = list(dict.fromkeys(map(str, texts)))
+    globs = tuple(map(glued.format, own)) if glued else ()
+    return Word(tuple(map(unstemmed_id, own)), marks=marks, glued=globs)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,11 +37,7 @@ class ValuePatterns:
         else:
             amounts = values.amounts(text)
             if len(spellings) > 1 and amounts and isinstance(typed := options[0], Phrase):
-                first = _first_group(fold(spellings[0]))
-                options[0] = Phrase(
-                    (first, *typed.words[1:]),
-                    Neighbour(_THOUSANDS, 3) if len(fold(spellings[-1])) == 3 else None,
-                )
+                options[0] = _as_whole_number(typed, spellings)
             options += (option for amount in amounts for option in _amount(amount))
             options += self._codes(text, spellings)
         distinct = list(
@@ -50,7 +49,12 @@ class ValuePatterns:
 
     def _as_typed(self, spellings: list[str]) -> Word | Phrase:
         if len(spellings) == 1:
-            return self.word(spellings[0], True)
+            word = self.word(spellings[0], True)
+            if word.typed.isdecimal() and len(word.typed) == 2:  # too short to be found as a part
+                return replace(word, glued=(f"{word.typed}*",))
+            if word.typed.isdecimal() and len(word.typed) == 3:  # not in 1,250, but in 10.0.0.250
+                return replace(word, marks=_NO_GROUP + POINT)
+            return word
         marks = {POINT: POINT, COMMA: COMMA, COLON: COLON}
         return Phrase(
             tuple(replace(self.word(it, False), marks=marks.get(it[0], "")) for it in spellings)
@@ -117,9 +121,19 @@ class ValuePatterns:
         yield Phrase((_number(y), signs[0], _number(*months), signs[1], _number(*days), signs[2]))
 
 
+def _as_whole_number(typed: Phrase, spellings: list[str]) -> Phrase:
+    """Not inside a larger number, unless it could be part of an address or a dotted code."""
+    groups = list(map(fold, spellings))
+    first, after = _first_group(groups[0]), _THOUSANDS
+    octets = all(len(it) < 4 and int(it) < 256 and it == str(int(it)) for it in groups)
+    if all(it[0] == POINT for it in spellings[1:]) and (octets or len(groups[-1]) > 3):
+        first, after = replace(first, marks=first.marks and first.marks + POINT), COMMA + GROUP
+    return Phrase((first, *typed.words[1:]), Neighbour(after, 3) if len(groups[-1]) == 3 else None)
+
+
 def _first_group(digits: str) -> Word:
     """Three digits after a thousands sign are the end of a larger number."""
-    return _number(digits, marks=_NO_GROUP if len(digits) == 3 else "")
+    return _number(digits, marks=_NO_GROUP if len(digits) == 3 else "", glued="*{}")
 
 
 def _amount(amount: values.Amount) -> Iterator[Phrase]:
@@ -127,17 +141,23 @@ def _amount(amount: values.Amount) -> Iterator[Phrase]:
     wholes: list[tuple[Word, ...]]
     wholes = [] if len(whole) <= 3 and not fraction else [(_first_group(whole),)]
     if 3 < len(whole) < 16 and whole[0] != "0":
-        first, *groups = f"{int(whole):,}".split(",")
-        wholes.append(
-            (_first_group(first), *(_number(it, marks=_THOUSANDS + UNMARKED) for it in groups))
-        )
+        indian = [*re.findall(r"\d\d?(?=(?:\d\d)*$)", whole[:-3]), whole[-3:]]  # 1,25,000
+        for first, *groups in (f"{int(whole):,}".split(","), indian):
+            marks = COMMA if len(groups[0]) == 2 else _THOUSANDS + UNMARKED
+            rest = (_number(it, marks=marks, glued="{}*") for it in groups)
+            wholes.append((_first_group(first), *rest))
     short = fraction.rstrip("0")
     for words in wholes:
         if not fraction:
             yield Phrase(words, Neighbour(_THOUSANDS, 3) if len(words) > 1 else None)
             continue
         yield Phrase(
-            (*words, _number(fraction, short or "0", short.ljust(2, "0"), marks=POINT + COMMA)),
+            (
+                *words,
+                _number(
+                    fraction, short or "0", short.ljust(2, "0"), marks=POINT + COMMA, glued="{}*"
+                ),
+            ),
             Neighbour(_THOUSANDS, 3) if len(fraction) == 3 else None,
         )
         if fraction == "00" and len(whole) > 1:  # a spreadsheet leaves that out

@@ -1,4 +1,4 @@
-"""The formulas of `docs/ranking.md` that the oracle leaves out: forms, pieces, folders and typos."""
+"""What the oracle leaves out of `docs/ranking.md`: forms, pieces, folders and typos."""
 
 import pytest
 

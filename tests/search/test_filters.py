@@ -33,11 +33,14 @@ FILES = {
         "X-Gmail-Labels: Inbox,Receipts\n",
     ),
     "c.docx": report(),
-    "d.md": "---\ntags: [travel, winter]\n---\nA note about an orchard",
+    "d.md": "---\ntitle: 'Sunday stew'\nauthor: Mia Wong\n"
+    "tags: [travel, winter]\n---\nA note about an orchard",
     "e.md": "Ideas #travel #home/garden for the winter",
     "f.vcf": "BEGIN:VCARD\nVERSION:2.1\n"
     "FN;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:J=C3=BCrgen Sch=\n=C3=A4fer\nEND:VCARD\n",
-    "g.tex": r"Die Pr\"ufung bei Erd\H{o}s, im Caf{\'e} an der Stra\ss{}e",
+    "g.tex": r"\title{Prime \emph{gaps}}"
+    "\n"
+    r"\author{K. G\"odel} Die Pr\"ufung bei Erd\H{o}s, im Caf{\'e} an der Stra\ss{}e",
 }
 AGES = {"c.docx": 1, "d.md": 10, "e.md": 45, "f.vcf": 200, "g.tex": 800}
 
@@ -64,6 +67,8 @@ def papers(tmp_path_factory):
         ("subject:harvest", "a"),
         ("title:report", "c"),
         ("author:okafor", "bc"),
+        ("title:stew author:mia", "d"),
+        ('title:"prime gaps" author:gödel', "g"),
         ("helpline", "b"),
         ("allotment", "b"),
         ("tag:receipts", "b"),

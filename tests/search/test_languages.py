@@ -1,7 +1,11 @@
 """Files in many languages in one index, with nothing set."""
 
+from itertools import product
+from string import ascii_lowercase
+
 import pytest
 
+from fuzzydesk.analysis.analyser import stem_ids
 from tests.desk import NOTES, Desk, contents
 
 TEXTS = {
@@ -47,6 +51,26 @@ def test_each_file_has_the_endings_of_its_own_language(mixed, query, name, marke
     assert marked in [text for text, related in hits[name].snippet.pieces() if related is False]
 
 
+def test_no_two_stems_of_any_languages_share_an_id():
+    words = ["".join(it) for it in product(ascii_lowercase, "aeo", "nrtx")]
+    languages = ["english", "dutch", "turkish", "german", "french", "danish", "spanish"]
+    ids = [set(stem_ids(words, it).tolist()) for it in languages]
+    assert len(set.union(*ids)) == sum(map(len, ids))
+
+
+@pytest.mark.parametrize("part", ["kosten", "abrechnung", "miete", "vertrag"])
+def test_a_part_may_stand_anywhere(desk, part):
+    desk.index({"a.txt": "Die Nebenkostenabrechnung und der Mietvertrag liegen bei."})
+    assert desk.found(part) == ["a.txt"]
+
+
+def test_unspaced_text_that_a_file_has_whole_scores_like_a_word(mixed):
+    assert (
+        mixed.hits("房屋租赁合同")["zh1.txt"].score >= mixed.hits('"房屋租赁合同"')["zh1.txt"].score
+    )
+    assert list(mixed.hits("房屋租赁合同"))[:2] == ["zh1.txt", "zh2.txt"]
+
+
 def test_english_words_are_not_taken_for_compounds(mixed):
     assert mixed.found("reduce") != []  # MapReduce has a hump
     assert mixed.found("duction OR mato") == []
@@ -90,3 +114,8 @@ def test_languages_survive_a_merge(mixed, desk):
     for query in ("haus", "versicherung", "cheval", "dying", "книга"):
         ours, theirs = ([hit.path for hit in it.hits(f"+{query}").values()] for it in (desk, mixed))
         assert ours == theirs != []
+
+
+def test_a_link_holds_for_unspaced_text_that_no_file_has(desk):
+    desk.index(NOTES | TEXTS).searcher.link("京都大学", "lisbon", 0.9)
+    assert "lisbon.txt" in desk.hits("京都大学")

@@ -67,6 +67,7 @@ def test_a_short_piece_inside_a_word_is_only_a_guess(named):
     (term,) = hits["parents.txt"].components[0].terms
     assert list(term.evidence) == ["name"]
     assert "parents.txt" in named.found("NOT rent")
+    assert list(named.hits("spo")) == ["passport.txt"]
 
 
 def test_no_piece_runs_from_one_name_into_the_next(desk):
@@ -84,6 +85,8 @@ def test_a_folders_name_is_evidence(named):
 
 def test_the_watched_folder_and_those_above_it_are_no_evidence(named):
     assert named.found(f"{named.folder.name} OR {named.root.name}") == []
+    assert named.found(f"dir:{named.root.name.rstrip('0123456789')}") == []
+    assert named.found(f"dir:{named.root.name} ext:py") == ["user_profile.py"]
 
 
 @pytest.mark.parametrize(

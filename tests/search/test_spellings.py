@@ -15,6 +15,14 @@ GROUPS = [
     ),
     (["250.00"], ["250.00", "250,00"], ["1,250.00", "250.001"]),
     (["7,45", "7.45"], ["7,45", "7.45"], ["7:45", "17,45", "7/45"]),
+    (["89.90"], ["EUR89.90", "89.90EUR", "89,9kg"], ["EUR189.90", "89.905kg"]),
+    (["1200", "1,200"], ["USD1,200", "1.200EUR", "EUR1200"], ["USD11,200"]),
+    (["250"], ["250", "250GB"], ["1,250.00"]),
+    (["15"], ["iPhone15", "15GB"], ["iPhone150"]),
+    (["125000"], ["1,25,000", "125,000"], []),
+    (["phd", "Ph.D."], ["Ph.D", "PhD"], []),
+    (["bsc"], ["B.Sc"], ["b.sc"]),
+    (["250.000"], ["250.000"], ["1.250.000"]),
     (["7:45"], ["7:45"], ["7,45"]),
     (["38500", "38,500"], ["38,500", "38.500", "38500"], ["138,500", "38,500,000"]),
     (
@@ -70,6 +78,11 @@ def test_each_spelling_finds_and_marks_the_others(desk, queries, texts, others):
         assert marked == {
             name: [text.lstrip("#")] for name, text in names.items() if text in texts
         }, query
+
+
+@pytest.mark.parametrize("part", ["192.168", "168.100.200", "100.200", "200", "123.4567"])
+def test_a_part_of_an_address_or_a_dotted_code(desk, part):
+    assert desk.load({"a.txt": "at 192.168.100.200 or 555.123.4567"}).found(part) == ["a.txt"]
 
 
 def test_amounts_in_cells(desk):

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedLayout
 
@@ -22,6 +23,8 @@ from fuzzydesk.results.hits import Hit
 from fuzzydesk.results.preview import Excerpt, Preview
 from fuzzydesk.results.ranking import Ranking
 from fuzzydesk.results.wording import page_label
+
+_STALE_AFTER = 150  # ms; sooner would flicker
 
 
 class PreviewPane(QFrame):
@@ -61,6 +64,9 @@ class PreviewPane(QFrame):
         self._session.search_lane.cancel("preview")
         self._session.file_lane.cancel("part")
         self._preview = self.excerpt = self._highlight = None
+        self._blank(reason)
+
+    def _blank(self, reason: str) -> None:
         self.text_view.setExtraSelections([])
         self.text_view.setPlainText("")
         self.text_view.setPlaceholderText(reason)
@@ -85,6 +91,12 @@ class PreviewPane(QFrame):
         self._preview, self.excerpt = preview, None
         self._highlight = preview.highlighted.best if len(preview.highlighted.first) else None
         self._load(0 if self._highlight is None else preview.excerpt_of(self._highlight))
+        QTimer.singleShot(_STALE_AFTER, self, self._hide_stale)
+
+    def _hide_stale(self) -> None:
+        """While a page is slow to render, the last file's text must not pass for this one's."""
+        if self._preview and not self.excerpt:
+            self._blank("")
 
     def _step(self, by: int) -> None:
         if not self._preview or not self.excerpt:
