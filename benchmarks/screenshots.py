@@ -26,6 +26,7 @@ def _shoot(app: QApplication, window: Window) -> None:
     window.search_for(SAMPLE_QUERY)
     pause(500)
     window.results.step(2)
+    pause(2000)  # the page's renderer starts by importing this script, and Qt with it
     save(window, "window")
     window.open_thesaurus("hadoop")
     save(window.thesaurus, "thesaurus")

@@ -96,7 +96,7 @@ def unknown_prefix(query: str) -> str | None:
             found := _LIKE_A_FIELD.match(token.value.text)
         ):
             known = ", ".join(f"{it}:" for it in PREFIXES)
-            return f"“{found[0]}” is no filter, so it was searched as text. The filters are {known}"
+            return f"“{found[0]}” is no filter, so it was searched as text (filters are {known})."
     return None
 
 

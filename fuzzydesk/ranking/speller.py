@@ -81,7 +81,10 @@ class Speller:
         best = [word for edits, *_, word in ranked if edits == ranked[0][0]]
         by_stems = dict(zip(self._analyser.stems(best)[::-1], best[::-1], strict=True))
         kept = [Correction(self._spelled(word), stems) for stems, word in by_stems.items()]
-        return sorted(kept, key=lambda it: best.index(fold(it.word)))[:_CANDIDATES]
+        kept = sorted(kept, key=lambda it: best.index(fold(it.word)))[: 2 * _CANDIDATES]
+        if len(kept) > 1:  # "passport" before the "parport" of many manuals
+            kept.sort(key=lambda it: not is_real_word(it.word, self._snapshot.languages))
+        return kept[:_CANDIDATES]
 
     def _candidates(self, typed: str, reach: int) -> set[str]:
         """Words of about its length and with its first letter, or that differ only there."""

@@ -131,3 +131,9 @@ def test_nothing_stands_in_for_a_real_word_or_a_required_one(notes, query):
 
 def test_a_negated_typo_excludes_nothing(notes):
     assert "packing.txt" in notes.found("flight NOT pasport")
+
+
+def test_a_real_word_is_suggested_before_a_commoner_code(desk):
+    desk.index({f"{n}.txt": f"load parport {n}" for n in range(5)} | {"id.txt": "my passport"})
+    assert desk.json("search", "pasport")["suggestion"] == "passport"
+    assert next(iter(desk.hits("pasport"))) == "id.txt"

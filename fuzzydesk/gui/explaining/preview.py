@@ -161,7 +161,7 @@ class PreviewPane(QFrame):
         self.next.setEnabled(highlighted > 0)
         self.as_text.setVisible(bool(preview and preview.has_pages))
         for widget in (self._earlier, self.place, self._later):
-            widget.setVisible(bool(preview and preview.excerpt_count > 1))
+            widget.setVisible(bool(preview and excerpt and preview.excerpt_count > 1))
         if preview and excerpt:
             self._earlier.setEnabled(excerpt.number > 0)
             self._later.setEnabled(excerpt.number + 1 < preview.excerpt_count)
