@@ -49,6 +49,9 @@ class Postings(NamedTuple):
     opens: Bools  # a match is among the document's first tokens
     distances: Ints  # the `Distance` of its closest match
 
+    def where(self, kept: Bools) -> "Postings":
+        return Postings._make(column[kept] for column in self)
+
 
 NO_POSTINGS = Postings(NO_INTS, NO_INTS, np.empty(0, bool), np.empty(0, np.uint8))
 
@@ -62,7 +65,7 @@ def postings(field: InvertedField, pattern: Pattern) -> Postings:
         rest = _joined(others).first
         rest = rest[~locate(typed.first, rest)[1]]
         found = [_from_positions(field, typed.first, Distance.TYPED)]
-        result = _union([*found, _from_positions(field, rest, Distance.NEAR)])
+        result = union([*found, _from_positions(field, rest, Distance.NEAR)])
     else:
         result = _from_positions(field, find(field, pattern).first, Distance.TYPED)
     release(field.all_positions)  # or a short prefix would page in those of all segments
@@ -131,10 +134,10 @@ def _postings_of_word(field: InvertedField, word: Word) -> Postings:
         for distance, words in _other_words(field.dictionary, word).items()
     }
     stored = (_stored(field, stem_id, word.typed) for stem_id in word.stems)
-    found = _union([*stored, others.get(Distance.SPELLING, NO_POSTINGS)])
+    found = union([*stored, others.get(Distance.SPELLING, NO_POSTINGS)])
     if longer := others.get(Distance.PART):  # they count only where the word itself is not
         new = ~locate(found.docs, longer.docs)[1]
-        return _union([found, Postings._make(it[new] for it in longer)]) if new.any() else found
+        return union([found, longer.where(new)]) if new.any() else found
     return found
 
 
@@ -170,7 +173,7 @@ def _from_positions(field: InvertedField, first: Ints, distance: Distance) -> Po
     return Postings(docs, counts, opens, np.full(len(docs), distance, np.uint8))
 
 
-def _union(parts: list[Postings]) -> Postings:
+def union(parts: list[Postings]) -> Postings:
     parts = [it for it in parts if len(it.docs)]
     if len(parts) < 2:
         return parts[0] if parts else NO_POSTINGS

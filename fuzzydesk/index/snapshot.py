@@ -10,6 +10,7 @@ import numpy as np
 
 from fuzzydesk.analysis.analyser import LANGUAGES
 from fuzzydesk.arrays import Bools, Floats, Ints, Sparse, concatenate, locate
+from fuzzydesk.filetypes import FileType
 from fuzzydesk.index import bm25
 from fuzzydesk.index.arrayfile import Arrays, release
 from fuzzydesk.index.columns import Column, Columns, entry_id, path_ids
@@ -145,6 +146,10 @@ class Snapshot:
     @cached_property
     def problem_docs(self) -> Ints:
         return self.docs_with(self.columns.has_problem)
+
+    @cached_property
+    def spreadsheets(self) -> Bools:
+        return self.where(lambda it: it.types.where({FileType.SHEET}.__contains__))
 
     def where(self, test: Callable[[Segment], Bools]) -> Bools:
         return concatenate([test(it) for it in self.segments], bool) & self.live

@@ -6,7 +6,7 @@ import numpy as np
 
 from fuzzydesk.analysis.variants import Distance
 from fuzzydesk.arrays import NO_INTS, Bools, Floats, Ints, Sparse, locate, run_lengths
-from fuzzydesk.index.matching import NO_POSTINGS, Postings
+from fuzzydesk.index.matching import NO_POSTINGS, Postings, union
 from fuzzydesk.index.patterns import single_word
 from fuzzydesk.index.snapshot import Located
 from fuzzydesk.ranking.corpus import Corpus
@@ -43,6 +43,9 @@ def find_matches(corpus: Corpus, term: Term, text_only: bool = False) -> Matches
     assert pattern
     in_text = term.in_text if term.in_field else pattern
     postings = snapshot.postings_of(in_text) if in_text else NO_POSTINGS
+    if term.in_cells:
+        cells = snapshot.postings_of(term.in_cells)
+        postings = union([postings, cells.where(snapshot.spreadsheets[cells.docs])])
     found = Matches(postings.docs, postings, distances=postings.distances)
     if text_only and not term.in_field:
         return found

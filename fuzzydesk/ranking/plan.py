@@ -16,6 +16,7 @@ from fuzzydesk.query.normal import normal_form
 from fuzzydesk.query.printer import to_text
 from fuzzydesk.ranking.names import PieceTexts
 from fuzzydesk.ranking.query_analyser import QueryAnalyser, pieces
+from fuzzydesk.ranking.value_patterns import in_cells
 from fuzzydesk.schema import BY_PREFIX, TAGS, Field
 
 
@@ -47,6 +48,7 @@ class Term:
     filter: tree.Filter | None = None
     text: str = field(default="", compare=False)
     in_text: Pattern | None = field(default=None, compare=False)  # it passes that filter too
+    in_cells: Pattern | None = field(default=None, compare=False)  # also, in spreadsheets
     pieces: PieceTexts = field(default=(), compare=False)
     spelling: str = field(default="", compare=False)  # if it is one plain word
 
@@ -108,6 +110,8 @@ def _analyse(node: tree.Term, analyser: QueryAnalyser, language: str) -> Term:
             in_field=own,
             in_text=analyser.tag(inner) if own is TAGS else None,
         )
+    if isinstance(inner, tree.Word):
+        term = replace(term, in_cells=in_cells(inner.text))
     if isinstance(node, tree.Required):
         return replace(term, role=Role.REQUIRED)
     words = spellings(node.text) if isinstance(node, tree.Word) else []

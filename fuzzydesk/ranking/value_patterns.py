@@ -160,8 +160,17 @@ def _amount(amount: values.Amount) -> Iterator[Phrase]:
             ),
             Neighbour(_THOUSANDS, 3) if len(fraction) == 3 else None,
         )
-        if fraction == "00" and len(whole) > 1:  # a spreadsheet leaves that out
-            yield Phrase(
-                (replace(words[0], marks=UNMARKED), *words[1:]),
-                Neighbour(_THOUSANDS + COLON + SLASH),
-            )
+        if fraction == "00" and len(whole) > 2:
+            yield _bare(words)
+
+
+def in_cells(text: str) -> Phrase | None:
+    """A spreadsheet stores 14.00 as 14. Anywhere else, that is more likely a day or an address."""
+    small = (whole for whole, rest in values.amounts(text) if rest == "00" and len(whole) <= 2)
+    return next((_bare((_number(whole),)) for whole in small), None)
+
+
+def _bare(whole: tuple[Word, ...]) -> Phrase:
+    """With no fraction, and not in a date or a time."""
+    first = replace(whole[0], marks=UNMARKED, glued=())
+    return Phrase((first, *whole[1:]), Neighbour(_THOUSANDS + COLON + SLASH + DASH))

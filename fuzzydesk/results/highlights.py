@@ -85,6 +85,8 @@ def _literal(
                 sides.append(Proximity(pattern.right, pattern.left, pattern.distance))
             weight = 1 + snapshot.idf(len(counts.docs))
             groups += ((snapshot.spans(side, TEXT, with_term), weight) for side in sides)
+            if term.in_cells and len(sheets := with_term[snapshot.spreadsheets[with_term]]):
+                groups.append((snapshot.spans(term.in_cells, TEXT, sheets), weight))
     return groups
 
 

@@ -52,18 +52,19 @@ def sentence(hit: Hit) -> str:
             if (term.present, term.negated, term.role is Role.FILTER) == (present, negated, filters)
         ]
 
+    it = "This folder" if hit.is_folder else "This file"
     if banned := named(True, True, False):
-        return f"This file has {listing(banned)}, which the query rules out."
+        return f"{it} has {listing(banned)}, which the query rules out."
     if failed := named(False, False, True) + [f"NOT {term}" for term in named(True, True, True)]:
-        return f"This file does not pass {listing(failed)}."
+        return f"{it} does not pass {listing(failed)}."
     clauses = [f"has {listing(found)}"] if (found := named(True, False, False)) else []
     if passed := named(True, False, True) + [f"NOT {term}" for term in named(False, True, True)]:
         clauses.append(f"passes {listing(passed)}")
     if avoided := named(False, True, False):
         clauses.append(f"does not have {listing(avoided, 'or')}")
-    so_far = f"This file {listing(clauses)}. It" if clauses else "This file"
+    so_far = f"{it} {listing(clauses)}. It" if clauses else it
     if not (missing := named(False, False, False)):
-        return f"This file {listing(clauses)}."
+        return f"{it} {listing(clauses)}."
     related = hit.related_through[:3]
     lacks = f"{so_far} lacks {listing(missing)}"
     if not related or not hit.score:

@@ -87,9 +87,12 @@ def test_a_part_of_an_address_or_a_dotted_code(desk, part):
 
 def test_amounts_in_cells(desk):
     book = openpyxl.Workbook()
-    book.active.append(["Sofa", 1249.5, 300])
+    book.active.append(["Sofa", 1249.5, 300, 14])
     desk.index({"a.xlsx": saved(book), "b.csv": "item,count,price\nSofa,2,1249.50\nRug,7,45\n"})
     assert desk.found("1249.50") == desk.found("1.249,50") == ["a.xlsx", "b.csv"]
+    hits = desk.index({"c.txt": "14 High Street", "d.txt": "£14.00"}).hits("14.00", exact_only=True)
+    assert sorted(hits) == ["a.xlsx", "d.txt"]
+    assert ("14", False) in hits["a.xlsx"].snippet.pieces()
     assert (desk.found("300.00"), desk.found("7.45")) == (["a.xlsx"], [])
 
 

@@ -48,7 +48,7 @@ def test_another_analyser_reads_no_file(desk, older):
     desk.write(FILES).start("index", desk.folder, faults=[older]).wait()
     assert desk.searcher.trouble()
     index_without_reading(desk)
-    assert desk.found("häuser OR leer") == ALL[:2]
+    assert desk.found("häuser OR leer") == ALL
 
 
 @pytest.mark.parametrize("pattern", ["inverted*", "term_vectors*", "correlations*"])
