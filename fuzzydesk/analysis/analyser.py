@@ -82,8 +82,10 @@ def stem_ids(words: list[str], language: str) -> Ints:
     """Of folded words in a document of this language."""
     groups, latin = defaultdict(list), stemming_language("a", language)
     for number, word in enumerate(words):
-        plain = word.isascii() and word.isalpha()
-        groups[latin if plain else stemming_language(word, language)].append(number)
+        if word.isascii():  # nearly all, and quicker so
+            groups[latin if word.isalpha() else None].append(number)
+        else:
+            groups[stemming_language(word, language)].append(number)
     ids = np.empty(len(words), np.uint64)
     for own, numbers in groups.items():
         texts = words if len(groups) == 1 else [words[number] for number in numbers]

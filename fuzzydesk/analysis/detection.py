@@ -15,7 +15,9 @@ def detect(text: bytes, default: str) -> str:
 
     start = min(len(text) // 4, max(0, len(text) - _SAMPLE))  # past a letterhead
     sample = text[start : start + _SAMPLE]
-    if sample.count(b" the ") > 1:  # asking would add a tenth to the time of indexing
+    if (
+        sample.count(b" the ") + sample.count(b" and ") > 1
+    ):  # asking would add a tenth to the time of indexing
         return "english"
     plain = _REFUSED.sub(" ", sample.decode(errors="ignore"))
     reliable, _, ((name, _, _, score), *_) = pycld2.detect(plain, isPlainText=True)

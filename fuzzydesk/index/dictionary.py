@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from operator import ne
 
 import numpy as np
 
@@ -50,17 +51,18 @@ def pack_dictionary(
     ids, names = np.empty(len(used), np.uint64), set()
     for language in np.unique(languages).tolist():
         own = np.flatnonzero(languages == language)
-        words = folded if len(own) == len(used) else [folded[number] for number in own.tolist()]
-        ids[own] = stem_ids(words, LANGUAGES[language])
+        ids[own] = stem_ids(np.array(folded, object)[own].tolist(), LANGUAGES[language])
         names.add(LANGUAGES[language])
     stems, word_stems = np.unique(ids, return_inverse=True)
     alphabetical = np.array(sorted(range(len(used)), key=folded.__getitem__), np.int64)
+    topical = np.fromiter(map(is_topical, folded), bool)  # before the shuffle, which slows it
     order = alphabetical[np.argsort(word_stems[alphabetical], kind="stable")]
-    spellings, folded = ([it[number] for number in order.tolist()] for it in (spellings, folded))
-    word_stems, languages, used = word_stems[order], languages[order], used[order]
+    spellings, folded = (np.array(it, object)[order].tolist() for it in (spellings, folded))
+    word_stems, languages = word_stems[order], languages[order]
+    used, topical = used[order], topical[order]
     stem_words = offsets_of(np.bincount(word_stems))
     # Equal folded words are neighbours now, and count as one form.
-    forms = np.cumsum(np.fromiter(map(str.__ne__, folded, ["", *folded]), bool, len(folded)))
+    forms = np.cumsum(np.fromiter(map(ne, folded, ["", *folded]), bool, len(folded)))
     renumber, stem_of, form_of = np.zeros((3, len(frequency)), np.uint32)
     renumber[used], stem_of[used] = np.arange(len(used)), word_stems
     form_of[used] = (forms - forms[stem_words[word_stems]]) % FORM_BITS
@@ -71,7 +73,7 @@ def pack_dictionary(
         compounding &= np.fromiter(map(len, folded), np.int64) >= _SHORTEST_COMPOUND
     compounds = np.flatnonzero((has_parts | compounding) & (extents == 0))
     stop, vague = (locate(it, stems)[1] for it in unimportant_stems(frozenset(names)))
-    topical = np.fromiter(map(is_topical, folded), bool) & (frequency > at_breaks)[used]
+    topical &= (frequency > at_breaks)[used]
     arrays = {
         **nested("spellings", packed),
         **nested("folded", Strings.pack(folded)),
@@ -103,7 +105,9 @@ def _describe(spellings: list[str], packed: Arrays) -> tuple[Ints, Ints, Bools]:
 
     extents = np.minimum(counts(kinds == _JOINER), 255).astype(np.uint8)
     changes = counts(kinds[:-1] + kinds[1:] == _DIGIT + _LETTER)
-    has_humps = np.fromiter(map(str.__ne__, spellings, map(str.lower, spellings)), bool)
+    has_humps = counts((data >= ord("A")) & (data <= ord("Z"))) > 0  # only those keep their case
+    for number in np.flatnonzero(counts(data > 127)).tolist():
+        has_humps[number] = spellings[number] != spellings[number].lower()
     return marks, extents, has_humps | ((changes > 0) & (changes < _MAX_RUNS))
 
 
