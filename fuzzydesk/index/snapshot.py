@@ -14,8 +14,9 @@ from fuzzydesk.filetypes import FileType
 from fuzzydesk.index import bm25
 from fuzzydesk.index.arrayfile import Arrays, release
 from fuzzydesk.index.columns import Column, Columns, entry_id, path_ids
+from fuzzydesk.index.counting import NO_POSTINGS, Postings, postings
 from fuzzydesk.index.entry import Entry
-from fuzzydesk.index.matching import NO_POSTINGS, Postings, find, postings
+from fuzzydesk.index.matching import find
 from fuzzydesk.index.passages import DocumentText
 from fuzzydesk.index.patterns import Pattern
 from fuzzydesk.index.segment import Segment

@@ -21,7 +21,7 @@ from whoosh.reading import TermInfo
 from fuzzydesk.analysis.analyser import LANGUAGES, stem_ids
 from fuzzydesk.analysis.tokens import TOKEN, fold, spelling
 from fuzzydesk.arrays import NO_INTS, Ints
-from fuzzydesk.index.matching import words_of
+from fuzzydesk.index.lookup import words_of
 from fuzzydesk.index.patterns import Word
 from fuzzydesk.index.postings import InvertedField
 from fuzzydesk.index.segment import Segment

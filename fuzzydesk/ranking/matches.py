@@ -6,7 +6,7 @@ import numpy as np
 
 from fuzzydesk.analysis.variants import Distance
 from fuzzydesk.arrays import NO_INTS, Bools, Floats, Ints, Sparse, locate, run_lengths
-from fuzzydesk.index.matching import NO_POSTINGS, Postings, union
+from fuzzydesk.index.counting import NO_POSTINGS, Postings, union
 from fuzzydesk.index.patterns import single_word
 from fuzzydesk.index.snapshot import Located
 from fuzzydesk.ranking.corpus import Corpus

@@ -6,7 +6,8 @@ import numpy as np
 
 from fuzzydesk.analysis.variants import Distance
 from fuzzydesk.arrays import NO_FLOATS, NO_INTS, Floats, Ints, Sparse, concatenate
-from fuzzydesk.index.matching import find, postings
+from fuzzydesk.index.counting import postings
+from fuzzydesk.index.matching import find
 from fuzzydesk.index.patterns import Pattern
 from fuzzydesk.index.pieces import Found
 from fuzzydesk.index.segment import FOLDER_NAMES, Segment

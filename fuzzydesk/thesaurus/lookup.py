@@ -19,7 +19,7 @@ from fuzzydesk.arrays import (
     take_rows,
 )
 from fuzzydesk.index import bm25
-from fuzzydesk.index.matching import Postings
+from fuzzydesk.index.counting import Postings
 from fuzzydesk.index.patterns import Pattern, single_word, words_in
 from fuzzydesk.index.snapshot import SegmentReader, Snapshot
 from fuzzydesk.schema import TERM_VECTORS
