@@ -15,12 +15,12 @@ def try_out(program: Path) -> None:
 
 
 def _try_commands(program: Path, folder: Path) -> None:
-    found, status = (
+    found, typo, status = (
         subprocess.check_output([str(program), "--sample", *words], cwd=folder, encoding="utf-8")
-        for words in (["search", '"big data" AND hadoop'], ["status"])
+        for words in (["search", '"big data" AND hadoop'], ["search", "morgage"], ["status"])
     )
-    if "related through" not in found or "Could not be read" in status:
-        raise SystemExit(f"{program} fails on the sample:\n{found}\n{status}")
+    if "related through" not in found or "mortgage" not in typo or "Could not be read" in status:
+        raise SystemExit(f"{program} fails on the sample:\n{found}\n{typo}\n{status}")
 
 
 def _try_window(program: Path, folder: Path) -> None:
@@ -34,7 +34,7 @@ def _try_window(program: Path, folder: Path) -> None:
     with subprocess.Popen([program], cwd=folder, env=environment) as window:
         try:
             deadline = time.monotonic() + 120
-            while not any(home.glob("cache/index/matrix*")):
+            while not any(home.glob("cache/index/correlations*")):
                 if window.poll() is not None or time.monotonic() > deadline:
                     raise SystemExit(f"The window or the worker of {program} does not start.")
                 time.sleep(0.2)
