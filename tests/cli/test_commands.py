@@ -97,12 +97,14 @@ def test_status(notes):
 
 
 @pytest.mark.parametrize("arguments", [["search", "flour"], ["index"], ["status"]])
+@pytest.mark.slow
 def test_commands_do_not_import_qt(notes, arguments):
     imports = notes.run(*arguments, PYTHONPROFILEIMPORTTIME="1").stderr
     assert "numpy" in imports
     assert "PySide6" not in imports
 
 
+@pytest.mark.slow
 def test_the_sample_leaves_nothing_behind(desk):
     scratch = desk.root / "scratch"
     scratch.mkdir()
@@ -115,6 +117,7 @@ def test_the_sample_leaves_nothing_behind(desk):
 
 
 @posix_only
+@pytest.mark.slow
 def test_names_and_text_cannot_command_the_terminal(desk):
     desk.index({"a\x1b[2Jb\n.txt": "alarm \x1b]0;title\x07 \x9b31m and more ordinary words here"})
     for arguments in (["--explain"], ["--paths"], ["--json"]):

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given, settings
 from PySide6.QtCore import QDate, Qt
 
@@ -69,6 +70,7 @@ def test_a_wrong_row_is_named_and_blocks_the_search(sample):
     assert not dialog.search.isEnabled()
 
 
+@pytest.mark.slow
 def test_fields_kinds_and_ages(sample):
     dialog = builder(sample)
     dialog.root.items[0].editor.text.setText("rent")

@@ -198,6 +198,7 @@ def test_markup_and_formulas_stay_text(start, desk):
     assert float(row["score"]) == app.results.current.score
 
 
+@pytest.mark.slow
 def test_a_matching_folder_is_a_result_and_opens(start, desk, opened):
     desk.index({"Dentist/march.txt": "Invoice", "other.txt": "Invoice"})
     app = start()

@@ -40,6 +40,7 @@ def small_limits(monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_the_index_is_the_same_as_if_all_had_fitted(desk, tmp_path_factory, small_limits, seed):
     chance = random.Random(seed)
     files = NOTES | {f"{n}.txt": mixed(chance, size) for n, size in enumerate([40_000, 5000, 5000])}

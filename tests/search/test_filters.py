@@ -93,12 +93,14 @@ def test_each_keeps_its_files(papers, query, letters):
     assert "".join(name[0] for name in papers.found(query)) == letters
 
 
+@pytest.mark.slow
 def test_an_unknown_prefix_is_text_with_a_hint(papers):
     answer = papers.json("search", "sender:anna")
     assert "“sender:” is no filter" in answer["hint"]
     assert "hint" not in papers.json("search", "from:anna 10:30 https://example.com")
 
 
+@pytest.mark.slow
 def test_an_unknown_type_names_the_known_ones(papers):
     result = papers.run("search", "type:banana")
     assert (result.returncode, "mail" in result.stderr) == (2, True)

@@ -59,6 +59,7 @@ def test_no_two_stems_of_any_languages_share_an_id():
 
 
 @pytest.mark.parametrize("part", ["kosten", "abrechnung", "miete", "vertrag"])
+@pytest.mark.slow
 def test_a_part_may_stand_anywhere(desk, part):
     desk.index({"a.txt": "Die Nebenkostenabrechnung und der Mietvertrag liegen bei."})
     assert desk.found(part) == ["a.txt"]
@@ -90,6 +91,7 @@ def test_a_query_without_spaces_ranks_by_its_parts(mixed, query, name):
     assert mixed.found(f'"{query}"') == []
 
 
+@pytest.mark.slow
 def test_foreign_stop_words_are_no_related_words(desk):
     letters = [
         "Die Miete für die Wohnung und den Garten ist nicht mehr zu bezahlen.",
@@ -100,6 +102,7 @@ def test_foreign_stop_words_are_no_related_words(desk):
     assert {it.word for it in desk.searcher.related("miete")} == {"wohnung", "garten"}
 
 
+@pytest.mark.slow
 def test_code_is_not_taken_for_a_language(desk):
     table = "\n".join(f"reg_{n} = skb_get(dev, ctrl_{n}); fd_set ifndef" for n in range(30))
     assert desk.index({"a.c": table}).searcher.snapshot().languages == ["english"]
@@ -116,6 +119,7 @@ def test_languages_survive_a_merge(mixed, desk):
         assert ours == theirs != []
 
 
+@pytest.mark.slow
 def test_a_link_holds_for_unspaced_text_that_no_file_has(desk):
     desk.index(NOTES | TEXTS).searcher.link("京都大学", "lisbon", 0.9)
     assert "lisbon.txt" in desk.hits("京都大学")

@@ -25,6 +25,7 @@ def test_ten_versions_of_a_letter_do_not_relate_its_words(desk):
     assert len(desk.hits("gazebo")) == 10
 
 
+@pytest.mark.slow
 def test_versions_saved_one_by_one_count_once_too(desk):
     desk.index(NOTES)
     for number in range(3):

@@ -75,6 +75,7 @@ def test_no_piece_runs_from_one_name_into_the_next(desk):
     assert desk.found("alphabravo OR bravoalpha OR name:al*vo OR name:br*ha") == []
 
 
+@pytest.mark.slow
 def test_a_folders_name_is_evidence(named):
     assert next(iter(named.hits("dentist invoice"))) == "Dentist/march.txt"
     assert named.found("dentist invoice") == ["Dentist/march.txt"]
@@ -106,6 +107,7 @@ def test_dir_takes_words_of_a_name(named, value, names):
     assert [it.rpartition("/")[2][:-4] for it in named.found(f"dir:{value}")] == names
 
 
+@pytest.mark.slow
 def test_commands_list_folders_only_when_asked(named):
     def listed(query):
         hits = named.json("search", query, "--exact")["hits"]
@@ -123,6 +125,7 @@ def test_folders_among_the_results_leave_the_files_scores_alone(named, query):
     assert files == pytest.approx({name: hit.score for name, hit in named.hits(query).items()})
 
 
+@pytest.mark.slow
 def test_a_renamed_folder_is_found_by_its_new_name(desk):
     desk.index({"Plumber/a.txt": "bill"})
     (desk.folder / "Plumber").rename(desk.folder / "Roofer")

@@ -85,6 +85,7 @@ def test_a_part_of_an_address_or_a_dotted_code(desk, part):
     assert desk.load({"a.txt": "at 192.168.100.200 or 555.123.4567"}).found(part) == ["a.txt"]
 
 
+@pytest.mark.slow
 def test_amounts_in_cells(desk):
     book = openpyxl.Workbook()
     book.active.append(["Sofa", 1249.5, 300, 14])
@@ -96,6 +97,7 @@ def test_amounts_in_cells(desk):
     assert (desk.found("300.00"), desk.found("7.45")) == (["a.xlsx"], [])
 
 
+@pytest.mark.slow
 def test_the_form_as_typed_ranks_first(desk):
     dated = {f"{n}.eml": mail("Wed lunch", f"See you Wed, at {n}") for n in range(3)}
     long = "We have to talk about many things, " * 5 + "and about the wedding"
@@ -120,6 +122,7 @@ def notes(tmp_path_factory):
         ("morgage", "mortgage", "Mortgage/x.txt"),
     ],
 )
+@pytest.mark.slow
 def test_a_near_spelling_stands_in_for_a_typo(notes, typo, word, name):
     first, hit = next(iter(notes.hits(typo).items()))
     (term,) = hit.components[0].terms
@@ -128,14 +131,17 @@ def test_a_near_spelling_stands_in_for_a_typo(notes, typo, word, name):
 
 
 @pytest.mark.parametrize("query", ["scuba", "bridge", "+pasport", '"pasport"', "1234"])
+@pytest.mark.slow
 def test_nothing_stands_in_for_a_real_word_or_a_required_one(notes, query):
     assert notes.hits(query) == {}
 
 
+@pytest.mark.slow
 def test_a_negated_typo_excludes_nothing(notes):
     assert "packing.txt" in notes.found("flight NOT pasport")
 
 
+@pytest.mark.slow
 def test_a_real_word_is_suggested_before_a_commoner_code(desk):
     desk.index({f"{n}.txt": f"load parport {n}" for n in range(5)} | {"id.txt": "my passport"})
     assert desk.json("search", "pasport")["suggestion"] == "passport"

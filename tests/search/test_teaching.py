@@ -14,6 +14,7 @@ def via(desk, query, name):
     return {it.word for it in hit.components[0].terms[0].via}
 
 
+@pytest.mark.slow
 def test_a_cut_word_no_longer_counts_even_by_context(desk):
     assert "spark" in via(desk.index(NOTES), "hadoop", "intro.txt")
     desk.run("related", "Hadoop", "--unlink", "Sparks")
@@ -54,6 +55,7 @@ def test_a_judgement_moves_the_links_behind_a_result(desk):
         ("hadoop", None),
     ],
 )
+@pytest.mark.slow
 def test_suggestions(desk, query, suggestion):
     assert desk.load(NOTES).json("search", query).get("suggestion") == suggestion
 
