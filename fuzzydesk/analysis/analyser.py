@@ -108,14 +108,11 @@ def is_topical(word: str) -> bool:
     return _TOPICAL.fullmatch(word) is not None
 
 
-def stop_list(language: str) -> list[str]:
-    # The library's English list has 1,300 words, many of which people do search for.
-    return _own_list(f"{language}.txt") or stop_words.safe_get_stop_words(language)
-
-
 @cache
 def stop_words_of(language: str) -> frozenset[str]:
-    return frozenset(folded_words(" ".join(stop_list(language))))
+    # The library's English list has 1,300 words, many of which people do search for.
+    words = _own_list(f"{language}.txt") or stop_words.safe_get_stop_words(language)
+    return frozenset(folded_words(" ".join(words)))
 
 
 class Unimportant(NamedTuple):

@@ -28,7 +28,7 @@ class Postings(NamedTuple):
     opens: Bools  # a match is among the document's first tokens
     distances: Ints  # the `Distance` of its closest match
 
-    def where(self, kept: Bools) -> "Postings":
+    def where(self, kept: Bools | Ints) -> "Postings":
         return Postings._make(column[kept] for column in self)
 
 
@@ -100,11 +100,10 @@ def union(parts: list[Postings]) -> Postings:
     parts = [it for it in parts if len(it.docs)]
     if len(parts) < 2:
         return parts[0] if parts else NO_POSTINGS
-    columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
-    order = np.argsort(columns[0], kind="stable")
-    found = Postings._make(column[order] for column in columns)
+    found = Postings._make(map(np.concatenate, zip(*parts, strict=True)))
+    found = found.where(np.argsort(found.docs, kind="stable"))
     docs, sizes = run_lengths(found.docs)
-    if len(docs) == len(order):
+    if len(docs) == len(found.docs):
         return found
     cuts = np.cumsum(sizes) - sizes
     return Postings(

@@ -49,15 +49,16 @@ def pack_dictionary(
     spellings, languages = [spellings[number] for number in used.tolist()], languages[used]
     folded = list(map(fold, spellings))
     ids, names = np.empty(len(used), np.uint64), set()
+    texts = np.array(folded, object)
     for language in np.unique(languages).tolist():
         own = np.flatnonzero(languages == language)
-        ids[own] = stem_ids(np.array(folded, object)[own].tolist(), LANGUAGES[language])
+        ids[own] = stem_ids(texts[own].tolist(), LANGUAGES[language])
         names.add(LANGUAGES[language])
     stems, word_stems = np.unique(ids, return_inverse=True)
     alphabetical = np.array(sorted(range(len(used)), key=folded.__getitem__), np.int64)
     topical = np.fromiter(map(is_topical, folded), bool)  # before the shuffle, which slows it
     order = alphabetical[np.argsort(word_stems[alphabetical], kind="stable")]
-    spellings, folded = (np.array(it, object)[order].tolist() for it in (spellings, folded))
+    spellings, folded = np.array(spellings, object)[order].tolist(), texts[order].tolist()
     word_stems, languages = word_stems[order], languages[order]
     used, topical = used[order], topical[order]
     stem_words = offsets_of(np.bincount(word_stems))

@@ -247,8 +247,7 @@ class Snapshot:
         )
         whole = Postings(*map(np.concatenate, zip(NO_POSTINGS, *numbered, strict=True)))
         if self.count < self.size:
-            live = np.flatnonzero(self.live[whole.docs])
-            return Postings._make(column[live] for column in whole)
+            return whole.where(np.flatnonzero(self.live[whole.docs]))
         return whole
 
     def term_freqs(self, pattern: Pattern) -> Sparse:

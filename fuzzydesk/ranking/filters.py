@@ -1,7 +1,6 @@
 """Which documents pass `ext:`, `type:`, `dir:`, `size:` and `date:`."""
 
 import os
-import unicodedata
 from collections.abc import Callable
 from datetime import date, datetime, time
 from fnmatch import fnmatchcase
@@ -13,7 +12,7 @@ from fuzzydesk.arrays import Bools, Ints
 from fuzzydesk.index.pieces import split_into_words
 from fuzzydesk.index.snapshot import Snapshot
 from fuzzydesk.query import tree
-from fuzzydesk.system.paths import is_within, real_path
+from fuzzydesk.system.paths import composed, is_within, real_path
 
 # Days outside these years cannot be turned into a time on every system, and no file is there.
 _EARLIEST, _LATEST = date(1970, 1, 3), date(2261, 1, 1)
@@ -54,7 +53,7 @@ def _midnight(day: date | None) -> int | None:
 
 
 def _comparable(path: str) -> str:
-    return unicodedata.normalize("NFC", path).casefold().replace("\\", "/").rstrip("/") + "/"
+    return composed(path).casefold().replace("\\", "/").rstrip("/") + "/"
 
 
 def _folder_test(path: str, roots: list[str]) -> Callable[[str], bool]:

@@ -36,7 +36,7 @@ class ValuePatterns:
             options += (option for day in days for option in self._date(day))
         else:
             amounts = values.amounts(text)
-            if len(spellings) > 1 and amounts and isinstance(typed := options[0], Phrase):
+            if amounts and isinstance(typed := options[0], Phrase):
                 options[0] = _as_whole_number(typed, spellings)
             options += (option for amount in amounts for option in _amount(amount))
             options += self._codes(text, spellings)
