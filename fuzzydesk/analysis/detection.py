@@ -7,6 +7,7 @@ from fuzzydesk.analysis.analyser import LANGUAGES, stop_words_of
 _SAMPLE = 400  # bytes
 _PROSE = 700  # of CLD2's score; code and tables that it takes for a language get less
 _REFUSED = regex.compile(r"[\p{Cc}\p{Cn}]")  # by CLD2
+_NOT_LATIN = regex.compile(r"(?!\p{Latin})\p{L}")
 
 
 def detect(text: bytes, default: str) -> str:
@@ -28,3 +29,16 @@ def detect(text: bytes, default: str) -> str:
         stop_words = stop_words_of(language).intersection(plain.lower().split())
         return language if len(stop_words) > 1 else default
     return language
+
+
+def may_be_in(language: str, text: str) -> bool:
+    """For a language in Latin script. Text that is too short to tell, or no prose, may be."""
+    import pycld2
+
+    if 4 * len(_NOT_LATIN.findall(text)) > len(text):
+        return False
+    reliable, _, ((name, _, _, score), *_) = pycld2.detect(
+        _REFUSED.sub(" ", text), isPlainText=True
+    )
+    is_clear = reliable and (score >= _PROSE or not text.isascii())
+    return name.lower() == language or not (is_clear or detect(text.encode(), language) != language)

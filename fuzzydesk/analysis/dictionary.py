@@ -1,6 +1,7 @@
 """Tells a real word that no file happens to have from a slip of the fingers."""
 
 import gzip
+import json
 from collections.abc import Iterable
 from functools import lru_cache
 from importlib.resources import files
@@ -19,6 +20,10 @@ def is_real_word(word: str, languages: Iterable[str]) -> bool:
     keys = [f'\n"{it}":'.encode() for it in {word, fold(word), *other_spellings(word)}]
     lists = (_word_list(_LISTS[language]) for language in languages if language in _LISTS)
     return any(key in data for data in lists for key in keys)
+
+
+def real_words(language: str) -> list[str]:
+    return list(json.loads(_word_list(_LISTS[language])))
 
 
 @lru_cache(maxsize=3)

@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from operator import attrgetter
-from pathlib import Path
 
 import numpy as np
 
@@ -27,7 +26,7 @@ from fuzzydesk.results.folders import FolderSegment, asks_for_folders
 from fuzzydesk.results.hits import DocumentInfo, Hit, Model
 from fuzzydesk.results.ranking import Ranking
 from fuzzydesk.results.suggestions import corrected
-from fuzzydesk.system.paths import real_path
+from fuzzydesk.system.paths import file_state, real_path
 from fuzzydesk.userdata.corrections import (
     Correction,
     Judgement,
@@ -72,7 +71,7 @@ class Searcher:
 
     def corpus(self, with_folders: bool = False) -> Corpus:
         snapshot, roots = self._reader.snapshot(), self._corpus.roots
-        if (state := _state(self.home.settings)) != self._settings_state:
+        if (state := file_state(self.home.settings)) != self._settings_state:
             with suppress(StoreError):  # whoever needs the rest of them reports it
                 roots = list(map(real_path, load_settings(self.home).folders))
             self._settings_state = state
@@ -174,18 +173,10 @@ class Searcher:
 
     def overrides(self, corpus: Corpus) -> Overrides:
         """The same object for as long as the corrections stay the same."""
-        state = (set(corpus.snapshot.languages), _state(self.home.corrections))
+        state = (set(corpus.snapshot.languages), file_state(self.home.corrections))
         if not self._known or self._known[0] != state:
             self._known = (state, Overrides(load_corrections(self.home), corpus.analyser))
         return self._known[1]
-
-
-def _state(file: Path) -> object:
-    try:
-        status = file.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size, status.st_ino
 
 
 def _pattern(word: str, analyser: QueryAnalyser) -> Pattern:

@@ -14,13 +14,14 @@ _NOT_AN_OPTION = "\0"
 
 def parse_arguments(words: list[str]) -> argparse.Namespace:
     # `-draft` is a query. No argument can hold a NUL, so one can mark it as such.
-    takes_query = next((word for word in words if word[:1] != "-"), "") in ("search", "explain")
+    command = next((word for word in words if word[:1] != "-"), "")
+    takes_query = command in ("search", "explain", "mark")
     marked = [_NOT_AN_OPTION + w if takes_query and _NEGATED_WORD.match(w) else w for w in words]
     parser = build_parser()
     arguments = parser.parse_args(marked)
     if takes_query:
         arguments.query = " ".join(arguments.query).replace(_NOT_AN_OPTION, "")
-    if arguments.command == "explain":
+    if arguments.command in ("explain", "mark"):
         arguments.file = arguments.file.removeprefix(_NOT_AN_OPTION)
     return arguments
 
@@ -55,6 +56,8 @@ def build_parser() -> argparse.ArgumentParser:
     _search(command("search", "list the files that match a query, best first"))
     _explain(command("explain", "show how a file scores for a query, or why it is not indexed"))
     _related(command("related", "show the words that go with a word"))
+    _mark(command("mark", "mark a file as relevant to a query or not, as the thumbs do"))
+    _meaning(command("meaning", "turn finding files by what they are about on or off"))
     _json(command("status", "show folders, counts and the files that could not be read"))
     _json(command("check", "verify the index, and exit with 2 if it is damaged"))
     return parser
@@ -102,6 +105,7 @@ def _search(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--explain", action="store_true", help="show how each score came about")
     parser.add_argument("--exact", action="store_true", help="list literal matches only")
+    parser.add_argument("--weak", action="store_true", help="list weak results too, as --json does")
     _model(parser)
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="print one line of JSON a query")
@@ -112,9 +116,7 @@ def _search(parser: argparse.ArgumentParser) -> None:
 
 
 def _explain(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("query", nargs="+", metavar="QUERY")
-    parser.add_argument("file", metavar="FILE")
-    parser.add_argument("--member", metavar="NAME", help="a message or entry inside the file")
+    _query_and_file(parser)
     _model(parser)
     _json(parser)
 
@@ -132,6 +134,29 @@ def _related(parser: argparse.ArgumentParser) -> None:
         help="for --link: above 0 and up to 1 (default: %(default)s)",
     )
     _json(parser)
+
+
+def _mark(parser: argparse.ArgumentParser) -> None:
+    _query_and_file(parser)
+    verdict = parser.add_mutually_exclusive_group(required=True)
+    verdict.add_argument("--relevant", action="store_true", help="put it first, from now on")
+    verdict.add_argument("--not-relevant", action="store_true", help="move it down")
+    verdict.add_argument("--undo", action="store_true", help="take either back")
+
+
+def _meaning(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "state",
+        choices=("on", "off"),
+        help="on fetches the model if it is not here; off removes the vectors",
+    )
+    parser.add_argument("--model", metavar="FOLDER", help="take the model from this folder")
+
+
+def _query_and_file(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("query", nargs="+", metavar="QUERY")
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("--member", metavar="NAME", help="a message or entry inside the file")
 
 
 def _model(parser: argparse.ArgumentParser) -> None:

@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 
 from fuzzydesk.app.advice import exclusions_of_all, ocr_advice
 from fuzzydesk.app.indexing import Request, follow, submit
+from fuzzydesk.app.meaning import DOWNLOAD, is_on, is_undecided
 from fuzzydesk.cli import terminal
 from fuzzydesk.cli.progress import Progress, with_progress
 from fuzzydesk.cli.terminal import SUCCESS, CommandError
@@ -19,11 +20,20 @@ from fuzzydesk.userdata.settings import Settings, edit_settings, load_settings
 def index(home: Home, arguments: Namespace) -> int:
     started = time.monotonic()
     _remember(home, arguments)
-    status = with_progress(home, [*_extra_requests(arguments), Request.SCAN], "index")
+    requests, settings = [*_extra_requests(arguments), Request.SCAN], load_settings(home)
+    if is_on(settings):
+        requests.append(Request.EMBED)
+    status = with_progress(home, requests, "index")
     took = time.monotonic() - started
     print(f"{counted(status.documents, 'document')} in the index, up to date after {took:.1f} s.")
     if status.problems:
         print(f"{status.problems:,} could not be read: `fuzzydesk status` says why.")
+    if status.no_meaning:
+        terminal.note(f"Files are not found by meaning. {status.no_meaning}")
+    elif is_undecided(settings):
+        terminal.note(
+            f"To find files by what they are about too: `fuzzydesk meaning on` ({DOWNLOAD})."
+        )
     for folder, reason in status.unreadable.items():
         print(printable(f"{folder} could not be read: {reason}."))
     for folder in status.offline:

@@ -12,7 +12,7 @@ from fuzzydesk.userdata.home import Home
 if TYPE_CHECKING:
     from tqdm import tqdm
 
-_BUSY = (State.SCANNING, State.READING, State.LEARNING, State.RECOGNISING)
+_BUSY = (State.SCANNING, State.READING, State.LEARNING, State.RECOGNISING, State.EMBEDDING)
 
 
 def with_progress(home: Home, requests: list[Request], command: str) -> Status:
@@ -57,7 +57,7 @@ class Progress:
         from tqdm import tqdm
 
         if self._bar is None:
-            layout = None if status.state is State.READING else "{desc}…"
+            layout = None if status.state in (State.READING, State.EMBEDDING) else "{desc}…"
             self._bar = tqdm(desc=status.state.label, unit=" files", leave=False, bar_format=layout)
         self._bar.total = status.total
         self._bar.update(status.done - self._bar.n)

@@ -4,7 +4,7 @@ import errno
 import mmap
 import secrets
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -112,6 +112,11 @@ class Commit:
         for listed in self._segments:
             if listed.segment_id() == segment_id:
                 listed.sidecars = {**listed.sidecars, name: self._write(name, arrays)}
+
+    def remove_sidecars(self, names: Container[str]) -> None:
+        """From all segments."""
+        for listed in self._segments:
+            listed.sidecars = {it: file for it, file in listed.sidecars.items() if it not in names}
 
     def _add(self, entries: list[Entry], inverted: Callable[[], Writable]) -> None:
         copies = by_origin(entry.origin for entry in entries)

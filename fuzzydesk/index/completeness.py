@@ -5,13 +5,13 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from fuzzydesk.system.durable import replace_text
+from fuzzydesk.system.durable import replace_bytes
 
 _NAME = "complete.json"
 
 
 def mark_complete(index: Path, roots: list[str]) -> None:
-    replace_text(index / _NAME, json.dumps(roots))
+    replace_bytes(index / _NAME, json.dumps(roots).encode())
 
 
 def mark_incomplete(index: Path) -> None:

@@ -61,7 +61,8 @@ class IndexReader:
 
         def reader(listed: PackedSegment) -> SegmentReader:
             known, own = self._readers.get(listed.segment_id()), sidecars(listed.sidecars)
-            same_sidecars = self._sidecars.keys() >= set(listed.sidecars.values())
+            no_new_sidecar = self._sidecars.keys() >= set(listed.sidecars.values())
+            same_sidecars = known and no_new_sidecar and known.sidecars.keys() == own.keys()
             if known and same_sidecars and known.live.sum() == listed.doc_count():
                 return known
             segment = known.segment if known else listed.open(self._folder)

@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -32,15 +33,14 @@ def patiently(step: Callable[[], Result]) -> Result:
     return step()
 
 
-def replace_text(path: Path, text: str) -> None:
-    """Readers see the old text or the new, whole. The caller is the file's only writer."""
+def replace_bytes(path: Path, data: bytes) -> None:
+    """Readers see the old data or the new, whole. The caller is the file's only writer."""
     draft = path.with_name(f".{path.name}.new")
     try:
-        descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
-        with open(descriptor, "w", encoding="utf-8") as file:
-            file.write(text)
+        with open(draft, "wb", opener=partial(os.open, mode=0o600)) as file:
+            file.write(data)
             file.flush()
-            os.fsync(descriptor)
+            os.fsync(file.fileno())
         patiently(lambda: draft.replace(path))
     finally:
         draft.unlink(missing_ok=True)

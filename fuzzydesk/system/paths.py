@@ -61,3 +61,12 @@ def with_member(path: str, member: str | None) -> str:
 def real_path(path: str) -> str:
     """A folder or file as settings and index name it."""
     return os.path.realpath(os.path.expanduser(path))
+
+
+def file_state(file: Path) -> object:
+    """It differs whenever the file has been changed or replaced. None if there is no such file."""
+    try:
+        status = file.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino

@@ -12,6 +12,7 @@ import platformdirs
 class Home:
     data: Path  # what the user made, and must never lose
     cache: Path  # what can be rebuilt from their files
+    shares_models_of: "Home | None" = None
 
     @classmethod
     def at(cls, folder: str | Path) -> "Home":
@@ -46,6 +47,11 @@ class Home:
     @property
     def layout(self) -> Path:
         return self.data / "window.json"
+
+    @property
+    def models(self) -> Path:
+        """Not in the cache, as only the user may have one fetched again."""
+        return (self.shares_models_of or self).data / "models"
 
     def lock(self, name: str) -> Path:
         """Not in the cache: a lock that is deleted while it is held keeps nobody out."""

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, fields
+from types import NoneType
 from typing import Any
 
 import Stemmer
@@ -23,6 +24,7 @@ class Settings:
     recognise_scans: bool = True
     image_folders: list[str] = field(default_factory=list)  # where pictures are read too
     paused: bool = False
+    meaning: bool | None = None  # None until the user has chosen
 
     def add_folder(self, folder: str) -> None:
         if folder not in self.folders:
@@ -67,6 +69,7 @@ def _parse(home: Home, data: dict[str, Any]) -> Settings:
     settings = Settings()
     for name in (known.name for known in fields(Settings) if known.name in data):
         value, kind = data[name], type(getattr(settings, name))
+        kind = bool if kind is NoneType and value is not None else kind
         items = value if isinstance(value, list) else []
         if not isinstance(value, kind) or not all(isinstance(item, str) for item in items):
             raise store.StoreError(home.settings, f"has the wrong kind of value for “{name}”")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from fuzzydesk.system.durable import patiently, replace_text
+from fuzzydesk.system.durable import patiently, replace_bytes
 
 VERSION = 1
 
@@ -44,4 +44,4 @@ def update(path: Path, change: Callable[[dict[str, Any]], dict[str, Any]]) -> No
         if new != old:
             text = json.dumps(new, indent=2, ensure_ascii=False) + "\n"
             # A file name that is not Unicode becomes a JSON escape.
-            replace_text(path, text.encode("utf-8", "backslashreplace").decode())
+            replace_bytes(path, text.encode("utf-8", "backslashreplace"))

@@ -28,6 +28,7 @@ class Request(StrEnum):
     FORGET = "forget"  # remove what the settings no longer include, from the disk too
     RETRY = "retry"  # read the files with problems again
     CHECK = "check"  # a reader has found damage
+    EMBED = "embed"  # finish the vectors, or remove them if meaning is off
 
 
 class State(StrEnum):
@@ -35,6 +36,7 @@ class State(StrEnum):
     READING = "reading"
     LEARNING = "learning"
     RECOGNISING = "recognising"
+    EMBEDDING = "embedding"
     IDLE = "idle"
     PAUSED = "paused"
     ON_BATTERY = "on_battery"
@@ -50,6 +52,7 @@ _LABELS = {
     State.READING: "Reading",
     State.LEARNING: "Learning which words go together",
     State.RECOGNISING: "Recognising text in scans",
+    State.EMBEDDING: "Learning what files are about",
     State.IDLE: "Up to date",
     State.PAUSED: "Paused",
     State.ON_BATTERY: "Waiting for mains power",
@@ -69,6 +72,7 @@ class Status:
     writer: str = ""  # who it is, such as "the window"
     pid: int = 0
     identity: int | None = 0  # tells the process from a later one with the same id
+    no_meaning: str = ""  # why there are no vectors although meaning is on
     unwatched: str = ""  # why changes in some folders are found late
     offline: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)  # watched folders that were deleted

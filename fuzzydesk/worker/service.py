@@ -13,6 +13,7 @@ from fuzzydesk.document import OcrNeed
 from fuzzydesk.index.arrayfile import DamagedIndexError
 from fuzzydesk.index.entry import Entry, Stamp
 from fuzzydesk.index.writer import IndexWriter
+from fuzzydesk.meaning import model
 from fuzzydesk.system.durable import remove_tree
 from fuzzydesk.system.paths import is_within
 from fuzzydesk.thesaurus.learning import SIDECAR_BUILDERS
@@ -29,6 +30,7 @@ from fuzzydesk.worker.scan.scope import Scope
 from fuzzydesk.worker.scan.volumes import Volumes
 from fuzzydesk.worker.scheduler import Outcome, Scheduler
 from fuzzydesk.worker.tasks import TICK, Turn
+from fuzzydesk.worker.tasks.embedding import Embedding
 from fuzzydesk.worker.tasks.learning import Learning
 from fuzzydesk.worker.tasks.purging import Purging
 from fuzzydesk.worker.tasks.reading import Reading
@@ -92,7 +94,8 @@ class Service:
         if not self._indexer.idle:
             self._last_change = time.monotonic()
         quiet = time.monotonic() - self._last_change
-        turn = Turn(bool(follower), bool(self._tickets), self._asked, quiet)
+        wants_vectors = Request.EMBED in self._tickets.values()
+        turn = Turn(bool(follower), bool(self._tickets), self._asked, quiet, wants_vectors)
         outcome = self._scheduler.step(turn, self._settings.paused)
         self._scanner.mark_if_complete()
         self._tell(outcome)
@@ -119,9 +122,19 @@ class Service:
         self._indexer = indexer = Indexer(writer, self._pool, self._reveals)
         self._scanner = Scanner(home, self._volumes, indexer, self._unsettled)
         self._recognition = Recognition(indexer, home.cache, self._wants_recognition)
+        self._embedding = Embedding(writer, self._model_folder)
         self._scheduler = Scheduler(
-            [Reading(indexer), self._recognition, Purging(writer), Learning(writer)]
+            [
+                Reading(indexer),
+                self._recognition,
+                Purging(writer),
+                Learning(writer),
+                self._embedding,
+            ]
         )
+
+    def _model_folder(self) -> Path | None:
+        return model.folder_of(self._home) if model.is_on(self._settings) else None
 
     def _stop_readers(self) -> None:
         self._recognition.suspend()
@@ -213,6 +226,7 @@ class Service:
             total=outcome.done + outcome.remaining,
             documents=snapshot.count,
             problems=len(snapshot.problem_docs),
+            no_meaning=self._embedding.problem,
             unwatched=self._follower.unwatched if self._follower else "",
             unreadable=self._scanner.unreadable,
             offline=sorted(self._volumes.offline),

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import psutil
 
-from fuzzydesk.system.durable import replace_text
+from fuzzydesk.system.durable import replace_bytes
 from fuzzydesk.system.paths import is_within
 from fuzzydesk.userdata.home import Home
 
@@ -101,7 +101,7 @@ class Volumes:
 
     def save(self) -> None:
         if (text := json.dumps(self._seen, sort_keys=True)) != self._saved:
-            replace_text(self._file, text)
+            replace_bytes(self._file, text.encode())
             self._saved = text
 
 

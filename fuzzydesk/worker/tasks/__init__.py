@@ -24,6 +24,7 @@ class Turn:
     requested: bool  # someone waits for any request
     asked: bool  # someone waits to hear that everything is up to date
     quiet: float  # seconds since files were last read
+    wants_vectors: bool = False  # someone waits for those too
     first: bool = True  # no task of higher priority has work
     patience: float = TICK  # seconds for which it may wait; 0 once another task is running
 

@@ -1,0 +1,1 @@
+"""What a text is about: a small embedding model, and the vectors that it gives."""
