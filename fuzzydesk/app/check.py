@@ -57,8 +57,8 @@ def _check(home: Home) -> Findings:
     answers = whoosh_matches(home.index, [query for query, _ in samples])
     for (query, source), theirs in zip(samples, answers, strict=True):
         plan = make_plan(parse(query), analyser)
-        matches = [find_matches(corpus, term, text_only=True) for term in plan.terms]
-        ours = set(np.flatnonzero(satisfying(plan.components, matches, snapshot.live)).tolist())
+        docs = [find_matches(corpus, term, text_only=True).docs for term in plan.terms]
+        ours = set(np.flatnonzero(satisfying(plan.components, docs, snapshot.live)).tolist())
         # Only our phrases go through closed forms, and words that a line's end has broken.
         if theirs - ours or (ours - theirs and '"' not in query):
             faults.append(f"{query} finds {len(ours):,} documents, and {len(theirs):,} in Whoosh")

@@ -13,6 +13,8 @@ from fuzzydesk.index.patterns import Pattern
 from fuzzydesk.index.reader import IndexReader
 from fuzzydesk.index.snapshot import Snapshot
 from fuzzydesk.index.spellings import usual_spelling
+from fuzzydesk.meaning.encoder import LazyEncoder
+from fuzzydesk.meaning.model import folder_of, is_on
 from fuzzydesk.query.parser import parse
 from fuzzydesk.query.printer import as_term
 from fuzzydesk.query.tree import QueryError
@@ -63,24 +65,30 @@ class Searcher:
         self._reader, self._folders = IndexReader(home.index), FolderSegment()
         self._corpus = Corpus(Snapshot([], "english"), [])
         self._with_folders: Corpus | None = None
-        self._settings_state: object = None
+        self._settings_state: object = ()
         self._known: tuple[object, Overrides] | None = None
 
     def snapshot(self) -> Snapshot:
         return self.corpus().snapshot
 
     def corpus(self, with_folders: bool = False) -> Corpus:
-        snapshot, roots = self._reader.snapshot(), self._corpus.roots
+        snapshot, old = self._reader.snapshot(), self._corpus
+        roots, encoder = old.roots, old.encoder
         if (state := file_state(self.home.settings)) != self._settings_state:
             with suppress(StoreError):  # whoever needs the rest of them reports it
-                roots = list(map(real_path, load_settings(self.home).folders))
+                settings, folder = load_settings(self.home), folder_of(self.home)
+                roots = list(map(real_path, settings.folders))
+                if not is_on(settings):
+                    encoder = None
+                elif not encoder or encoder.folder != folder:
+                    encoder = LazyEncoder(folder)
             self._settings_state = state
-        if snapshot is not self._corpus.snapshot or roots != self._corpus.roots:
-            self._corpus, self._with_folders = Corpus(snapshot, roots), None
+        if snapshot is not old.snapshot or roots != old.roots or encoder is not old.encoder:
+            self._corpus, self._with_folders = Corpus(snapshot, roots, encoder), None
         if not with_folders:
             return self._corpus
         self._with_folders = self._with_folders or Corpus(
-            self._folders.added_to(snapshot, roots), roots
+            self._folders.added_to(snapshot, roots), roots, encoder
         )
         return self._with_folders
 

@@ -15,6 +15,7 @@ from fuzzydesk.meaning.model import ModelError
 from fuzzydesk.meaning.vectors import unit
 from fuzzydesk.system.paths import file_state
 
+_REMEMBERED = 500
 _CENTRE_WORDS = 96  # their mean has a cosine of 0.98 with that of all words
 
 
@@ -42,9 +43,15 @@ class Encoder:
             raise ModelError(f"The model's runtime cannot be started: {error}.") from None
         self._session._model_bytes = None  # it keeps them only to try another provider
 
+        # For queries, which repeat their words as they are typed.
+        self.query = lru_cache(maxsize=_REMEMBERED)(self.text)
+
     def text(self, text: str) -> Floats:
         """Alone, as a quantised model's output depends a little on the rest of its batch."""
         return self._run([self._token_ids(text)])[0]
+
+    def word(self, word: str) -> Floats:
+        return unit(self.query(word) - self._centre)
 
     def words(self, words: Sequence[str]) -> Floats:
         """Less what all words have in common, which would make any two of them alike."""

@@ -20,6 +20,7 @@ class Explanation:
     by_stem: Floats
     rest: Floats
     words: dict[int, str]  # see `Expansions.words`
+    sources: dict[int, str]  # by stem; "context" only if it has no other
 
 
 def explain(evidence: list[Evidence], size: int, named_words: int) -> Explanation:
@@ -27,7 +28,7 @@ def explain(evidence: list[Evidence], size: int, named_words: int) -> Explanatio
     groups: list[Expansions] = []
     for item in evidence:
         if item.expansions:
-            groups += item.expansions()
+            groups += item.expansions(np.asarray(item.degrees))
         else:
             by_source[item.source] = np.zeros(size)
             by_source[item.source][slice(None) if item.places is None else item.places] = (
@@ -36,13 +37,17 @@ def explain(evidence: list[Evidence], size: int, named_words: int) -> Explanatio
     stems = np.unique(concatenate([group.stems for group in groups], np.uint64))
     by_stem = np.zeros((len(stems), size))
     total: Floats = np.zeros(size)
+    sources = dict.fromkeys(stems.tolist(), "context")
     for group in groups:  # several may have the same word
-        by_source[group.source], total = group.total, algebraic_sum(total, group.total)
+        by_source[group.source] = algebraic_sum(group.total, by_source.get(group.source, 0))
+        total = algebraic_sum(total, group.total)
         rows = stems.searchsorted(group.stems)
         by_stem[rows] = algebraic_sum(by_stem[rows], group.degrees)
+        if group.source != "context":
+            sources.update(dict.fromkeys(group.stems.tolist(), group.source))
     words = {stem: word for group in groups for stem, word in (group.words or {}).items()}
     best = np.argsort(-by_stem, axis=0, kind="stable")[:named_words]
     by_stem = np.take_along_axis(by_stem, best, axis=0)
     named = column_sums(by_stem)
     rest = np.divide(total - named, 1 - named, out=np.zeros(size), where=total - named > 1e-12)
-    return Explanation(by_source, stems[best], by_stem, rest, words)
+    return Explanation(by_source, stems[best], by_stem, rest, words, sources)

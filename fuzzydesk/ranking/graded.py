@@ -7,22 +7,25 @@ import numpy as np
 
 from fuzzydesk.analysis.variants import Distance
 from fuzzydesk.arrays import Bools, Floats
-from fuzzydesk.index.snapshot import Snapshot
 from fuzzydesk.ranking.algebra import algebraic_sum, log
 from fuzzydesk.ranking.corpus import Corpus
 from fuzzydesk.ranking.evidence import Evidence, EvidenceSource, Slot
 from fuzzydesk.ranking.evidence.expansion import Expansion, SaturatedPostings
 from fuzzydesk.ranking.evidence.floor import Floor
+from fuzzydesk.ranking.evidence.marks import Marks
+from fuzzydesk.ranking.evidence.meaning import Meaning, Vouched
 from fuzzydesk.ranking.evidence.piece import Piece
-from fuzzydesk.ranking.evidence.spelling import Spelling
+from fuzzydesk.ranking.evidence.stand_in import linked_words, near_spellings
 from fuzzydesk.ranking.evidence.word import Word
 from fuzzydesk.ranking.feedback import feedback_terms
+from fuzzydesk.ranking.links import row_of
 from fuzzydesk.ranking.matches import Matches
 from fuzzydesk.ranking.overrides import Overrides
 from fuzzydesk.ranking.parameters import Parameters
 from fuzzydesk.ranking.plan import Component, Plan, Role
 from fuzzydesk.ranking.scorer import Scores, Weighted, score
 from fuzzydesk.ranking.selection import Selection
+from fuzzydesk.ranking.topics import find_topics
 from fuzzydesk.thesaurus.correlation import Links
 
 
@@ -35,57 +38,70 @@ def graded_model(
     everything: Selection,
 ) -> "Graded":
     """Scores `everything` once without feedback, to find the feedback terms."""
-    snapshot, thesaurus, postings = (
-        corpus.snapshot,
-        corpus.thesaurus,
-        SaturatedPostings(corpus.snapshot),
-    )
-    words = {
-        n: it.pattern for n, it in enumerate(plan.terms) if it.role is Role.WORD and it.pattern
-    }
-    related = {}
-    for number, pattern in words.items():
-        found = matches[number].in_text
-        learned = thesaurus.links(pattern, found) if len(found.docs) else Links.none()
-        links = overrides.of(pattern).links(learned)
-        related[number] = Links(links.stems, parameters.link_weight * links.strengths.astype(float))
-    spelling = Spelling(corpus, plan, matches, parameters)
-    # A mistyped term weighs as much as the word that was meant.
-    meant = [spelling.likeliest().get(number, own) for number, own in enumerate(matches)]
-    # Add a new source of evidence to this list.
-    sources: list[EvidenceSource] = [
-        Floor(plan, matches, parameters),
-        Word(snapshot, plan, matches, parameters),
-        Piece(plan, matches, parameters),
-        spelling,
-    ]
-
-    def model(context: dict[int, Links]) -> Graded:
-        expansion = Expansion(postings, parameters, related, context)
-        return Graded(snapshot, plan, meant, overrides, parameters, [expansion, *sources])
-
-    in_text = [n for n in plan.wanted if n in words and len(matches[n].term_freqs.docs)]
-    if not in_text:
-        return model({})
-    # These scores only choose the best documents, so single precision does.
-    first = score(plan.components, model({}), replace(everything, dtype=np.float32))
-    feedback = feedback_terms(thesaurus, plan, matches, in_text, first, parameters)
-    return model({n: overrides.of(words[n]).context(links) for n, links in feedback.items()})
+    model = Graded(corpus, plan, matches, overrides, parameters)
+    words = [n for n in plan.wanted if plan.terms[n].role is Role.WORD]
+    if in_text := [n for n in words if len(matches[n].term_freqs.docs)]:
+        # These scores only choose the best documents, so single precision does.
+        first = score(plan.components, model, replace(everything, dtype=np.float32))
+        model.take_context(
+            feedback_terms(corpus.thesaurus, plan, matches, in_text, first, parameters)
+        )
+    return model
 
 
 class Graded:
     def __init__(
         self,
-        snapshot: Snapshot,
+        corpus: Corpus,
         plan: Plan,
         matches: list[Matches],
         overrides: Overrides,
         parameters: Parameters,
-        sources: list[EvidenceSource],
     ) -> None:
-        self._snapshot, self._plan, self._matches = snapshot, plan, matches
-        self._overrides, self._parameters, self._sources = overrides, parameters, sources
+        self._corpus, self._snapshot, self._plan = corpus, corpus.snapshot, plan
+        self._overrides, self._parameters = overrides, parameters
+        self.spellings = near_spellings(corpus, plan, matches, parameters)
+        self.linked = linked_words(corpus, plan, overrides, parameters)
+        # A mistyped term weighs as much as the word that was meant, and means the same.
+        meant = self.spellings.first()
+        self._matches = [meant[n].matches if n in meant else it for n, it in enumerate(matches)]
+        words = {number: it.word for number, it in meant.items()}
+        self.topics = find_topics(corpus, plan, matches, words, parameters)
+        self.marks = Marks(corpus, plan, matches, [*self.topics.values()], overrides, parameters)
+        self._related, self._postings = self._links(matches), SaturatedPostings(corpus.snapshot)
         self._importances: dict[int, float] = {}
+        self.take_context({})
+        word = Word(corpus.snapshot, plan, matches, parameters)
+        # Add a new source of evidence to this list.
+        self._sources: list[EvidenceSource] = [
+            Floor(plan, matches, parameters),
+            Vouched(word, corpus, parameters.unvouched_word, parameters.full_w),
+            Piece(plan, matches, parameters),
+            self.spellings,
+            self.linked,
+            Meaning(plan, self._matches, parameters),
+            self.marks,
+        ]
+
+    def take_context(self, feedback: dict[int, Links]) -> None:
+        terms, it = self._plan.terms, self._parameters
+        context = {
+            n: self._overrides.of(terms[n].pattern).context(own) for n, own in feedback.items()
+        }
+        expansion = Expansion(self._postings, it, self._related, context)
+        self._expansion = Vouched(expansion, self._corpus, it.unvouched_expansion, it.full_e)
+
+    def _links(self, matches: list[Matches]) -> dict[tuple[int, bool], Links]:
+        """By term, and whether it is negated: general knowledge rules nothing out."""
+        plan, found = self._plan, {}
+        is_short = len(plan.words) <= self._parameters.general_words
+        for number, negated in {it[:2] for component in plan.components for it in component}:
+            if (term := plan.terms[number]).role is Role.WORD:
+                row = row_of(self._corpus, term, matches[number].in_text, is_short and not negated)
+                links = self._overrides.of(term.pattern).links(row.merged())
+                strengths = self._parameters.link_weight * links.strengths.astype(float)
+                found[number, negated] = Links(links.stems, strengths)
+        return found
 
     def weigh(self, component: Component) -> tuple[list[Weighted], float]:
         """The most important term gets the weight 1. Filters and negated terms are not weighted."""
@@ -96,7 +112,7 @@ class Graded:
         top, weighted = max(raw.values(), default=1), []
         for factor in component:
             if factor in raw:
-                slot = Slot(factor.term, major_terms=len(major))
+                slot = Slot(factor.term, major_terms=len(major), topic=self.topics.get(component))
                 weighted.append(Weighted(slot, raw[factor] / top, major=True))
             elif factor.negated or roles[factor] is Role.FILTER:
                 weighted.append(Weighted(Slot(factor.term, factor.negated)))
@@ -119,7 +135,16 @@ class Graded:
         return self._importances[term]
 
     def membership(self, slot: Slot, selection: Selection) -> tuple[Floats, list[Evidence]]:
-        evidence = [it for source in self._sources if (it := source.evidence(slot, selection))]
+        sources = (self._expansion, *self._sources)
+        evidence = [it for source in sources if (it := source.evidence(slot, selection))]
+        if (
+            len(self.marks.rejected)
+            and not slot.negated
+            and self._plan.terms[slot.term].role is not Role.FILTER
+        ):
+            factors = np.ones(selection.size, selection.dtype)
+            factors[selection.places_of(self.marks.rejected)] = self._parameters.rejected_share
+            evidence = [it.scaled(factors) for it in evidence]
         total = _algebraic_sum(evidence, selection)
         return log(1 - total if slot.negated else total), evidence
 

@@ -86,8 +86,8 @@ def find_matches(corpus: Corpus, term: Term, text_only: bool = False) -> Matches
     return found
 
 
-def satisfying(components: list[Component], matches: list[Matches], live: Bools) -> Bools:
-    """The documents for which the query is true in plain Boolean logic."""
+def satisfying(components: list[Component], docs: list[Ints], live: Bools) -> Bools:
+    """Where the query is true in plain Boolean logic, given the `docs` of each term."""
     result = np.zeros(len(live), bool)
     masks: dict[int, Bools] = {}
     for component in components:
@@ -97,7 +97,7 @@ def satisfying(components: list[Component], matches: list[Matches], live: Bools)
                 if len(masks) * len(live) > _CACHED_CELLS:
                     masks.clear()
                 masks[factor.term] = np.zeros(len(live), bool)
-                masks[factor.term][matches[factor.term].docs] = True
+                masks[factor.term][docs[factor.term]] = True
             true &= masks[factor.term] != factor.negated
         result |= true
     return result

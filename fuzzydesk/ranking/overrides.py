@@ -6,11 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import product
+from typing import NamedTuple
 
 from fuzzydesk.index.patterns import AnyOf, Pattern, Word
 from fuzzydesk.query.parser import parse
 from fuzzydesk.query.tree import QueryError
-from fuzzydesk.ranking.plan import make_plan
+from fuzzydesk.ranking.plan import Plan, Role, Term, make_plan
 from fuzzydesk.ranking.query_analyser import QueryAnalyser
 from fuzzydesk.thesaurus.correlation import Links
 from fuzzydesk.userdata.corrections import Correction, Judgement, Link
@@ -40,14 +41,32 @@ class TermOverrides:
         return Links.of({s: value + min(0, self.steps.get(s, 0)) for s, value in kept.items()})
 
 
+class Mark(NamedTuple):
+    judgement: Judgement
+    gist: frozenset[object]  # of its query
+    prose: str
+
+
+def gist(plan: Plan) -> frozenset[object]:
+    """What a query asks for, whatever the order and the endings of its words."""
+    wanted = [plan.terms[number] for number in plan.wanted]
+    words = [it for it in wanted if it.role in (Role.WORD, Role.REQUIRED)]
+    return frozenset(_keys(it.pattern)[0] if it.pattern else it for it in words or wanted)
+
+
 class Overrides:
     def __init__(self, corrections: Iterable[Correction], analyser: QueryAnalyser) -> None:
         # A word's go by each of its stems, so that they hold for all its forms in any language.
         self._by_term: defaultdict[Pattern | int, TermOverrides] = defaultdict(TermOverrides)
         self.spellings: dict[int, str] = {}  # for words that no file has
         pattern = cache(partial(pattern_of, analyser=analyser))
+        self.marks: list[Mark] = []  # oldest first
         for correction in corrections:
             if isinstance(correction, Judgement):
+                if plan := _plan_of(correction.query, analyser):
+                    wanted = map(plan.terms.__getitem__, plan.wanted)
+                    prose = " ".join(it.prose for it in wanted if it.role is not Role.FILTER)
+                    self.marks.append(Mark(correction, gist(plan), prose.strip()))
                 for link in correction.steps:
                     self._add(
                         pattern(link.term), link.word, pattern(link.word), link.strength, step=True
@@ -87,11 +106,20 @@ def _keys(pattern: Pattern) -> tuple[Pattern | int, ...]:
     return word.stems if (word := linkable_word(pattern)) else (pattern,)
 
 
-def pattern_of(text: str, analyser: QueryAnalyser) -> Pattern | None:
+def _plan_of(text: str, analyser: QueryAnalyser) -> Plan | None:
     with suppress(QueryError):
-        terms = make_plan(parse(text), analyser).terms
-        return terms[0].pattern if len(terms) == 1 else None
+        return make_plan(parse(text), analyser)
     return None
+
+
+def term_of(text: str, analyser: QueryAnalyser) -> Term | None:
+    plan = _plan_of(text, analyser)
+    return plan.terms[0] if plan and len(plan.terms) == 1 else None
+
+
+def pattern_of(text: str, analyser: QueryAnalyser) -> Pattern | None:
+    term = term_of(text, analyser)
+    return term.pattern if term else None
 
 
 def same_pair(one: Correction, other: Link, analyser: QueryAnalyser) -> bool:

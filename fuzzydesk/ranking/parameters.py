@@ -25,6 +25,25 @@ class Parameters:
     link_weight: float = 0.7
     expansion_ceiling: float = 0.45  # other words never give as much as the word itself
 
+    taught_weight: float = 0.9  # times the strength, for a word that the user has linked
+    similar_mark: float = 0.8  # for a file that was marked for a query as good as the same
+    similar_query: float = 0.72  # the cosine from which another query counts at all
+    rejected_share: float = 0.1  # of its evidence, for a file that was marked as not relevant
+
+    # Meaning
+    candidates: int = 600  # chunks
+    chunk_penalty: float = 0.02
+    least_cosine: float = 0.1  # closeness rises from 0 here…
+    cosine_range: float = 0.5  # …to 1 so much higher
+    meaning_weight: float = 0.6
+    unvouched_word: float = 0.6  # this and the next: the share that is left at a closeness of 0
+    unvouched_expansion: float = 0.25
+    full_w: float = 1
+    full_e: float = 1
+    x: int = 1
+    known_share: float = 0.5
+    general_words: int = 4  # a query with more words takes no general links
+
     # A term's weight
     stop_word_weight: float = 0.01
     burstiness_cap: float = 4  # occurrences in one document

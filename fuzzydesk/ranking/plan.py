@@ -1,6 +1,5 @@
 """A parsed query, with its words analysed and its terms numbered."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
@@ -35,7 +34,7 @@ class Factor(NamedTuple):
     repeats: int = 1
 
 
-Component = Sequence[Factor]  # an AND; the query is an OR of these
+Component = tuple[Factor, ...]  # an AND; the query is an OR of these
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +50,7 @@ class Term:
     in_cells: Pattern | None = field(default=None, compare=False)  # also, in spreadsheets
     pieces: PieceTexts = field(default=(), compare=False)
     spelling: str = field(default="", compare=False)  # if it is one plain word
+    prose: str = field(default="", compare=False)  # its words without syntax; none for a wildcard
 
     @property
     def stems(self) -> Ints:
@@ -90,7 +90,9 @@ def make_plan(query: tree.Node, analyser: QueryAnalyser, language: str = "") -> 
 
     numbers: dict[tree.Term, int] = {}
     components: list[Component] = [
-        [Factor(numbers.setdefault(it.term, len(numbers)), it.negated, it.repeats) for it in part]
+        tuple(
+            Factor(numbers.setdefault(it.term, len(numbers)), it.negated, it.repeats) for it in part
+        )
         for part in normal_form(query, analyse)
     ]
     return Plan([analysed[node] for node in numbers], components)
@@ -101,7 +103,9 @@ def _analyse(node: tree.Term, analyser: QueryAnalyser, language: str) -> Term:
     if isinstance(node, tree.Filter):
         return Term(Role.FILTER, filter=node, text=text)
     inner = node.term if isinstance(node, tree.InField | tree.Required) else node
-    term = Term(Role.WORD, analyser.pattern(inner), text=text, pieces=pieces(inner))
+    term = Term(
+        Role.WORD, analyser.pattern(inner), text=text, pieces=pieces(inner), prose=_prose(inner)
+    )
     if isinstance(node, tree.InField):
         own = BY_PREFIX[node.prefix]
         return replace(
@@ -119,3 +123,9 @@ def _analyse(node: tree.Term, analyser: QueryAnalyser, language: str) -> Term:
         whole = analyser.word(words[0]) if len(words) == 1 else term.pattern  # no part of others
         return replace(term, role=Role.STOP_WORD, pattern=whole, pieces=())
     return replace(term, spelling=words[0]) if len(words) == 1 else term
+
+
+def _prose(node: tree.Text | tree.Near) -> str:
+    if isinstance(node, tree.Near):
+        return f"{_prose(node.left)} {_prose(node.right)}".strip()
+    return node.text if isinstance(node, tree.Word | tree.Phrase) else ""

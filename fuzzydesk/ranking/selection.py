@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fuzzydesk.arrays import Floats, Ints, Sparse, locate
 
@@ -23,7 +24,7 @@ class Selection:
     def of(cls, docs: Ints) -> "Selection":
         return cls(docs, len(docs))
 
-    def take(self, dense: Floats) -> Floats:
+    def take(self, dense: NDArray[Any]) -> NDArray[Any]:
         """From a value for every document of the snapshot."""
         return dense if self.docs is None else dense[self.docs]
 

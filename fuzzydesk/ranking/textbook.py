@@ -36,9 +36,7 @@ class Textbook:
         places = selection.places_of(self._matches[slot.term].docs)
         complement[places] = -np.inf
         evidence = [
-            Evidence(
-                "related", related, expansions=partial(self._by_word, slot.term, related, selection)
-            ),
+            Evidence("related", related, expansions=partial(self._by_word, slot.term, selection)),
             Evidence("word", 1.0, places),
         ]
         return complement if slot.negated else log(-np.expm1(complement)), evidence
@@ -77,7 +75,7 @@ class Textbook:
                 result[base : base + size] = np.bincount(text.docs, by_posting, size)
         return result
 
-    def _by_word(self, term: int, total: Floats, selection: Selection) -> list[Expansions]:
+    def _by_word(self, term: int, selection: Selection, total: Floats) -> list[Expansions]:
         assert selection.docs is not None
         row = self._correlations(term)
         row[np.isin(self._vocabulary, self._plan.terms[term].stems)] = 0

@@ -37,4 +37,5 @@ def judge(query: str, ranking: Ranking, hit: Hit, relevant: bool) -> Judgement:
         for stem, value in zip(stems.tolist(), direction.tolist(), strict=True)
         if stem not in own[term]
     )
-    return Judgement(query, hit.path, hit.member, relevant, tuple(steps), hit.message)
+    digest = snapshot.columns.digest.item(doc) if snapshot.columns.text_size[doc] else 0
+    return Judgement(query, hit.path, hit.member, relevant, tuple(steps), hit.message, digest)

@@ -49,7 +49,9 @@ class Ranking:
         )
         scores = score(plan.components, self.memberships, everything)
         self.log_scores = scores.logs
-        self.exact: Bools = satisfying(plan.components, self.matches, snapshot.live)
+        self.exact: Bools = satisfying(
+            plan.components, [it.docs for it in self.matches], snapshot.live
+        )
         if snapshot.columns.is_folder.any() and not asks_for_folders(plan):
             # Then a folder is a result only if its own name has a wanted term.
             named = snapshot.files.copy()

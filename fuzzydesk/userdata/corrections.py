@@ -29,6 +29,7 @@ class Judgement:
     relevant: bool
     steps: tuple[Link, ...]
     message: int = 0  # its key in a mailbox, where a rebuild may number its name anew
+    digest: int = 0  # of its text, by which it is known after a rename
 
     def is_about(self, query: str, path: str, member: str, message: int) -> bool:
         if (self.query, self.path) != (query, path):
@@ -77,6 +78,5 @@ def _link(data: dict[str, Any]) -> Link:
 def _judgement(data: dict[str, Any]) -> Judgement:
     query, path, member = (str(data[key]) for key in ("query", "path", "member"))
     steps = tuple(map(_link, data["steps"]))
-    return Judgement(
-        query, path, member, bool(data["relevant"]), steps, int(data.get("message", 0))
-    )
+    message, digest = (int(data.get(key, 0)) % 2**64 for key in ("message", "digest"))
+    return Judgement(query, path, member, bool(data["relevant"]), steps, message, digest)

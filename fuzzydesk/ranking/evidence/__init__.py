@@ -1,11 +1,12 @@
 """Sources of evidence that a document belongs to a term. Its membership is their algebraic sum."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
 from fuzzydesk.arrays import Floats, Ints
 from fuzzydesk.ranking.selection import Selection
+from fuzzydesk.ranking.topics import Topic
 
 
 class Slot(NamedTuple):
@@ -15,6 +16,7 @@ class Slot(NamedTuple):
     negated: bool = False  # sources still give evidence *for* it; the model takes the complement
     major_terms: int = 1  # the component's wanted terms, without filters and incidental stop words
     incidental: bool = False  # a stop word beside other words
+    topic: Topic | None = None  # what the component is about, if meaning has a say
 
 
 class Expansions(NamedTuple):
@@ -32,8 +34,13 @@ class Evidence:
     source: str  # its name in breakdowns and JSON
     degrees: Floats | float  # from 0 to 1: one for each of `places`, or the same for all
     places: Ints | None = None  # in the selection; None for all of it
-    # If it comes through other words, this splits `degrees` among them. Only explanations call it.
-    expansions: Callable[[], list[Expansions]] | None = None
+    # If it comes through other words, this splits the degrees that it is given among them.
+    expansions: Callable[[Floats], list[Expansions]] | None = None
+
+    def scaled(self, factors: Floats) -> "Evidence":
+        """`factors` go by place in the selection."""
+        own = factors if self.places is None else factors[self.places]
+        return replace(self, degrees=self.degrees * own)
 
 
 class EvidenceSource(Protocol):

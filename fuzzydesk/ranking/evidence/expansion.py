@@ -26,10 +26,10 @@ class Expansion:
         self,
         postings: "SaturatedPostings",
         parameters: Parameters,
-        related: dict[int, Links],
+        related: dict[tuple[int, bool], Links],
         context: dict[int, Links],
     ) -> None:
-        """`related` and `context` go by term."""
+        """`context` goes by term, and `related` also by whether that is negated."""
         self._postings, self._ceiling = postings, parameters.expansion_ceiling
         self._related, self._context = related, context
         # The terms have nearly the same context, so its common part is multiplied out once.
@@ -45,7 +45,7 @@ class Expansion:
         }
 
     def evidence(self, slot: Slot, selection: Selection) -> Evidence | None:
-        related = self._related.get(slot.term, Links.none())
+        related = self._related.get((slot.term, slot.negated), Links.none())
         # Under NOT there is no context: it is what the wanted documents have in common.
         context = None if slot.negated else self._context.get(slot.term)
         groups = {"related": related, "context": context or Links.none()}
@@ -57,9 +57,7 @@ class Expansion:
             self._multiply(complement, self._own[slot.term], selection)
         degrees = np.subtract(1, complement).astype(selection.dtype, copy=False)
         degrees *= self._ceiling
-        return Evidence(
-            "related", degrees, expansions=partial(self._by_word, groups, degrees, selection)
-        )
+        return Evidence("related", degrees, expansions=partial(self._by_word, groups, selection))
 
     def _shared_complement(self, links: Links, selection: Selection) -> Floats:
         if links not in selection.memo:
@@ -74,7 +72,7 @@ class Expansion:
             np.multiply.at(product, places, 1 - strength * tfs)
 
     def _by_word(
-        self, groups: dict[str, Links], total: Floats, selection: Selection
+        self, groups: dict[str, Links], selection: Selection, total: Floats
     ) -> list[Expansions]:
         """Each word gets its share of the total, to which the ceiling has been applied."""
         stems = np.concatenate([links.stems for links in groups.values()])

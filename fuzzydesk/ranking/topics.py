@@ -1,0 +1,74 @@
+"""What each component of a query is about, and which documents are nearest to that."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fuzzydesk.analysis.tokens import folded_words
+from fuzzydesk.arrays import Floats, Sparse
+from fuzzydesk.meaning.chunk_vectors import Nearest
+from fuzzydesk.meaning.space import Space
+from fuzzydesk.ranking.corpus import Corpus
+from fuzzydesk.ranking.matches import Matches, satisfying
+from fuzzydesk.ranking.parameters import Parameters
+from fuzzydesk.ranking.plan import Component, Plan, Role
+
+MAX_TOPICS = 12  # each costs a few milliseconds
+_LITERAL = (Role.FILTER, Role.REQUIRED)
+
+
+@dataclass(frozen=True, eq=False)
+class Topic:
+    """The wanted words of a component, read as one text."""
+
+    component: Component
+    text: str
+    vector: Floats
+    known: dict[int, list[str]]  # the folded words of each term that meaning may stand in for
+    nearest: Nearest
+    closeness: Sparse  # from 0 to 1, for the same documents
+
+
+def find_topics(
+    corpus: Corpus,
+    plan: Plan,
+    matches: list[Matches],
+    meant: dict[int, str],
+    parameters: Parameters,
+) -> dict[Component, Topic]:
+    """`meant` has the likeliest word for each mistyped term."""
+    prose = {
+        n: meant.get(n, it.prose) for n, it in enumerate(plan.terms) if it.role is not Role.FILTER
+    }
+    is_worth_it = len(plan.components) <= MAX_TOPICS and any(map(prose.get, plan.wanted))
+    if not is_worth_it or not (space := corpus.space()):
+        return {}
+    found = (_topic(corpus, space, plan, matches, it, prose, parameters) for it in plan.components)
+    return {topic.component: topic for topic in found if topic}
+
+
+def _topic(
+    corpus: Corpus,
+    space: Space,
+    plan: Plan,
+    matches: list[Matches],
+    component: Component,
+    prose: dict[int, str],
+    parameters: Parameters,
+) -> Topic | None:
+    terms = [it.term for it in component if not it.negated and prose.get(it.term)]
+    words = {n: folded_words(prose[n]) for n in terms if plan.terms[n].role is not Role.STOP_WORD}
+    known = {n: own for n, own in words.items() if all(map(space.encoder.knows, own))}
+    spelled = sum(any(map(str.isalpha, own)) for own in words.values())
+    if not known or len(known) < parameters.known_share * spelled:  # names, or another language
+        return None
+    text = " ".join(map(prose.__getitem__, terms))
+    vector = space.encoder.query(text)
+    conditions = tuple(it for it in component if it.negated or plan.terms[it.term].role in _LITERAL)
+    allowed = satisfying([conditions], [it.docs for it in matches], corpus.snapshot.files)
+    nearest = space.chunks.nearest(vector, allowed, parameters.candidates, parameters.chunk_penalty)
+    # Documents past the horizon get 0, so the scale starts there.
+    least = max(parameters.least_cosine, nearest.horizon)
+    closeness = np.clip((nearest.cosines - least) / parameters.cosine_range, 0, 1)
+    known = {n: own for n, own in known.items() if plan.terms[n].role is Role.WORD}
+    return Topic(component, text, vector, known, nearest, Sparse(nearest.docs, closeness))
