@@ -39,6 +39,7 @@ class Answer:
     selected: int  # a row
     pages: dict[int, list[Hit]]
     components: list[str]
+    missing: list[str]  # words that no file has
     suggestion: str | None
     with_operators: str | None  # if the query has a lower-case `or` or `not`
     hint: str | None
@@ -63,6 +64,7 @@ def answer(searcher: Searcher, question: Question) -> Answer:
         selected,
         {number: page(listing, number) for number in {0, selected // PAGE}},
         ranking.components,
+        ranking.missing,
         searcher.suggestion(query, ranking),
         _with_operators(query),
         unknown_prefix(query),

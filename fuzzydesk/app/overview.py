@@ -17,6 +17,7 @@ class Overview:
     problems: int = 0
     error: str = ""
     complete: bool = True
+    no_meaning: str = ""  # why it does not work although it is on
 
 
 class Monitor:
@@ -39,10 +40,17 @@ class Monitor:
                     submit(home, Request.CHECK)
                 return Overview(settings, status), self._version
             corpus = searcher.corpus()
-            snapshot, self._version = corpus.snapshot, (corpus, searcher.overrides(corpus))
+            encoder = corpus.encoder and corpus.encoder.get()  # so that no search waits for it
+            snapshot, self._version = (
+                corpus.snapshot,
+                (corpus, searcher.overrides(corpus), bool(encoder)),
+            )
         except StoreError as error:
             return Overview(self._settings, status, error=str(error)), self._version
         problems = len(snapshot.problem_docs) + len(status.unreadable)
         complete = is_complete(home.index, settings.folders)
-        overview = Overview(settings, status, snapshot.count, problems, status.error, complete)
+        no_meaning = corpus.encoder.problem if corpus.encoder else ""
+        overview = Overview(
+            settings, status, snapshot.count, problems, status.error, complete, no_meaning
+        )
         return overview, self._version

@@ -2,8 +2,10 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
+from itertools import filterfalse
 from operator import attrgetter
+from typing import cast
 
 import numpy as np
 
@@ -14,13 +16,15 @@ from fuzzydesk.index.reader import IndexReader
 from fuzzydesk.index.snapshot import Snapshot
 from fuzzydesk.index.spellings import usual_spelling
 from fuzzydesk.meaning.encoder import LazyEncoder
-from fuzzydesk.meaning.model import folder_of, is_on
+from fuzzydesk.meaning.model import NAME, folder_of, is_on
 from fuzzydesk.query.parser import parse
 from fuzzydesk.query.printer import as_term
 from fuzzydesk.query.tree import QueryError
 from fuzzydesk.ranking.corpus import Corpus
-from fuzzydesk.ranking.overrides import Overrides, linkable_word, pattern_of, same_pair
+from fuzzydesk.ranking.links import row_of
+from fuzzydesk.ranking.overrides import Overrides, linkable_word, same_pair, term_of
 from fuzzydesk.ranking.parameters import DEFAULTS, Parameters
+from fuzzydesk.ranking.plan import Term
 from fuzzydesk.ranking.query_analyser import QueryAnalyser
 from fuzzydesk.ranking.rewriting import plan_for
 from fuzzydesk.results import judging
@@ -35,19 +39,41 @@ from fuzzydesk.userdata.corrections import (
     Link,
     edit_corrections,
     load_corrections,
+    undo,
 )
 from fuzzydesk.userdata.home import Home
 from fuzzydesk.userdata.settings import load_settings
 from fuzzydesk.userdata.store import StoreError
 
-__all__ = ["RelatedWord", "Searcher", "Trouble", "UnusableIndexError"]
+__all__ = ["Origin", "RelatedWord", "Searcher", "Trouble", "UnusableIndexError"]
+
+
+class Origin(StrEnum):
+    FILES = "files"
+    GENERAL = "general"
+    USER = "user"  # who has set or moved the link
+
+    @property
+    def label(self) -> str:
+        return {"files": "your files", "general": "general knowledge", "user": "you"}[self]
 
 
 @dataclass(frozen=True, slots=True)
 class RelatedWord:
     word: str
     strength: float
-    taught: bool  # the user has set or moved it
+    origin: Origin
+
+    @property
+    def taught(self) -> bool:
+        return self.origin is Origin.USER
+
+
+@dataclass(frozen=True, slots=True)
+class MeaningState:
+    model: str
+    pending: int  # documents without vectors
+    problem: str | None
 
 
 class Trouble(Enum):
@@ -125,19 +151,25 @@ class Searcher:
     def related(self, word: str) -> list[RelatedWord]:
         """A word's or a phrase's row of the thesaurus."""
         corpus = self.corpus()
-        pattern, overrides = _pattern(word, corpus.analyser), self.overrides(corpus)
-        own = overrides.of(pattern)
-        links = own.links(corpus.thesaurus.links(pattern, corpus.snapshot.postings_of(pattern)))
-        spelled = {stem: usual_spelling(corpus.snapshot, stem) for stem in links.stems.tolist()}
+        term, overrides = _term(word, corpus.analyser), self.overrides(corpus)
+        assert term.pattern
+        own = overrides.of(term.pattern)
+        row = row_of(corpus, term, corpus.snapshot.postings_of(term.pattern))
+        links, counted, general = (it.as_dict() for it in (own.links(row.merged()), *row))
+        spelled = {stem: usual_spelling(corpus.snapshot, stem) for stem in links}
         # A word that the user has linked has a stem in each language, and files have only some.
         used = {overrides.spellings.get(stem) for stem, word in spelled.items() if word}
         found: dict[str, RelatedWord] = {}
-        for stem, strength in links.as_dict().items():
+        for stem, strength in links.items():
             given = overrides.spellings.get(stem, "")
-            if text := spelled[stem] or ("" if given in used else given):
-                found.setdefault(
-                    text, RelatedWord(text, strength, stem in own.fixed or stem in own.steps)
+            if stem in own.fixed or stem in own.steps:
+                origin = Origin.USER
+            else:
+                origin = (
+                    Origin.GENERAL if general.get(stem, 0) > counted.get(stem, 0) else Origin.FILES
                 )
+            if text := spelled[stem] or ("" if given in used else given):
+                found.setdefault(text, RelatedWord(text, strength, origin))
         return list(found.values())
 
     def support(self, word: str, other: str, limit: int) -> tuple[int, list[DocumentInfo]]:
@@ -165,14 +197,33 @@ class Searcher:
 
     def judge(self, query: str, ranking: Ranking, hit: Hit, relevant: bool | None) -> None:
         """Replaces an earlier judgement of the same result. None only takes that back."""
-        new = judging.judge(query, ranking, hit, bool(relevant))
-        subject = (query, hit.path, hit.member, hit.message)
+        new = [] if relevant is None else [judging.judge(query, ranking, hit, relevant)]
+        earlier = ranking.judgements_of(hit.doc)
 
-        def change(old: list[Correction]) -> list[Correction]:
-            kept = [it for it in old if not (isinstance(it, Judgement) and it.is_about(*subject))]
-            return kept if relevant is None else [*kept, new]
+        def is_replaced(it: Correction) -> bool:
+            # The second, if the ranking is older than that judgement.
+            return it in earlier or (
+                isinstance(it, Judgement) and it.is_about(query, hit.path, hit.member, hit.message)
+            )
 
-        edit_corrections(self.home, change)
+        edit_corrections(self.home, lambda old: [*filterfalse(is_replaced, old), *new])
+
+    def unmark(self, query: str, path: str, member: str | None) -> bool:
+        """For a file that is no longer indexed. Returns whether it was marked."""
+        judgements = (it for it in load_corrections(self.home) if isinstance(it, Judgement))
+        found = [it for it in judgements if it.is_about(query, path, member or "", 0)]
+        for judgement in found:
+            undo(self.home, judgement)
+        return bool(found)
+
+    def meaning(self) -> MeaningState | None:
+        """None while it is off. It loads the model, to see whether that works."""
+        corpus = self.corpus()
+        if not corpus.encoder:
+            return None
+        corpus.encoder.get()
+        pending = int(np.count_nonzero(corpus.chunk_vectors.pending()[0]))
+        return MeaningState(NAME, pending, corpus.encoder.problem or None)
 
     def problems(self) -> list[DocumentInfo]:
         snapshot = self.snapshot()
@@ -187,8 +238,12 @@ class Searcher:
         return self._known[1]
 
 
-def _pattern(word: str, analyser: QueryAnalyser) -> Pattern:
-    pattern = pattern_of(as_term(word), analyser)
-    if pattern is None:
+def _term(word: str, analyser: QueryAnalyser) -> Term:
+    term = term_of(as_term(word), analyser)
+    if not term or term.pattern is None:
         raise QueryError("There is no word to look up")
-    return pattern
+    return term
+
+
+def _pattern(word: str, analyser: QueryAnalyser) -> Pattern:
+    return cast(Pattern, _term(word, analyser).pattern)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fuzzydesk.app.searcher import Searcher
 from fuzzydesk.results.hits import Hit
 from fuzzydesk.results.ranking import Ranking
+from fuzzydesk.results.wording import why_unlisted
 from fuzzydesk.system.paths import real_path
 from fuzzydesk.userdata.home import Home
 from fuzzydesk.userdata.settings import load_settings
@@ -18,6 +19,7 @@ class Verdict:
     not_indexed: str = ""  # why, as a sentence
     hit: Hit | None = None  # None without a query, or if the file has no such member
     rank: int | None = None  # None if it is not listed
+    standing: str = ""  # completes a sentence that begins with the file
 
 
 def why(
@@ -28,7 +30,14 @@ def why(
         return Verdict(path, _why_not_indexed(searcher.home, path))
     if not ranking or (doc := ranking.best_in(path, member)) is None:
         return Verdict(path)
-    return Verdict(path, hit=ranking.hits([doc])[0], rank=ranking.rank(doc))
+    hit, rank = ranking.hits([doc])[0], ranking.rank(doc)
+    if place := ranking.rank(doc, weak=False):
+        standing = f"is result {place:,} of {ranking.strong_count:,}."
+    elif rank:
+        standing = f"is only a guess, at place {rank:,} of all {ranking.total:,} that are listed."
+    else:
+        standing = f"is not a result. {why_unlisted(hit)}"
+    return Verdict(path, hit=hit, rank=rank, standing=standing)
 
 
 def _why_not_indexed(home: Home, path: str) -> str:

@@ -35,5 +35,5 @@ def explain(home: Home, arguments: Namespace) -> int:
         found = json_output.hit(verdict.hit, offline_folders(home))
         terminal.print_json({"query": query, "indexed": True, "rank": verdict.rank, **found})
     else:
-        text_output.print_explanation(verdict.hit, verdict.rank, ranking)
+        text_output.print_explanation(verdict.hit, verdict.standing, ranking.model)
     return SUCCESS

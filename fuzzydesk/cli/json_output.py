@@ -15,6 +15,8 @@ def answer(
         "query": query,
         "elapsed_ms": elapsed_ms,
         "total": ranking.total,
+        "strong": ranking.strong_count,
+        "missing": ranking.missing,
         "hits": [hit(found, offline) for found in hits],
     }
 
@@ -26,6 +28,9 @@ def hit(found: Hit, offline: list[str]) -> Json:
         "folder": found.is_folder,
         "score": found.score,
         "exact": found.exact,
+        "weak": found.weak,
+        "marked": found.verdict,
+        "close_in_meaning": found.close_words,
         "page": found.snippet.page,
         "snippet": found.snippet.text,
         "highlights": [
@@ -54,7 +59,9 @@ def _term(term: TermScore) -> Json:
         "in_name": NAME.name in term.fields,
         "in_title": TITLE.name in term.fields,
         "fields": term.fields,
-        "via": [{"word": via.word, "strength": via.strength} for via in term.via],
+        "via": [
+            {"word": via.word, "strength": via.strength, "source": via.source} for via in term.via
+        ],
         "via_rest": term.via_rest,
         "evidence": [{"source": name, "degree": it} for name, it in term.evidence.items()],
     }

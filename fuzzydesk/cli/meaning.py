@@ -24,6 +24,8 @@ from fuzzydesk.userdata.settings import load_settings
 
 def meaning(home: Home, arguments: Namespace) -> int:
     load_settings(home)  # if they cannot be read, nothing is fetched
+    if arguments.sample:
+        raise CommandError("The sample follows your own choice: leave out --sample.")
     if arguments.state == "off":
         if arguments.model is not None:
             raise CommandError("--model goes with `meaning on`.")

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from fuzzydesk.app.indexing import REPAIR, incompleteness, index_is_gone
+from fuzzydesk.app.indexing import REPAIR, Request, incompleteness, index_is_gone
 from fuzzydesk.app.searcher import Searcher, Trouble
 from fuzzydesk.cli import terminal
 from fuzzydesk.cli.progress import with_progress
@@ -12,7 +12,8 @@ from fuzzydesk.userdata.home import Home
 def open_searcher(home: Home, arguments: Namespace) -> Searcher:
     """The index is a cache: if it has been cleared away, it is built again."""
     if index_is_gone(home):
-        with_progress(home, REPAIR, arguments.command)
+        vectors = [Request.EMBED] if arguments.sample else []  # for real files, they take long
+        with_progress(home, [*REPAIR, *vectors], arguments.command)
     searcher = Searcher(home)
     repair(searcher, arguments.command)
     if arguments.command != "status" and (warning := incompleteness(home)):

@@ -3,12 +3,15 @@
 from argparse import Namespace
 from dataclasses import asdict
 
+from fuzzydesk.app.searcher import Origin
 from fuzzydesk.cli import terminal
 from fuzzydesk.cli.opening import open_searcher
-from fuzzydesk.cli.terminal import SUCCESS
+from fuzzydesk.cli.terminal import SUCCESS, Style, styled
 from fuzzydesk.results.wording import number
 from fuzzydesk.system.printable import printable
 from fuzzydesk.userdata.home import Home
+
+_ORIGINS = {it: f"({it.label})" for it in Origin} | {Origin.USER: "(yours)"}
 
 
 def related(home: Home, arguments: Namespace) -> int:
@@ -18,12 +21,13 @@ def related(home: Home, arguments: Namespace) -> int:
         searcher.link(arguments.word, other, strength)
     words = searcher.related(arguments.word)
     if arguments.json:
-        rows = list(map(asdict, words))
+        rows = [asdict(it) | {"taught": it.taught} for it in words]
         terminal.print_json({"word": arguments.word, "related": rows})
         return SUCCESS
+    width = max((len(found.word) for found in words), default=0)
     for found in words:
-        remark = "  (yours)" if found.taught else ""
-        print(printable(f"{number(found.strength):<7} {found.word}{remark}"))
+        line = printable(f"{number(found.strength):<7} {found.word:<{width}}")
+        print(f"{line}  {styled(_ORIGINS[found.origin], Style.DIM)}")
     if not words:
-        terminal.note(f"No word goes with “{arguments.word}” in two or more of your files.")
+        terminal.note(f"No word goes with “{arguments.word}” in your files.")
     return SUCCESS

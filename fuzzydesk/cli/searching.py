@@ -14,7 +14,6 @@ from fuzzydesk.cli.terminal import FAILURE, NOTHING_FOUND, SUCCESS, CommandError
 from fuzzydesk.query.lexer import unknown_prefix
 from fuzzydesk.query.tree import QueryError
 from fuzzydesk.results.hits import Model
-from fuzzydesk.results.ranking import Ranking
 from fuzzydesk.system.printable import without_controls
 from fuzzydesk.userdata.home import Home
 
@@ -38,30 +37,30 @@ def _answer(searcher: Searcher, query: str, arguments: Namespace, offline: list[
         ranking = searcher.search(query, Model(arguments.model), arguments.exact)
     except QueryError as error:
         return report_mistake(query, error, arguments.json)
+    weak = arguments.weak or arguments.json
+    limit = (DEFAULT_LIMIT if arguments.limit is None else arguments.limit) or None
     if arguments.paths or arguments.null:
-        _print_paths(ranking, arguments.limit, arguments.null, arguments.query == "-")
+        _print_paths(
+            ranking.paths(arguments.limit or None, weak), arguments.null, arguments.query == "-"
+        )
     else:
-        limit = DEFAULT_LIMIT if arguments.limit is None else arguments.limit
-        hits = ranking.best(limit or None)
         suggestion, hint = searcher.suggestion(query, ranking), unknown_prefix(query)
         if arguments.json:
+            hits = ranking.best(limit)
             elapsed_ms = (time.perf_counter() - started) * 1000
             answer = json_output.answer(query, ranking, hits, elapsed_ms, offline)
             advice = {"suggestion": suggestion, "hint": hint}
             terminal.print_json(answer | {key: text for key, text in advice.items() if text})
         else:
-            text_output.print_hits(
-                hits, ranking, arguments.explain, offline, searcher.document_count()
-            )
+            text_output.print_results(ranking, limit, weak, arguments.explain, offline)
             if suggestion:
                 terminal.note(f"Did you mean: {suggestion}")
             if hint:
                 terminal.note(hint)
-    return SUCCESS if ranking.total else NOTHING_FOUND
+    return SUCCESS if (ranking.total if weak else ranking.strong_count) else NOTHING_FOUND
 
 
-def _print_paths(ranking: Ranking, limit: int | None, null: bool, in_batch: bool) -> None:
-    paths = ranking.paths(limit or None)
+def _print_paths(paths: list[str], null: bool, in_batch: bool) -> None:
     for path in [*paths, ""] if in_batch else paths:
         sys.stdout.buffer.write(os.fsencode(f"{path}\0" if null else f"{without_controls(path)}\n"))
     sys.stdout.buffer.flush()

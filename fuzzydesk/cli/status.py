@@ -1,6 +1,7 @@
 """`status`."""
 
 from argparse import Namespace
+from dataclasses import asdict
 from typing import Any
 
 from fuzzydesk.app.folders import FolderState, folder_states
@@ -32,10 +33,12 @@ def status(home: Home, arguments: Namespace) -> int:
     unreadable = unreadable_folders(home)
     problems += [(path, None, Reason.UNREADABLE, f"{why}.") for path, why in unreadable.items()]
     writer = running_status(home)
+    meaning = searcher.meaning()
     report = {
         "documents": searcher.document_count(),
         "complete": warning is None,
         "language": settings.language,
+        "meaning": meaning and asdict(meaning),
         "folders": folders,
         "problems": [
             {"path": path, "member": member, "reason": reason, "detail": detail}
@@ -65,6 +68,7 @@ def _print_report(report: dict[str, Any], writer: Status | None, warning: str | 
         progress = f", {writer.done:,} of {writer.total:,}" if writer.total else ""
         doing = writer.error or writer.state.label + progress
         print(printable(f"{doing} ({writer.writer}, process {writer.pid})"))
+    print(printable(_about_meaning(report["meaning"])))
     for remark in filter(None, (warning, writer.unwatched if writer else None)):
         print(printable(remark))
     print(styled("Folders", Style.BOLD) if report["folders"] else "No folders yet.")
@@ -79,3 +83,14 @@ def _print_report(report: dict[str, Any], writer: Status | None, warning: str | 
         print(styled(f"{'':14}{problem['detail']}", Style.DIM))
     if any(problem["reason"] is Reason.SECRET for problem in report["problems"]):
         print("To search a file of secrets all the same: fuzzydesk exclude '!NAME'")
+
+
+def _about_meaning(state: dict[str, Any] | None) -> str:
+    if not state:
+        return "Meaning is off: `fuzzydesk meaning on` also finds files by what they are about."
+    if state["problem"]:
+        return f"Files are not found by meaning. {state['problem']}"
+    pending = f", which has yet to read {counted(state['pending'], 'document')}" * bool(
+        state["pending"]
+    )
+    return f"Meaning is on, with the model {state['model']}{pending}."

@@ -3,6 +3,7 @@
 import shutil
 import sys
 import textwrap
+from collections.abc import Iterator
 from operator import attrgetter
 
 from fuzzydesk.cli import terminal
@@ -10,6 +11,7 @@ from fuzzydesk.cli.terminal import Style, styled
 from fuzzydesk.query.tree import QueryError
 from fuzzydesk.results import wording
 from fuzzydesk.results.hits import Hit, Model, Snippet, TermScore
+from fuzzydesk.results.listing import GUESSES
 from fuzzydesk.results.ranking import Ranking
 from fuzzydesk.results.wording import number
 from fuzzydesk.system.paths import is_within
@@ -20,29 +22,36 @@ _COMPONENTS = 12
 _AROUND_MISTAKE = 40
 
 
-def print_hits(
-    hits: list[Hit], ranking: Ranking, explain: bool, offline: list[str], documents: int
+def print_results(
+    ranking: Ranking, limit: int | None, weak: bool, explain: bool, offline: list[str]
 ) -> None:
+    """Without `weak`, guesses are shown only if there is nothing else."""
+    only_guesses = not ranking.strong_count
+    if only_guesses and ranking.snapshot.count:
+        headline, lacking = wording.no_strong_result(ranking.missing, ranking.total > 0)
+        offer = "The closest guesses:" if ranking.total else ""
+        terminal.note(" ".join(filter(None, (f"{headline}.", lacking, offer))))
+    if only_guesses and not weak:
+        limit = min(limit or GUESSES, GUESSES)
+    hits = ranking.best(limit, weak or only_guesses)
     for hit in hits:
         _print_hit(hit, any(is_within(hit.path, folder) for folder in offline))
         if explain:
             _print_breakdown(hit, ranking.model)
         print()
     if hits and explain and ranking.model is Model.DEFAULT:
-        _print_legend()
+        _print_legend(hits)
     sys.stdout.flush()
-    terminal.note(_summary(len(hits), ranking, documents))
+    for line in _summary(len(hits), ranking, weak):
+        terminal.note(line)
 
 
-def print_explanation(hit: Hit, rank: int | None, ranking: Ranking) -> None:
+def print_explanation(hit: Hit, standing: str, model: Model) -> None:
     _print_hit(hit, False)
-    _print_breakdown(hit, ranking.model)
-    if rank:
-        print(f"\nIt is result {rank:,} of {ranking.total:,}.")
-    else:
-        print(f"\nIt is not a result. {wording.why_unlisted(hit)}")
-    if ranking.model is Model.DEFAULT:
-        _print_legend()
+    _print_breakdown(hit, model)
+    print(f"\nIt {standing}")
+    if model is Model.DEFAULT:
+        _print_legend([hit])
 
 
 def print_mistake(query: str, error: QueryError) -> None:
@@ -53,19 +62,25 @@ def print_mistake(query: str, error: QueryError) -> None:
         terminal.note(f"  {' ' * len(before)}{'^' * min(error.length, _AROUND_MISTAKE)}")
 
 
-def _summary(shown: int, ranking: Ranking, documents: int) -> str:
-    if not documents:
-        return "Nothing is indexed yet. Add a folder with `fuzzydesk index FOLDER`."
-    if not ranking.total:
-        return "No results."
-    counts = f"{counted(ranking.total, 'result')}, {ranking.exact_count:,} exact."
-    if shown < ranking.total:
-        return f"{counts} These are the best {shown:,}; --limit shows more."
-    return counts
+def _summary(shown: int, ranking: Ranking, weak: bool) -> Iterator[str]:
+    strong, guesses = ranking.strong_count, ranking.total - ranking.strong_count
+    counts = f"{counted(strong, 'result')}, {ranking.exact_count:,} exact"
+    more = shown < (ranking.total if weak else strong)
+    best = f" These are the best {shown:,}; --limit shows more." if more else ""
+    if not ranking.snapshot.count:
+        yield "Nothing is indexed yet. Add a folder with `fuzzydesk index FOLDER`."
+    elif weak and guesses:
+        yield f"{counts}, and {wording.guesses(guesses)}.{best}"
+    elif strong:
+        yield f"{counts}.{best}"
+    if not weak and (folded := guesses if strong else guesses - shown):
+        yield f"--weak also lists {wording.guesses(folded)}."
 
 
 def _print_hit(hit: Hit, offline: bool) -> None:
     remarks = [wording.page_label(hit.name, hit.snippet.page)] if hit.snippet.page else []
+    if hit.weak:
+        remarks.append("guess")
     if hit.is_folder:
         remarks.append("folder")
     if offline:
@@ -105,16 +120,15 @@ def _print_term(term: TermScore, model: Model) -> None:
     head = f"{number(term.membership):<7} {term.text}"
     print(printable(f"{_INDENT}  {head}: {wording.cause(term, model)}"))
     below = _INDENT + " " * 12
-    via, rest = wording.shown_via(term)
-    if via:
+    for label, via, rest in wording.via_lines(term):
         words = " ⊕ ".join(f"{it.word} {number(it.strength)}" for it in via)
-        _print_wrapped(f"via {words} ⊕ others {number(rest)}" if rest else f"via {words}", below)
+        _print_wrapped(f"{label} {words}" + (f" ⊕ others {number(rest)}" if rest else ""), below)
     if arithmetic := wording.membership_arithmetic(term):
         print(below + styled(f"= {arithmetic}", Style.DIM))
 
 
-def _print_legend() -> None:
-    _print_wrapped(wording.LEGEND, "", Style.DIM)
+def _print_legend(hits: list[Hit]) -> None:
+    _print_wrapped(wording.legend(hits), "", Style.DIM)
 
 
 def _print_wrapped(text: str, indent: str, style: Style | None = None) -> None:

@@ -39,8 +39,8 @@ class Session(QObject):
         self.searcher = Searcher(home)  # for the search lane alone
         self.teacher = Searcher(home)  # for the change lane alone
         self.pages = PageRenderer()  # for the file lane alone
-        self.lanes = Lane("search"), Lane("files"), Lane("changes")
-        self.search_lane, self.file_lane, self._change_lane = self.lanes
+        self.lanes = Lane("search"), Lane("files"), Lane("changes"), Lane("download")
+        self.search_lane, self.file_lane, self._change_lane, self.download_lane = self.lanes
         self.overview, self.searches = Overview(), Searches()
         with suppress(StoreError):  # the first poll reports it
             self.overview = Overview(load_settings(home))
@@ -61,6 +61,7 @@ class Session(QObject):
         self._timer.stop()
         self.search_lane.close()
         self.file_lane.close()
+        self.download_lane.close()
         self._change_lane.close(finish=True)
         let_worker_forget(self.home)
         self.pages.close()

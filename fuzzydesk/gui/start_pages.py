@@ -1,13 +1,13 @@
 """What the window shows before there are folders, and before there is a query."""
 
 import os
-from functools import partial
 
 from PySide6.QtCore import QStandardPaths, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFrame, QLabel, QLayout
 
 from fuzzydesk.gui.folders.tabs import ask_for_folder
 from fuzzydesk.gui.icons import app_icon
+from fuzzydesk.gui.meaning import Meaning, Offer
 from fuzzydesk.gui.parts import (
     STRETCH,
     button,
@@ -24,9 +24,10 @@ from fuzzydesk.gui.theme import colours
 from fuzzydesk.system.paths import real_path
 from fuzzydesk.userdata.sample import sample_folder
 
-SAMPLE_QUERY = '"big data" AND hadoop'
+SAMPLE_QUERY = "car insurance"
+SAMPLE_QUERY_BY_WORDS = '"big data" AND hadoop'
 _EXAMPLES = {
-    "tax return": "both words, or words related to them",
+    "tax return": "both words, or a file that is about them",
     "bread OR pizza": "either word",
     '"big data" -cloud': "a phrase, without a word",
     "mortg* +bank": "a word's beginning, and a word literally",
@@ -50,9 +51,12 @@ def _centred(page: QFrame, content: QLayout) -> None:
 class Welcome(QFrame):
     query_wanted = Signal(str)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, meaning: Meaning) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._meaning = session, meaning
+        self.offer = Offer(meaning)
+        meaning.changed.connect(self._show_offer)
+        self._show_offer()
         places = (Place.DocumentsLocation, Place.DesktopLocation, Place.DownloadLocation)
         folders = dict.fromkeys(real_path(QStandardPaths.writableLocation(it)) for it in places)
         self.choices = {
@@ -66,15 +70,13 @@ class Welcome(QFrame):
             choice.setChecked(True)
             choice.toggled.connect(self._enable_start)
         another = "Choose Another…" if self.choices else "Choose a Folder…"
-        self.choose = button(
-            another, partial(ask_for_folder, self, session), "" if self.choices else "primary"
-        )
+        self.choose = button(another, self._choose, "" if self.choices else "primary")
         self.sample = button("Try the Sample", self._try_sample)
         logo = QLabel()
         logo.setPixmap(app_icon().pixmap(72, 72))
         promise = (
-            "fuzzydesk learns from your files which words go together, so it also finds the ones "
-            "that use other words than you did. It works offline, and never changes a file."
+            "fuzzydesk finds a file from what you remember: its subject, a piece of its name, an "
+            "amount or a sender. It works offline, and never changes a file."
         )
         buttons = row(*([self.start] if self.choices else []), self.choose, self.sample, STRETCH)
         title = heading("Which folders should be searched?", 1.6)
@@ -87,6 +89,8 @@ class Welcome(QFrame):
                 4,
                 *self.choices.values(),
                 8,
+                self.offer,
+                4,
                 buttons,
             ),
         )
@@ -94,16 +98,29 @@ class Welcome(QFrame):
     def _enable_start(self) -> None:
         self.start.setEnabled(any(choice.isChecked() for choice in self.choices.values()))
 
+    def _show_offer(self) -> None:
+        if not self._meaning.is_undecided:
+            self.offer.hide()
+
+    def _choose(self) -> None:
+        if ask_for_folder(self, self._session):
+            self.offer.accept()
+
     def _start(self) -> None:
+        self.offer.accept()
         chosen = [folder for folder, choice in self.choices.items() if choice.isChecked()]
         self._session.change_settings(lambda settings: list(map(settings.add_folder, chosen)))
 
     def _try_sample(self) -> None:
+        by_meaning = (
+            self.offer.choice.isChecked() if self._meaning.is_undecided else self._meaning.is_on
+        )
+        self.offer.accept()
         self._session.change_settings(lambda settings: settings.add_folder(sample_folder()))
         self._session.message.emit(
             "The sample was added. Remove it under Folders when you are done."
         )
-        self.query_wanted.emit(SAMPLE_QUERY)
+        self.query_wanted.emit(SAMPLE_QUERY if by_meaning else SAMPLE_QUERY_BY_WORDS)
 
 
 class Tips(QFrame):

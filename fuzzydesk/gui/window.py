@@ -11,6 +11,7 @@ from fuzzydesk.gui.explaining.details import Details
 from fuzzydesk.gui.folders.dialog import FoldersDialog
 from fuzzydesk.gui.folders.status import StatusBar
 from fuzzydesk.gui.layout import restore_layout, save_layout
+from fuzzydesk.gui.meaning import Meaning, OfferBar
 from fuzzydesk.gui.menus import Commands
 from fuzzydesk.gui.parts import column, framed
 from fuzzydesk.gui.results.actions import ResultActions
@@ -43,8 +44,10 @@ class Window(QMainWindow):
         self.facets, self.results = Facets(), ResultsPane(session, controller)
         self.result_actions = ResultActions(session, controller, self.results)
         self.details = Details(session, controller)
-        self.welcome, self.tips = Welcome(session), Tips(session)
-        self.status = StatusBar(session, commands.pause)
+        self.meaning = meaning = Meaning(session)
+        self.welcome, self.tips = Welcome(session, meaning), Tips(session)
+        self.offer_bar = OfferBar(meaning)
+        self.status = StatusBar(session, meaning, commands.pause)
         self.panes, self.pages = QSplitter(handleWidth=1), QStackedWidget()
         self._splitters = {"panes": self.panes, "details": self.details}
         self._lay_out()
@@ -87,11 +90,11 @@ class Window(QMainWindow):
         self.thesaurus.look_up(word or next(iter(words), ""))
         _present(self.thesaurus)
 
-    def open_folders(self, problems: bool = False) -> None:
+    def open_folders(self, tab: str = "folders") -> None:
         shown = (it for it in self.findChildren(FoldersDialog) if it.isVisible())
-        dialog = next(shown, None) or FoldersDialog(self, self.session)
+        dialog = next(shown, None) or FoldersDialog(self, self.session, self.meaning)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.tabs.setCurrentWidget(dialog.problems if problems else dialog.folders)
+        dialog.tabs.setCurrentWidget(getattr(dialog, tab))
         _present(dialog)
 
     def ask_about_file(self) -> None:
@@ -142,7 +145,9 @@ class Window(QMainWindow):
         self.panes.setCollapsible(1, False)
         for page in (self.welcome, self.tips, self.panes):
             self.pages.addWidget(page)
-        layout = column(self.panel, framed(column(self.pages), "body"), gap=0)
+        layout = column(
+            self.panel, framed(column(self.offer_bar, self.pages, gap=0), "body"), gap=0
+        )
         layout.setStretch(1, 1)
         self.setCentralWidget(framed(layout))
         self.setStatusBar(self.status)
@@ -162,7 +167,8 @@ class Window(QMainWindow):
         self.details.breakdown.look_up.connect(self.open_thesaurus)
         for source in (self.welcome, self.tips, self.result_actions):
             source.query_wanted.connect(self.search_for)
-        self.status.problems_wanted.connect(lambda: self.open_folders(problems=True))
+        self.status.problems_wanted.connect(lambda: self.open_folders("problems"))
+        self.status.options_wanted.connect(lambda: self.open_folders("options"))
         self.status.folders_wanted.connect(self.open_folders)
 
     def _show_page(self) -> None:
@@ -170,6 +176,7 @@ class Window(QMainWindow):
         first_run = not overview.settings.folders and not overview.error
         was_hidden = self.panel.isHidden() or not self.isVisible()
         self.panel.setHidden(first_run)
+        self.offer_bar.setVisible(bool(overview.settings.folders) and self.meaning.is_undecided)
         self.pages.setCurrentWidget(
             self.welcome if first_run else self.panes if self.controller.answer else self.tips
         )

@@ -4,6 +4,7 @@ A document's passages are its header, those of its stored body, and its footer. 
 previews go from a position to its passage, and tokenise only that one again.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -101,6 +102,12 @@ class DocumentText:
         if own == _FOOTER:
             return "".join(_footer(self.stored.entry(self.doc, with_text=True)))
         return self.stored.passage_text(self.stored.passages_of(self.doc)[own])
+
+    def text_around(self, start: int, stop: int) -> tuple[str, int]:
+        """The passages that hold these positions, and the position of their first token."""
+        first = bisect_right(self.first_positions, start) - 1
+        numbers = range(first, max(bisect_left(self.first_positions, stop), first + 1))
+        return "".join(map(self.passage, numbers)), self.first_positions[first]
 
     @property
     def body(self) -> list[int]:

@@ -24,8 +24,7 @@ class Space:
         found, _ = self.words.of(stem_ids([word], model.LANGUAGE))
         return found[0] if len(found) else None
 
-    def word(self, word: str) -> Floats | None:
-        """For a folded word; None if the model does not know it."""
-        if not self.encoder.knows(word):
-            return None
-        return self.encoder.word(word)
+    def near_to(self, text: str) -> Floats:
+        """For comparing a word or a query with words. A stored vector spares running the model."""
+        stored = self.stored_word(text) if text.isalpha() else None
+        return self.encoder.word(text) if stored is None else stored

@@ -148,16 +148,21 @@ class Graded:
         total = _algebraic_sum(evidence, selection)
         return log(1 - total if slot.negated else total), evidence
 
+    def related(self, slot: Slot, selection: Selection) -> Floats:
+        """What the thesaurus alone gives, without this query's context."""
+        found = Expansion(self._postings, self._parameters, self._related, {}).evidence(
+            slot, selection
+        )
+        return _algebraic_sum([found] if found else [], selection)
+
     def listed(self, scores: Scores) -> Bools:
         """Floors keep a score above 0 without any evidence, so the grade decides."""
         it, grades = self._parameters, scores.grades * self._snapshot.files
         share = it.cutoff_chance / math.sqrt(self._snapshot.docs_with_text)
         share = min(max(share, it.cutoff_min), it.cutoff_max)
         listed = (grades > 0) & (grades >= share * min(grades.max(initial=0), it.cutoff_best_grade))
-        # A word that the user has linked is never too weak to list.
-        fixed = (self._overrides.of(self._plan.terms[n].pattern).fixed for n in self._plan.wanted)
-        if linked := [stem for links in fixed for stem, strength in links.items() if strength]:
-            docs = self._snapshot.postings(np.array(linked, np.uint64))[1]
+        # What the user has linked or marked is never too weak to list.
+        for docs in (self.marks.degrees.docs, *(self.linked.docs(n, 0) for n in self._plan.wanted)):
             listed[docs] |= grades[docs] > 0
         return listed
 

@@ -34,8 +34,9 @@ def row_of(corpus: Corpus, term: Term, in_text: Postings, with_general: bool = T
     word = fold(term.spelling)
     if (stored := space.stored_word(word)) is not None:
         counted = vetted(counted, space.words, stored)
-    if not with_general or (vector := space.word(word)) is None:
+    if not with_general or not space.encoder.knows(word):
         return Row(counted, Links.none())
+    vector = space.encoder.word(word)
     return Row(
         counted, general_links(space.words, vector, corpus.thesaurus.own_stems(term.pattern))
     )

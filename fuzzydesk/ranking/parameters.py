@@ -57,6 +57,22 @@ class Parameters:
     feedback_total: float = 6.0  # the sum of the terms' strengths
     feedback_cap: float = 0.9  # on each strength
 
+    # Strong results
+    strong_link: float = 0.4  # the least weight of a linked word that counts as the term
+    strong_mark: float = 0.4
+    strong_cosine: float = 0.48  # with what its words add, and less what its length takes
+    support_weight: float = 0.4
+    full_support: float = 0.4
+    length_penalty: float = 0.025
+    short_length: float = 55  # words
+    strong_gap: float = 0.3  # how far below the best cosine, as a share of its height above…
+    strong_gap_from: float = 0.23  # …this
+    strong_grade_share: float = 0.5
+    strong_grade: float = 0.2
+    strong_share: float = 0.6
+    strong_weight: float = 1.0
+    strong_relation: float = 0.2
+
     # The cut-off, as a share of the best grade
     cutoff_min: float = 0.1
     cutoff_max: float = 0.22

@@ -79,6 +79,7 @@ class Breakdowns:
                     strength,
                     stem,
                     stem in self._asked,
+                    explanation.sources[stem],
                 )
                 for stem, strength in zip(stems, strengths, strict=True)
                 if strength

@@ -1,4 +1,4 @@
-"""Results as a CSV file."""
+"""The strong results as a CSV file."""
 
 import csv
 import math
@@ -16,7 +16,7 @@ def write_csv(listing: Listing, target: Path) -> None:
     with target.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the mark
         table = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
         table.writerow(_COLUMNS)
-        for row, first in enumerate(listing.docs.tolist()):
+        for row, first in enumerate(listing.docs[: listing.strong_rows].tolist()):
             for doc in [first, *(listing.copies_of(row) if listing.copies[row] else ())]:
                 entry = ranking.snapshot.entry(doc)
                 texts = map(_as_text, (entry.name, entry.title, entry.path, entry.member))

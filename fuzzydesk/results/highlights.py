@@ -10,6 +10,7 @@ from fuzzydesk.index.patterns import Pattern, Proximity, Word
 from fuzzydesk.index.snapshot import Located, Snapshot
 from fuzzydesk.ranking.matches import Matches
 from fuzzydesk.ranking.plan import Plan, Role
+from fuzzydesk.results.closeness import CloseChunk
 from fuzzydesk.results.hits import Via
 from fuzzydesk.schema import TEXT
 
@@ -27,6 +28,12 @@ class Highlights:
     last: Ints
     related: Bools
     best: int  # the highlight that opens the best window
+    start: int  # the position to show first: that highlight's, unless the best chunk has none
+
+    @property
+    def opening(self) -> int | None:
+        """The highlight to show first, if there is one at the `start`."""
+        return self.best if len(self.first) and self.first[self.best] == self.start else None
 
     def between(self, start: int, stop: int) -> list[tuple[int, int, bool]]:
         part = slice(*self.first.searchsorted([start, stop]).tolist())
@@ -35,9 +42,16 @@ class Highlights:
 
 
 def find_highlights(
-    snapshot: Snapshot, plan: Plan, matches: list[Matches], expansion_terms: dict[int, list[Via]]
+    snapshot: Snapshot,
+    plan: Plan,
+    matches: list[Matches],
+    expansion_terms: dict[int, list[Via]],
+    chunks: dict[int, CloseChunk],
 ) -> dict[int, Highlights]:
-    """`expansion_terms` has the related words to show too, by ascending document."""
+    """`expansion_terms` has the related words to show too, by ascending document.
+
+    A document that came up by meaning opens within its chunk, and shows that one's words.
+    """
     docs = np.array(list(expansion_terms), np.int64)
     literal = _literal(snapshot, plan, matches, docs)
     docs_by_stem = defaultdict(list)
@@ -48,6 +62,10 @@ def find_highlights(
         (snapshot.spans(Word((stem,)), TEXT, np.array(with_term)), _EXPANSION_WEIGHT)
         for stem, with_term in docs_by_stem.items()
     ]
+    related += (
+        (Located(np.full(len(it.positions), doc), it.positions, it.positions), _EXPANSION_WEIGHT)
+        for doc, it in chunks.items()
+    )
     groups = [*literal, *related]
     # One line of positions for all documents, far enough apart never to share a window.
     lines = [(found.docs << 32) + found.first for found, _ in groups]
@@ -61,10 +79,20 @@ def find_highlights(
     first, cuts = line & 0xFFFFFFFF, line.searchsorted(np.stack([docs, docs + 1], 1) << 32)
     return {
         doc: Highlights(
-            first[a:b], last[a:b], is_related[a:b], int(scores[a:b].argmax()) if a < b else 0
+            first[a:b], last[a:b], is_related[a:b], *_best(first[a:b], scores[a:b], chunks.get(doc))
         )
         for doc, (a, b) in zip(expansion_terms, cuts.tolist(), strict=True)
     }
+
+
+def _best(first: Ints, scores: Floats, chunk: CloseChunk | None) -> tuple[int, int]:
+    start, stop = (
+        first.searchsorted([chunk.first, chunk.stop]).tolist() if chunk else (0, len(first))
+    )
+    if start == stop:
+        return 0, chunk.first if chunk else 0
+    best = start + int(scores[start:stop].argmax())
+    return best, first.item(best)
 
 
 def _literal(

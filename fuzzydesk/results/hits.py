@@ -23,6 +23,7 @@ class Via(NamedTuple):
     strength: float  # what it gives to the term's evidence, by algebraic sum
     stem: int
     in_query: bool  # it is part of another of the terms
+    source: str  # of evidence; "context" if the word stands in only for this query
 
 
 class TermScore(NamedTuple):
@@ -123,6 +124,10 @@ class Hit(DocumentInfo):
     doc: int  # in the snapshot that was searched
     score: float
     exact: bool
+    weak: bool
+    verdict: bool | None  # whether the user has marked it as relevant to this query
+    # If it came up by meaning, the words that carry that, which may be none.
+    close_words: tuple[str, ...] | None
     components: tuple[ComponentScore, ...]
     snippet: Snippet
 
@@ -132,19 +137,18 @@ class Hit(DocumentInfo):
         true = [c for c in self.components if all(t.present != t.negated for t in c.terms)]
         return max(true or self.components, key=lambda component: component.score, default=None)
 
-    @property
-    def related_through(self) -> list[str]:
-        """The strongest words that stand in for terms the file lacks."""
-        return (
-            []
-            if self.exact
-            else list(dict.fromkeys(v.word for v in expansion_terms(self.components)))
-        )
+    def standing_in(self, source: str) -> list[str]:
+        """The strongest words from one source that stand in for terms the file lacks."""
+        found = [] if self.exact else expansion_terms(self.components)
+        return list(dict.fromkeys(via.word for via in found if via.source == source))
 
 
 def expansion_terms(components: tuple[ComponentScore, ...]) -> list[Via]:
-    """For the missing terms of the best component, strongest first."""
+    """For the missing terms of the best component: the thesaurus's, and then context's."""
     best = max(components, key=lambda component: component.score, default=ComponentScore(0, ()))
     missing = (term for term in best.terms if not term.present and not term.negated)
-    found = sorted((via for term in missing for via in term.via), key=lambda via: -via.strength)
+    found = sorted(
+        (via for term in missing for via in term.via),
+        key=lambda via: (via.source == "context", -via.strength),
+    )
     return [via for via in found if not via.in_query] or found

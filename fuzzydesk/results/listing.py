@@ -17,6 +17,7 @@ from fuzzydesk.results.ranking import Ranking
 from fuzzydesk.system.paths import outermost
 
 EXACT, RELATED = "Exact", "Related"
+GUESSES = 5  # that are offered unasked when no result is strong
 _DAYS = {"Today": 1, "Past week": 7, "Past month": 31, "Past year": 365}
 
 
@@ -38,18 +39,22 @@ class Sort(StrEnum):
 class View:
     chosen: Mapping[Facet, str] = field(default_factory=dict)
     sort: Sort = Sort.SCORE
+    weak: bool = False  # the guesses are unfolded
 
 
 class Listing:
+    """Its rows are the strong results in the chosen order, and then any guesses, best first."""
+
     def __init__(self, ranking: Ranking, view: View, roots: list[str]) -> None:
         self.ranking = ranking
         snapshot, docs = ranking.snapshot, ranking.order()
-        self._originals = _originals(snapshot, docs)
+        docs = docs[np.argsort(~ranking.strong[docs], kind="stable")]
+        strong, self._originals = ranking.strong[docs], _originals(snapshot, docs)
         options = {
             Facet.MATCH: {EXACT: ranking.exact[docs], RELATED: ~ranking.exact[docs]},
-            Facet.TYPE: _by_label(snapshot, docs, lambda s: s.types, str),
+            Facet.TYPE: _by_label(snapshot, docs, strong, lambda s: s.types, str),
             Facet.FOLDER: _by_label(
-                snapshot, docs, lambda s: s.folders.labels, lambda f: _top(f, roots)
+                snapshot, docs, strong, lambda s: s.folders.labels, lambda f: _top(f, roots)
             ),
             Facet.MODIFIED: _by_age(snapshot.columns.modified_ns[docs] / 1e9),
         }
@@ -58,14 +63,18 @@ class Listing:
         # Each count is the number of rows that choosing it would give.
         self.counts: dict[Facet, dict[str, int]] = {}
         for facet, masks in options.items():
-            others = np.all([~nothing, *(m for it, m in narrowed.items() if it is not facet)], 0)
+            others = np.all([strong, *(m for it, m in narrowed.items() if it is not facet)], 0)
             counts = {value: self._rows(mask & others) for value, mask in masks.items()}
             self.counts[facet] = {value: count for value, count in counts.items() if count}
         kept = np.all([~nothing, *narrowed.values()], 0)
         self._members, self._originals = docs[kept], self._originals[kept]
         _, first, sizes = np.unique(self._originals, return_index=True, return_counts=True)
         order = np.argsort(first)
-        order = order[_sorting(snapshot, self._members[first[order]], view.sort)]
+        self.strong_rows = rows = int(np.count_nonzero(strong[kept][first]))
+        order[:rows] = order[_sorting(snapshot, self._members[first[order[:rows]]], view.sort)]
+        self.guesses = len(order) - rows
+        if not view.weak:
+            order = order[: rows or (0 if ranking.strong_count else GUESSES)]
         self.docs: Ints = self._members[first[order]]
         self.copies: Ints = sizes[order] - 1
         self._row_originals = self._originals[first[order]]
@@ -102,6 +111,7 @@ def _originals(snapshot: Snapshot, docs: Ints) -> Ints:
 def _by_label(
     snapshot: Snapshot,
     docs: Ints,
+    counted: Bools,
     labels: Callable[[Segment], Labels],
     group: Callable[[str], str],
 ) -> dict[str, Bools]:
@@ -110,7 +120,7 @@ def _by_label(
         found = labels(segment)
         codes.append(np.array([numbers[group(value)] for value in found.values])[found.codes])
     own = np.concatenate(codes)[docs]
-    names, counts = list(numbers), np.bincount(own)
+    names, counts = list(numbers), np.bincount(own[counted])
     commonest = np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), 100)]
     return {names[code]: own == code for code in commonest.tolist()}
 

@@ -58,7 +58,10 @@ class Preview:
         return not self.entry.member and self.entry.path.lower().endswith(".pdf")
 
     def excerpt_of(self, highlight: int) -> int:
-        return bisect_right(self._first_words, self.highlighted.first[highlight]) - 1
+        return self.excerpt_at(self.highlighted.first.item(highlight))
+
+    def excerpt_at(self, position: int) -> int:
+        return bisect_right(self._first_words, position) - 1
 
     def excerpt(self, number: int) -> Excerpt:
         start, stop = [*self._starts, len(self._text)][number : number + 2]
@@ -85,5 +88,5 @@ class Preview:
     def shows_the_same_as(self, other: "Preview") -> bool:
         return self.entry == other.entry and all(
             np.array_equal(getattr(self.highlighted, name), getattr(other.highlighted, name))
-            for name in ("first", "last", "related")
+            for name in ("first", "last", "related", "start")
         )

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 
@@ -9,21 +10,26 @@ from fuzzydesk.arrays import Bools, Ints
 from fuzzydesk.index.spellings import spelling_in
 from fuzzydesk.query.printer import as_term
 from fuzzydesk.ranking.corpus import Corpus
-from fuzzydesk.ranking.graded import graded_model
+from fuzzydesk.ranking.graded import Graded, graded_model
 from fuzzydesk.ranking.matches import find_matches, satisfying
+from fuzzydesk.ranking.near_words import NearWordFinder
 from fuzzydesk.ranking.overrides import Overrides
 from fuzzydesk.ranking.parameters import Parameters
 from fuzzydesk.ranking.plan import Plan
 from fuzzydesk.ranking.scorer import MembershipModel, score
 from fuzzydesk.ranking.selection import Selection
+from fuzzydesk.ranking.strength import Strength
 from fuzzydesk.ranking.textbook import Textbook
 from fuzzydesk.results.breakdown import Breakdowns
+from fuzzydesk.results.closeness import CloseChunk, close_chunks
 from fuzzydesk.results.folders import asks_for_folders
-from fuzzydesk.results.highlights import find_highlights
-from fuzzydesk.results.hits import DocumentInfo, Hit, Model, expansion_terms
+from fuzzydesk.results.highlights import Highlights, find_highlights
+from fuzzydesk.results.hits import ComponentScore, DocumentInfo, Hit, Model, expansion_terms
 from fuzzydesk.results.preview import Preview
 from fuzzydesk.results.snippets import make_snippet
+from fuzzydesk.results.suggestions import missing_words
 from fuzzydesk.schema import NAME
+from fuzzydesk.userdata.corrections import Judgement
 
 _LIKE_WORDS = 8
 
@@ -60,6 +66,21 @@ class Ranking:
             self.exact &= named
         self.listed = self.exact if exact_only else self.exact | self.memberships.listed(scores)
         self.total = int(np.count_nonzero(self.listed))
+        self._finder = NearWordFinder(corpus, plan, overrides)
+        self._graded = graded = self.memberships if isinstance(self.memberships, Graded) else None
+        self._verdicts = graded.marks.verdicts if graded else {}
+        self.strong = self.listed  # the textbook model tells no guesses apart
+        if graded and (inexact := self.listed & ~self.exact).any():
+            strength = Strength(corpus, plan, self.matches, graded, self._finder, parameters)
+            self.strong = self.exact | strength.strong(scores, inexact)
+
+    @property
+    def strong_count(self) -> int:
+        return int(np.count_nonzero(self.strong))
+
+    @cached_property
+    def missing(self) -> list[str]:
+        return missing_words(self.corpus, self.plan, self.matches)
 
     @property
     def exact_count(self) -> int:
@@ -74,26 +95,38 @@ class Ranking:
     def components(self) -> list[str]:
         return list(map(self.plan.describe, self.plan.components))
 
-    def best(self, limit: int | None) -> list[Hit]:
-        return self.hits(self.order(limit))
+    def best(self, limit: int | None, weak: bool = True) -> list[Hit]:
+        return self.hits(self.order(limit, weak))
 
-    def paths(self, limit: int | None) -> list[str]:
+    def paths(self, limit: int | None, weak: bool = True) -> list[str]:
         """Of the best documents, each path once."""
-        return list(dict.fromkeys(map(self.snapshot.path, self.order(limit).tolist())))
+        return list(dict.fromkeys(map(self.snapshot.path, self.order(limit, weak).tolist())))
 
-    def order(self, limit: int | None = None) -> Ints:
-        """The listed documents, best first. Of equals, literal matches and newer files go first."""
-        docs = np.flatnonzero(self.listed)
+    def order(self, limit: int | None = None, weak: bool = True) -> Ints:
+        """The listed documents, best first. Of equals: marked, literal, and newer ones."""
+        docs = np.flatnonzero(self.listed if weak else self.strong)
         scores = self.log_scores[docs]
         if limit and limit < len(docs):
             docs = docs[scores >= np.partition(scores, -limit)[-limit]]
         columns = self.snapshot.columns
         keys = [columns.entry_id[docs], -columns.modified_ns[docs], ~self.exact[docs]]
+        if self._verdicts:
+            marks = np.zeros(self.snapshot.size, np.int64)
+            for age, (doc, relevant) in enumerate(self._verdicts.items()):
+                marks[doc] = age - len(self._verdicts) if relevant else 1
+            keys.append(marks[docs])
         return docs[np.lexsort([*keys, -self.log_scores[docs]])][:limit]
 
-    def rank(self, doc: int) -> int | None:
+    def rank(self, doc: int, weak: bool = True) -> int | None:
         """Counted from 1; None if the document is not listed."""
-        return int(np.flatnonzero(self.order() == doc)[0]) + 1 if self.listed[doc] else None
+        places = np.flatnonzero(self.order(weak=weak) == doc)
+        return int(places[0]) + 1 if len(places) else None
+
+    def judgements_of(self, doc: int) -> list[Judgement]:
+        """For this query, also in another wording or under an earlier name of the file."""
+        return (
+            [it for own, it in self._graded.marks.judgements if own == doc] if self._graded else []
+        )
 
     def best_in(self, path: str, member: str | None = None) -> int | None:
         """A file's best document, or the member named."""
@@ -103,8 +136,7 @@ class Ranking:
         return max(reversed(docs), key=self.log_scores.item, default=None)
 
     def preview(self, hit: Hit) -> Preview:
-        related = {hit.doc: [] if hit.exact else expansion_terms(hit.components)}
-        highlights = find_highlights(self.snapshot, self.plan, self.matches, related)
+        highlights, _ = self._highlights({hit.doc: hit.components})
         return Preview(
             self.snapshot.entry(hit.doc), self.snapshot.text_of(hit.doc), highlights[hit.doc]
         )
@@ -123,17 +155,16 @@ class Ranking:
         components = dict(
             zip(ascending.tolist(), breakdowns.by_document(self.memberships), strict=True)
         )
-        related = {
-            doc: [] if self.exact[doc] else expansion_terms(parts)
-            for doc, parts in components.items()
-        }
-        highlights = find_highlights(snapshot, self.plan, self.matches, related)
+        highlights, chunks = self._highlights(components)
         hits = [
             Hit(
                 *DocumentInfo.fields_of(snapshot.entry(doc)),
                 doc=doc,
                 score=math.exp(self.log_scores[doc]),
                 exact=bool(self.exact[doc]),
+                weak=not self.strong[doc],
+                verdict=self._verdicts.get(doc),
+                close_words=chunks[doc].words if doc in chunks else None,
                 components=components[doc],
                 snippet=make_snippet(snapshot.text_of(doc), highlights[doc]),
             )
@@ -141,3 +172,16 @@ class Ranking:
         ]
         snapshot.release(whole_files=False)
         return hits
+
+    def _highlights(
+        self, scores: dict[int, tuple[ComponentScore, ...]]
+    ) -> tuple[dict[int, Highlights], dict[int, CloseChunk]]:
+        """For ascending documents."""
+        inexact = {doc: parts for doc, parts in scores.items() if not self.exact[doc]}
+        topics = self._graded.topics if self._graded else {}
+        chunks = close_chunks(self.plan, topics, self._finder, inexact)
+        related = {
+            doc: expansion_terms(parts) if doc in inexact and doc not in chunks else []
+            for doc, parts in scores.items()
+        }
+        return find_highlights(self.snapshot, self.plan, self.matches, related, chunks), chunks

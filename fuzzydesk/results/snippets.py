@@ -22,17 +22,12 @@ _HIDDEN = re.compile(f"[{LINE_END_HYPHEN}\u00ad\ufeff\u202a-\u202e\u2066-\u2069]
 def make_snippet(source: DocumentText, highlighted: Highlights) -> Snippet:
     if not source:
         return Snippet()
-    anchor = int(highlighted.first[highlighted.best]) if len(highlighted.first) else 0
-    firsts = source.first_positions
+    anchor, opening, firsts = highlighted.start, highlighted.opening, source.first_positions
     number = bisect_right(firsts, anchor) - 1
-    start = max(firsts[number], anchor - _LEAD)
-    stop = max(
-        start + WORDS, int(highlighted.last[highlighted.best]) + 1 if len(highlighted.last) else 0
-    )
-    text = source.passage(number)
-    if number + 1 < len(source) and firsts[number + 1] < stop:
-        text += source.passage(number + 1)
-    spans = tokens.spans(text, start - firsts[number], stop - firsts[number])
+    start = anchor if opening is None else max(firsts[number], anchor - _LEAD)
+    stop = max(start + WORDS, 0 if opening is None else int(highlighted.last[opening]) + 1)
+    text, offset = source.text_around(start, stop)
+    spans = tokens.spans(text, start - offset, stop - offset)
     if not spans:
         return Snippet()
     anchor_end = spans[min(anchor - start, len(spans) - 1)][1]

@@ -8,8 +8,8 @@ from fuzzydesk.arrays import largest
 from fuzzydesk.query.lexer import TokenType, tokenize
 from fuzzydesk.query.tree import Phrase, Word
 from fuzzydesk.ranking.corpus import Corpus
-from fuzzydesk.ranking.matches import find_matches
-from fuzzydesk.ranking.plan import make_plan
+from fuzzydesk.ranking.matches import Matches, find_matches
+from fuzzydesk.ranking.plan import Plan, Role, make_plan
 from fuzzydesk.ranking.speller import MAX_CORRECTED
 from fuzzydesk.schema import NAME, TAGS, TEXT, Field
 
@@ -19,6 +19,19 @@ def is_known(corpus: Corpus, word: str) -> bool:
     if corpus.speller.files_with(fold(spelling(word))):
         return True
     return len(find_matches(corpus, make_plan(Word(word), corpus.analyser).terms[0]).docs) > 0
+
+
+def missing_words(corpus: Corpus, plan: Plan, matches: list[Matches]) -> list[str]:
+    """The wanted words that no file has, as they were typed. A phrase counts word by word."""
+    found = []
+    for number in plan.wanted:
+        term = plan.terms[number]
+        if term.role in (Role.WORD, Role.REQUIRED) and not len(matches[number].docs):
+            words = term.prose.split() or [term.text.removeprefix("+")]
+            if term.text.removeprefix("+") != words[0]:
+                words = [it for it in words if TOKEN.search(it) and not is_known(corpus, it)]
+            found += words
+    return list(dict.fromkeys(found))
 
 
 def completions(

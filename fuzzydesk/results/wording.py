@@ -40,6 +40,14 @@ def listing(words: Sequence[str], conjunction: str = "and", most: int = 4) -> st
 
 def sentence(hit: Hit) -> str:
     """Why the file came up, or why not."""
+    verdicts = {
+        True: " You marked it as relevant.",
+        False: " You marked it as not relevant, so little of its evidence counts.",
+    }
+    return _reason(hit) + ("" if hit.verdict is None else verdicts[hit.verdict])
+
+
+def _reason(hit: Hit) -> str:
     best = hit.best_component
     if best is None:
         return "The query contradicts itself, so no file can match it."
@@ -65,39 +73,61 @@ def sentence(hit: Hit) -> str:
     so_far = f"{it} {listing(clauses)}. It" if clauses else it
     if not (missing := named(False, False, False)):
         return f"{it} {listing(clauses)}."
-    related = hit.related_through[:3]
     lacks = f"{so_far} lacks {listing(missing)}"
-    if not related or not hit.score:
-        return (
-            f"{lacks}, but that is a piece of its name or folder."
-            if hit.score and _has(hit, "name")
-            else f"{lacks}."
-        )
-    if spelled := _near_spellings(hit):
-        return f"{lacks}, but has {listing(spelled)}, which may be what you meant."
-    noun = "words" if len(related) > 1 else "word"
-    return f"{lacks}, but has the related {noun} {listing(related)}."
+    return f"{lacks}, but {reason}." if hit.score and (reason := _instead(hit)[0]) else f"{lacks}."
 
 
 def link_note(hit: Hit) -> str:
     """How a file that is no literal match came up; empty if by some of the words alone."""
     if hit.exact:
         return ""
-    if spelled := _near_spellings(hit):
-        return f"close in spelling: {', '.join(spelled)}"
+    return "you marked it as relevant" if hit.verdict else _instead(hit)[1]
+
+
+def _instead(hit: Hit) -> tuple[str, str]:
+    """What stands in for the missing terms: as the end of a sentence, and as a short note."""
+    if spelled := hit.standing_in("spelling"):
+        return (
+            f"has {listing(spelled)}, which may be what you meant",
+            f"close in spelling: {', '.join(spelled)}",
+        )
+    if hit.close_words is not None:
+        if not hit.close_words:
+            return "a passage is close in meaning to this query", "close in meaning"
+        return (
+            f"a passage with {listing(hit.close_words)} is close in meaning to this query",
+            f"close in meaning: {', '.join(hit.close_words)}",
+        )
     if _has(hit, "name"):
-        return "a piece of its name or folder"
-    related = hit.related_through[:4]
-    return f"related through {', '.join(related)}" if related else ""
+        return "that is a piece of its name or folder", "a piece of its name or folder"
+    if related := hit.standing_in("related")[:4]:
+        noun = "words" if len(related) > 1 else "word"
+        return (
+            f"has the related {noun} {listing(related[:3])}",
+            f"related through {', '.join(related)}",
+        )
+    if _has(hit, "mark") and hit.verdict is None:
+        return "you marked it for a similar query", "you marked it for a similar query"
+    if shared := hit.standing_in("context")[:4]:
+        return (
+            f"shares {listing(shared[:3])} with the best results of this query",
+            f"shares with the best results: {', '.join(shared)}",
+        )
+    return "", ""
 
 
 def _has(hit: Hit, source: str) -> bool:
     return any(source in term.evidence for it in hit.components for term in it.terms)
 
 
-def _near_spellings(hit: Hit) -> list[str]:
-    terms = (term for it in hit.components for term in it.terms if "spelling" in term.evidence)
-    return list(dict.fromkeys(term.via[0].word for term in terms))
+def guesses(count: int) -> str:
+    return f"{count:,} weaker {'guess' if count == 1 else 'guesses'}"
+
+
+def no_strong_result(missing: Sequence[str], has_guesses: bool) -> tuple[str, str]:
+    """A headline, and which words no file has, if any."""
+    lacking = f"No file has {listing([f'“{word}”' for word in missing], 'or')}." if missing else ""
+    return "Nothing matches well" if has_guesses else "No results", lacking
 
 
 def why_unlisted(hit: Hit) -> str:
@@ -108,13 +138,17 @@ def why_unlisted(hit: Hit) -> str:
     return "Nothing in it speaks for the query."
 
 
-def shown_via(term: TermScore) -> tuple[tuple[Via, ...], float]:
-    """The related words to name, and what all the others give. With the word itself, few do."""
-    if term.present and term.negated:
-        return (), 0
-    named = 3 if term.present else len(term.via)
+def via_lines(term: TermScore) -> list[tuple[str, list[Via], float]]:
+    """Each with its label, the words to name, and on the last one what all other words give."""
+    named = 0 if term.present and term.negated else 3 if term.present else len(term.via)
     unnamed = [term.via_rest, *(via.strength for via in term.via[named:])]
-    return term.via[:named], 1 - math.prod(1 - degree for degree in unnamed)
+    rest = 1 - math.prod(1 - degree for degree in unnamed)
+    groups = {
+        "via": [via for via in term.via[:named] if via.source != "context"],
+        "for this query only, via": [via for via in term.via[:named] if via.source == "context"],
+    }
+    labels = [label for label, words in groups.items() if words]
+    return [(label, groups[label], rest if label == labels[-1] else 0) for label in labels]
 
 
 def cause(term: TermScore, model: Model) -> str:
@@ -164,11 +198,19 @@ def sum_arithmetic(components: Sequence[ComponentScore], score: float, most: int
     return f"1 − {factors}{'…' if len(components) > most else ''} = {number(score)}"
 
 
-LEGEND = (
-    "a ⊕ b is 1 − (1 − a)(1 − b). The words after “via” add up to “related”, from the thesaurus, "
-    "and “context”, from this query’s best files. The floor keeps one missing word from zeroing "
-    "the rest."
-)
+_SOURCES = {
+    "meaning": "“meaning” is how close its best passage is to this query as a whole.",
+    "related": "“related” comes from the thesaurus.",
+    "context": "“context” comes from this query’s best files.",
+    "mark": "“mark” comes from your marking it.",
+    "floor": "The floor keeps one missing word from zeroing the rest.",
+}
+
+
+def legend(hits: Sequence[Hit]) -> str:
+    """For the sources of evidence that these have."""
+    used = (text for name, text in _SOURCES.items() if any(_has(hit, name) for hit in hits))
+    return " ".join(["a ⊕ b is 1 − (1 − a)(1 − b).", *used])
 
 
 def _quoted(term: TermScore) -> str:

@@ -16,7 +16,7 @@ from fuzzydesk.gui.session import Session
 from fuzzydesk.gui.theme import colours
 from fuzzydesk.results.hits import Hit, Model
 from fuzzydesk.results.wording import number
-from fuzzydesk.userdata.corrections import DEFAULT_STRENGTH, Judgement, load_corrections
+from fuzzydesk.userdata.corrections import DEFAULT_STRENGTH
 
 
 class _Browser(QTextBrowser):
@@ -94,21 +94,14 @@ class Breakdown(QFrame):
         self.browser.clear()  # of its pictures too
         self.browser.setHtml(markup.text)
         self.browser.verticalScrollBar().setValue(scrolled)
-        home, subject = self._session.home, (answer.query, hit.path, hit.member, hit.message)
-
-        def verdict() -> bool | None:
-            judgements = (it for it in load_corrections(home) if isinstance(it, Judgement))
-            return next((it.relevant for it in judgements if it.is_about(*subject)), None)
-
+        self._show_verdict(hit.verdict)
         for each in (self.relevant, self.irrelevant):
             each.setEnabled(answer.question.model is Model.DEFAULT)
-        self._session.search_lane.run("verdict", verdict, self._show_verdict)
 
     def show_text(self, title: str, text: str) -> None:
         self._shown = self.browser.hit = None
         self.title.setText(title)
         self.browser.setHtml(f"<p>{html(text)}</p>")
-        self._session.search_lane.cancel("verdict")
         self._show_verdict(None)
         for each in (self.relevant, self.irrelevant):
             each.setEnabled(False)

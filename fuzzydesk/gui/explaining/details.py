@@ -11,7 +11,6 @@ from fuzzydesk.gui.explaining.preview import PreviewPane
 from fuzzydesk.gui.searching.controller import SearchController
 from fuzzydesk.gui.session import Session
 from fuzzydesk.results.hits import Hit
-from fuzzydesk.results.wording import why_unlisted
 
 
 class Details(QSplitter):
@@ -44,9 +43,7 @@ class Details(QSplitter):
                 return None, f"{name} is not indexed. {verdict.not_indexed}"
             if not ranking or not hit:
                 return None, f"{name} is indexed. Type a query, and drop it again to see its score."
-            if verdict.rank:
-                return hit, f"{name} is result {verdict.rank:,} of {ranking.total:,}."
-            return hit, f"{name} is not a result. {why_unlisted(hit)}"
+            return hit, f"{name} {verdict.standing}"
 
         def done(outcome: tuple[Hit | None, str]) -> None:
             hit, remark = outcome

@@ -33,7 +33,7 @@ class Markup:
                 _line(f"<b>Together</b> &nbsp;{wording.sum_arithmetic(components, hit.score)}")
             )
         if any("⊕" in part for part in parts):
-            parts.append(_line(f"<small>{_muted(wording.LEGEND)}</small>"))
+            parts.append(_line(f"<small>{_muted(wording.legend([hit]))}</small>"))
         self.text = "".join(parts) + "</table>"
 
     @staticmethod
@@ -62,14 +62,13 @@ class Markup:
     def _term(self, term: TermScore) -> str:
         cause = _muted(wording.cause(term, self._model))
         lines = [f"{html(term.text)} &nbsp;{cause}"]
-        via, rest = wording.shown_via(term)
-        if via:
+        for label, via, rest in wording.via_lines(term):
             words = [
                 f"{self._link(term, it.word)}&nbsp;{_muted(number(it.strength))}" for it in via
             ]
             if rest:
                 words.append(f"{_muted('others')}&nbsp;{_muted(number(rest))}")
-            lines.append(_muted("via ") + _muted(" ⊕ ").join(words))
+            lines.append(_muted(f"{label} ") + _muted(" ⊕ ").join(words))
         if arithmetic := wording.membership_arithmetic(term):
             lines.append(f"<small>{_muted(arithmetic)}</small>")
         kind = "literal" if term.present != term.negated else "related"

@@ -89,8 +89,8 @@ class PreviewPane(QFrame):
             self.clear(problem.detail if problem else plain)
             return
         self._preview, self.excerpt = preview, None
-        self._highlight = preview.highlighted.best if len(preview.highlighted.first) else None
-        self._load(0 if self._highlight is None else preview.excerpt_of(self._highlight))
+        self._highlight = preview.highlighted.opening
+        self._load(preview.excerpt_at(preview.highlighted.start))
         QTimer.singleShot(_STALE_AFTER, self, self._hide_stale)
 
     def _hide_stale(self) -> None:

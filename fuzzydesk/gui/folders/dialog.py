@@ -3,17 +3,18 @@
 from PySide6.QtWidgets import QDialog, QTabWidget, QWidget
 
 from fuzzydesk.gui.folders.tabs import ExclusionsTab, FoldersTab, OptionsTab, ProblemsTab
+from fuzzydesk.gui.meaning import Meaning
 from fuzzydesk.gui.parts import column
 from fuzzydesk.gui.session import Session
 
 
 class FoldersDialog(QDialog):
-    def __init__(self, parent: QWidget, session: Session) -> None:
+    def __init__(self, parent: QWidget, session: Session, meaning: Meaning) -> None:
         super().__init__(parent)
         self.setWindowTitle("Folders and Options")
         self.resize(760, 460)
         self.folders, self.exclusions = FoldersTab(session), ExclusionsTab(session)
-        self.problems, self.options = ProblemsTab(session), OptionsTab(session)
+        self.problems, self.options = ProblemsTab(session), OptionsTab(session, meaning)
         self.tabs = QTabWidget()
         self.tabs.addTab(self.folders, "&Folders")
         self.tabs.addTab(self.exclusions, "&Exclusions")

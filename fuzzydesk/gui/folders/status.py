@@ -8,7 +8,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar, QToolButton
 
 from fuzzydesk.app.indexing import State, Status
-from fuzzydesk.gui.parts import action_button, framed, label, row, tooltip
+from fuzzydesk.gui.meaning import Meaning
+from fuzzydesk.gui.parts import action_button, flat_button, framed, label, row, tooltip
 from fuzzydesk.gui.session import Session
 from fuzzydesk.system.printable import counted, printable
 
@@ -41,10 +42,11 @@ class TimeLeft:
 class StatusBar(QStatusBar):
     problems_wanted = Signal()
     folders_wanted = Signal()
+    options_wanted = Signal()
 
-    def __init__(self, session: Session, pause: QAction) -> None:
+    def __init__(self, session: Session, meaning: Meaning, pause: QAction) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._session, self._time_left = session, TimeLeft()
+        self._session, self._meaning, self._time_left = session, meaning, TimeLeft()
         self.text = label(look="muted")
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.progress = QProgressBar(textVisible=False)
@@ -52,13 +54,14 @@ class StatusBar(QStatusBar):
         self.progress.setFixedWidth(140)
         self.pause = action_button(pause)
         self.folders, self.problems = QToolButton(), QToolButton()
+        self.no_meaning = flat_button("Not finding by meaning", self.options_wanted.emit)
         self.folders.clicked.connect(self.folders_wanted)
         self.problems.clicked.connect(self.problems_wanted)
         self.setMinimumHeight(self.problems.sizeHint().height() + 6)
         self.addWidget(framed(row(self.text, margins=(10, 0, 0, 0))), 1)
-        for widget in (self.progress, self.pause, self.folders, self.problems):
+        for widget in (self.progress, self.pause, self.no_meaning, self.folders, self.problems):
             self.addPermanentWidget(widget)
-        session.changed.connect(self._show)
+        meaning.changed.connect(self._show)  # which follows the session too
         session.message.connect(self._say)
         self._show()
 
@@ -68,7 +71,7 @@ class StatusBar(QStatusBar):
     def _show(self) -> None:
         overview = self._session.overview
         status, folders = overview.status, overview.settings.folders
-        doing = status.state.label
+        doing, percent = status.state.label, self._meaning.percent
         if status.state is State.READING and status.total:
             doing += f" {status.done:,} of {status.total:,}"
         elif status.total:
@@ -76,6 +79,7 @@ class StatusBar(QStatusBar):
         parts = [
             counted(overview.documents, "document"),
             doing,
+            "" if percent is None else f"Fetching the model ({percent}%)",
             "Not all files read yet" if not overview.complete and status.state in _HELD else "",
             self._time_left.update(status, time.monotonic()),
         ]
@@ -93,5 +97,7 @@ class StatusBar(QStatusBar):
             troubles.append("Not all folders watched")
         self.folders.setText("  ·  ".join(troubles))
         self.folders.setVisible(bool(troubles))
+        self.no_meaning.setToolTip(tooltip(self._meaning.problem))
+        self.no_meaning.setVisible(bool(self._meaning.problem))
         self.problems.setText(f"{overview.problems:,} could not be read")
         self.problems.setVisible(overview.problems > 0)

@@ -18,6 +18,7 @@ from fuzzydesk.app.excluding import Departures, check_exclusion, set_exclusions
 from fuzzydesk.app.indexing import Request, submit
 from fuzzydesk.document import Reason
 from fuzzydesk.gui.folders.autostart import start_at_login, starts_at_login
+from fuzzydesk.gui.meaning import Meaning, MeaningOption
 from fuzzydesk.gui.parts import STRETCH, button, column, label, row, table, tooltip
 from fuzzydesk.gui.results.opening import show_in_folder
 from fuzzydesk.gui.session import Session
@@ -31,9 +32,10 @@ _MARGINS = (14, 12, 14, 14)
 _LISTED_PROBLEMS = 2000
 
 
-def ask_for_folder(parent: QWidget, session: Session) -> None:
+def ask_for_folder(parent: QWidget, session: Session) -> bool:
     if folder := QFileDialog.getExistingDirectory(parent, "Choose a Folder to Search"):
         session.change_settings(lambda settings: settings.add_folder(real_path(folder)))
+    return bool(folder)
 
 
 class FoldersTab(QWidget):
@@ -188,8 +190,9 @@ class ProblemsTab(QWidget):
 
 
 class OptionsTab(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, meaning: Meaning) -> None:
         super().__init__()
+        self.meaning = MeaningOption(meaning)
         settings = session.overview.settings
 
         def store(key: str, value: object) -> None:
@@ -209,6 +212,8 @@ class OptionsTab(QWidget):
         self.rebuild = button("Re&build the Index", partial(session.request, Request.CLEAR))
         self.setLayout(
             column(
+                self.meaning,
+                8,
                 row(label("Most of my files are in"), self.language, STRETCH),
                 label(
                     "Each file gets the word endings of its own language. This one is for files "

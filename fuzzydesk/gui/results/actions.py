@@ -71,8 +71,10 @@ class ResultActions(QObject):
             menu.popup(self._pane.view.viewport().mapToGlobal(place))
 
     def _enable(self, hit: Hit | None) -> None:
-        for each in [*self.for_one, self.export]:
+        for each in self.for_one:
             each.setEnabled(hit is not None)
+        answer = self._controller.answer
+        self.export.setEnabled(bool(hit and answer and answer.listing.strong_rows))
 
     def _after_answer(self) -> None:
         if self._open_when_answered:

@@ -103,9 +103,12 @@ class ResultDelegate(QStyledItemDelegate):
             painter, line.adjusted(line.width() - width, 0, 0, 0), score, self._font, scheme.muted
         )
         bar = QRectF(line.right() - width - _BAR - 6, line.center().y() - 3, _BAR, 6)
-        paint_bar(painter, bar, hit.score, scheme.accent if hit.exact else scheme.related)
+        colour = scheme.accent if hit.exact else scheme.muted if hit.weak else scheme.related
+        paint_bar(painter, bar, hit.score, colour)
         room = line.adjusted(0, 0, bar.left() - line.right() - _PADDING, 0)
-        _draw(painter, room, hit.heading, self._title_font, scheme.text)
+        _draw(
+            painter, room, hit.heading, self._title_font, scheme.muted if hit.weak else scheme.text
+        )
 
     def _paint_facts(self, painter: QPainter, line: QRectF, hit: Hit, copies: int) -> None:
         overview = self._session.overview
@@ -125,14 +128,17 @@ class ResultDelegate(QStyledItemDelegate):
     def _paint_snippet(self, painter: QPainter, line: QRectF, hit: Hit) -> None:
         scheme, note = colours(), ""
         if not hit.exact:
-            note = link_note(hit) or "has some of the words"
+            note = ("a guess  ·  " if hit.weak else "") + (
+                link_note(hit) or "has some of the words"
+            )
         elif hit.is_folder:
             note = "Folder"
         elif hit.problem:
             note = hit.problem.detail
         if note:
             place = line.translated(0, (self._line if hit.snippet.text else 0))
-            _draw(painter, place, note, self._font, scheme.muted if hit.exact else scheme.related)
+            colour = scheme.muted if hit.exact or hit.weak else scheme.related
+            _draw(painter, place, note, self._font, colour)
         text = f"{page_label(hit.name, hit.snippet.page)}  " if hit.snippet.page else ""
         muted = QTextCharFormat()
         muted.setForeground(QColor(scheme.muted))

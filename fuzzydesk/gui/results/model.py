@@ -63,7 +63,7 @@ class ResultsModel(QAbstractListModel):
             return None
         if role == Role.ToolTipRole:
             return tooltip(hit.place)
-        match = "exact" if hit.exact else "related"
+        match = "exact" if hit.exact else "a guess" if hit.weak else "related"
         return printable(f"{hit.name}, score {number(hit.score)}, {match}. {hit.snippet.text}")
 
     def mimeTypes(self) -> list[str]:

@@ -2,18 +2,26 @@
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QHeaderView, QStackedLayout, QTableView
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFrame,
+    QHeaderView,
+    QSizePolicy,
+    QStackedLayout,
+    QTableView,
+)
 
 from fuzzydesk.app.answering import Answer
 from fuzzydesk.app.indexing import State
-from fuzzydesk.gui.parts import STRETCH, button, column, framed, heading, label, row
+from fuzzydesk.gui.parts import STRETCH, button, column, flat_button, framed, heading, label, row
 from fuzzydesk.gui.results.delegate import ResultDelegate
 from fuzzydesk.gui.results.model import ResultsModel
 from fuzzydesk.gui.searching.controller import SearchController
 from fuzzydesk.gui.session import Session
 from fuzzydesk.results.hits import Hit
-from fuzzydesk.results.listing import Sort
-from fuzzydesk.system.printable import counted
+from fuzzydesk.results.listing import GUESSES, Sort
+from fuzzydesk.results.wording import guesses, no_strong_result
+from fuzzydesk.system.printable import counted, printable
 
 
 class ResultsView(QTableView):
@@ -83,9 +91,16 @@ class ResultsPane(QFrame):
         self._pages = QStackedLayout()
         self._pages.addWidget(self.view)
         self._pages.addWidget(framed(nothing))
-        self.setLayout(
-            column(row(self.count, STRETCH, self.sort, margins=(14, 6, 8, 4)), self._pages, gap=0)
-        )
+        self.verdict, self.lacking = heading(), label(look="muted", wrap=True)
+        self._top = framed(row(self.count, STRETCH, self.sort, margins=(14, 6, 8, 4)))
+        self._no_match = framed(column(self.verdict, self.lacking, margins=(14, 10, 14, 8), gap=3))
+        self.fold = flat_button("", controller.fold)
+        self.fold.setProperty("look", "fold")
+        self.fold.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        layout = column(self._top, self._no_match, self._pages, self.fold, gap=0)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+        self._show_counts(None)
         self.view.selectionModel().currentChanged.connect(self._announce)
         self.model.dataChanged.connect(self._announce)
         controller.answered.connect(self._show_answer)
@@ -100,7 +115,7 @@ class ResultsPane(QFrame):
         scrolled, old = scrollbar.value(), self.model.answer
         self.model.set_answer(answer)
         rows = self.model.rowCount()
-        self.count.setText(counted(rows, "result") if rows else "")
+        self._show_counts(answer)
         self._pages.setCurrentIndex(0 if rows else 1)
         if answer and rows:
             self.view.updateGeometries()
@@ -117,6 +132,21 @@ class ResultsPane(QFrame):
             self._advise(answer)
         self._announce()
 
+    def _show_counts(self, answer: Answer | None) -> None:
+        listing = answer.listing if answer else None
+        strong, rows = (listing.strong_rows, len(listing.docs)) if listing else (0, 0)
+        self.count.setText(counted(strong, "result") if strong else "")
+        self._top.setVisible(bool(strong) or not rows)
+        self._no_match.setVisible(rows > 0 and not strong)
+        folded = listing.guesses - (rows - strong) if listing else 0
+        unfolded = bool(answer and answer.question.view.weak and rows > (strong or GUESSES))
+        self.fold.setText("Hide the weaker guesses" if unfolded else f"Show {guesses(folded)}")
+        self.fold.setVisible(unfolded or folded > 0)
+        if answer:
+            headline, lacking = no_strong_result(answer.missing, has_guesses=True)
+            self.verdict.setText(headline)
+            self.lacking.setText(printable(f"{lacking} These are the closest guesses.".strip()))
+
     def _advise(self, answer: Answer) -> None:
         overview, narrowed = self._session.overview, bool(answer.listing.ranking.total)
         self.widen.setVisible(narrowed)
@@ -131,7 +161,8 @@ class ResultsPane(QFrame):
                 "Check the spelling, take out a filter, or type a word's beginning and a *."
                 "\n\nIf you know the file, drop it on this window to learn why it is missing."
             )
-        self.advice.setText(advice)
+        lacking = no_strong_result(answer.missing, has_guesses=False)[1]
+        self.advice.setText(f"{printable(lacking)} {advice}".strip())
 
     def _announce(self, *_: QModelIndex) -> None:
         row_number, answer = self.view.currentIndex().row(), self.model.answer

@@ -28,7 +28,7 @@ class SearchController(QObject):
         return self._session.search_lane.is_pending("search")
 
     def set_text(self, text: str) -> None:
-        self.text = text
+        self.text, self.view = text, replace(self.view, weak=False)
         if text.strip():
             self._ask(keep=None)
             return
@@ -50,6 +50,11 @@ class SearchController(QObject):
         if self.view.chosen.get(facet) != value:
             chosen[facet] = value
         self.view = replace(self.view, chosen=chosen)
+        self._ask(self.selected)
+
+    def fold(self) -> None:
+        """Shows the weak results, or hides them again."""
+        self.view = replace(self.view, weak=not self.view.weak)
         self._ask(self.selected)
 
     def widen(self) -> None:

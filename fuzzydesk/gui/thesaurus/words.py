@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QTreeWidgetItem, QWidget
 
-from fuzzydesk.app.searcher import RelatedWord
+from fuzzydesk.app.searcher import Origin, RelatedWord
 from fuzzydesk.gui.parts import button, column, icon_button, label, row, table
 from fuzzydesk.gui.results.opening import open_result
 from fuzzydesk.gui.session import Session
@@ -81,9 +81,8 @@ class WordsTab(QWidget):
         self.list.clear()
         self._related = related
         for found in related:
-            origin = "you" if found.taught else "your files"
             item = QTreeWidgetItem(
-                self.list, [printable(found.word), number(found.strength), origin]
+                self.list, [printable(found.word), number(found.strength), found.origin.label]
             )
             if found is related[0] or (before and found.word == before.word):
                 self.list.setCurrentItem(item)
@@ -103,15 +102,16 @@ class WordsTab(QWidget):
             work = partial(session.searcher.support, word, choice.word, _FILES)
             session.search_lane.run("support", work, partial(self._show_support, word, choice.word))
         elif word:
-            self.note.setText("No word goes with this one in two or more files. You can link one.")
+            self.note.setText("No word of your files goes with this one. You can link one.")
         else:
             self.note.setText("fuzzydesk learns from your files which words go together.")
 
     def _show_support(self, word: str, other: str, found: tuple[int, list[DocumentInfo]]) -> None:
         count, self._files = found
-        self.note.setText(
-            printable(f"“{word}” and “{other}” are together in {counted(count, 'file')}")
-        )
+        together = f"together in {counted(count, 'file')}" if count else "in no file together"
+        is_general = self._choice and self._choice.origin is Origin.GENERAL
+        alike = "alike in meaning, and " if is_general else ""
+        self.note.setText(printable(f"“{word}” and “{other}” are {alike}{together}"))
         roots = self._session.overview.settings.folders
         for entry in self._files:
             place = with_member(short_path(entry.path, roots), entry.member)

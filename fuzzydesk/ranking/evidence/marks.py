@@ -29,6 +29,7 @@ class Marks:
     ) -> None:
         self._plan, self._matches = plan, matches
         self.verdicts: dict[int, bool] = {}  # by document, for this very query; the latest first
+        self.judgements: list[tuple[int, Judgement]] = []  # those behind the verdicts
         likeness: dict[int, float] = {}
         own = gist(plan)
         for age, mark in enumerate(reversed(overrides.marks)):
@@ -40,6 +41,7 @@ class Marks:
             if (is_same or alike) and (doc := _marked(corpus.snapshot, mark.judgement)) is not None:
                 if is_same:
                     self.verdicts.setdefault(doc, mark.judgement.relevant)
+                    self.judgements.append((doc, mark.judgement))
                 likeness[doc] = max(likeness.get(doc, 0), parameters.similar_mark * alike)
         likeness |= {doc: float(relevant) for doc, relevant in self.verdicts.items()}
         self.degrees = Sparse.highest(

@@ -1,0 +1,139 @@
+"""Which results are strong, and which are only guesses. `docs/ranking.md` has the rules.
+
+A score cannot tell: the best of many poor matches is still the best.
+"""
+
+import numpy as np
+
+from fuzzydesk.arrays import Bools, Floats, Ints, largest, locate
+from fuzzydesk.ranking.corpus import Corpus
+from fuzzydesk.ranking.graded import Graded
+from fuzzydesk.ranking.matches import Matches, satisfying
+from fuzzydesk.ranking.near_words import NearWordFinder
+from fuzzydesk.ranking.parameters import Parameters
+from fuzzydesk.ranking.plan import Component, Plan, Role
+from fuzzydesk.ranking.scorer import Scores
+from fuzzydesk.ranking.selection import Selection
+from fuzzydesk.ranking.topics import Topic
+
+_JUDGED = 50  # documents: for each topic the nearest, and of all others the best
+_JUDGED_COMPONENTS = 64
+_FEW_WORDS = 2  # so few have no majority, and each must be met
+
+
+class Strength:
+    def __init__(
+        self,
+        corpus: Corpus,
+        plan: Plan,
+        matches: list[Matches],
+        model: Graded,
+        finder: NearWordFinder,
+        parameters: Parameters,
+    ) -> None:
+        self._snapshot, self._plan, self._matches = corpus.snapshot, plan, matches
+        self._model, self._finder, self._parameters = model, finder, parameters
+        self._having = [self._with_stand_ins(number) for number in range(len(plan.terms))]
+
+    def strong(self, scores: Scores, inexact: Bools) -> Bools:
+        """Among the listed documents that are no literal matches."""
+        model, it = self._model, self._parameters
+        strong = self._as_good_as_literal()
+        strong[model.marks.degrees.docs[model.marks.degrees.values >= it.strong_mark]] = True
+        open_docs = inexact & ~strong
+        for topic in model.topics.values():
+            strong[self._by_meaning(topic, open_docs)] = True
+        if len(self._plan.components) <= _JUDGED_COMPONENTS:
+            least = it.strong_grade_share * scores.grades[self._snapshot.files].max()
+            good = np.flatnonzero(open_docs & (scores.grades >= least))
+            docs = np.sort(good[largest(scores.grades[good], _JUDGED)])
+            for component in self._plan.components if len(docs) else ():
+                strong[self._by_words(component, docs, scores.grades[docs])] = True
+        strong[model.marks.rejected] = False
+        return strong & inexact
+
+    def _with_stand_ins(self, number: int) -> Ints:
+        """The documents with the term, or with what is nearly as good, ascending."""
+        found, model = self._matches[number], self._model
+        # A short piece of a name is what was meant only if it is no word of any file.
+        pieces = found.docs if len(found.docs) else found.possible.docs
+        others = [
+            model.spellings.docs(number, 0),
+            model.linked.docs(number, self._parameters.strong_link),
+        ]
+        if self._plan.terms[number].role is not Role.WORD:
+            return found.docs
+        return np.unique(np.concatenate([pieces, *others])) if any(map(len, others)) else pieces
+
+    def _as_good_as_literal(self) -> Bools:
+        """The query is true if stand-ins count, and stop words beside other words do not."""
+        count, components = len(self._plan.terms), []
+        for component in self._plan.components:
+            slots = (it.slot for it in self._model.weigh(component)[0])
+            # Under NOT only the term itself counts, which gets a number of its own here.
+            components.append(
+                tuple(
+                    factor._replace(term=factor.term + count * factor.negated)
+                    for factor, slot in zip(component, slots, strict=True)
+                    if not slot.incidental
+                )
+            )
+        return satisfying(
+            components, [*self._having, *(it.docs for it in self._matches)], self._snapshot.files
+        )
+
+    def _by_meaning(self, topic: Topic, open_docs: Bools) -> Ints:
+        """Close to the query, not far behind the closest, and with a word near each one it lacks."""
+        nearest, it = topic.nearest, self._parameters
+        cosines = nearest.cosines - it.length_penalty * np.log(
+            np.maximum(self._snapshot.lengths[nearest.docs] / it.short_length, 1)
+        )
+        best = nearest.cosines.max(initial=0)
+        usable = open_docs[nearest.docs] & (
+            nearest.cosines >= best - it.strong_gap * (best - it.strong_gap_from)
+        )
+        usable &= cosines >= it.strong_cosine - it.support_weight * it.full_support
+        weighted = [own for own in self._model.weigh(topic.component)[0] if own.major]
+        if len(weighted) <= 2 * _FEW_WORDS:  # nothing stands in for a rare name or a code
+            for term in {own.slot.term for own in weighted} - topic.known.keys():
+                usable &= locate(self._having[term], nearest.docs)[1]
+        places = largest(cosines * usable, _JUDGED)
+        docs, cosines = nearest.docs[places], cosines[places]
+        supports = np.full(len(docs), it.full_support)
+        doubtful = np.flatnonzero(cosines < it.strong_cosine)
+        for place, words in zip(
+            doubtful, self._finder.of(topic, docs[doubtful].tolist()), strict=True
+        ):
+            by_term = [
+                1 if locate(self._having[term], docs[[place]])[1][0] else own.max(initial=0)
+                for term, own in words.to_terms.items()
+            ] or [words.to_topic.max(initial=0)]
+            supports[place] = min(by_term) if len(by_term) <= _FEW_WORDS else np.mean(by_term)
+        return docs[
+            cosines + it.support_weight * np.minimum(supports, it.full_support) >= it.strong_cosine
+        ]
+
+    def _by_words(self, component: Component, docs: Ints, grades: Floats) -> Ints:
+        """With most of a long query's weight, or with very close relations for all that it lacks."""
+        it, selection = self._parameters, Selection.of(docs)
+        weighted = self._model.weigh(component)[0]
+        major = [own for own in weighted if own.major]
+        passes, is_met, met_weight = (
+            np.ones(len(docs), bool),
+            np.ones(len(docs), bool),
+            np.zeros(len(docs)),
+        )
+        for slot, weight, is_major in weighted:
+            has = locate(
+                self._matches[slot.term].docs if slot.negated else self._having[slot.term], docs
+            )[1]
+            if is_major and self._plan.terms[slot.term].role is not Role.REQUIRED:
+                if len(major) <= 2 * _FEW_WORDS and not has.all():
+                    is_met &= has | (self._model.related(slot, selection) >= it.strong_relation)
+            elif not slot.incidental:
+                passes &= has != slot.negated
+            met_weight += weight * has * is_major
+        total = sum(own.weight for own in major)
+        needed = min(it.strong_share * total, it.strong_weight * total**0.5)
+        has_most = (len(major) > _FEW_WORDS) & (met_weight >= needed) & (grades >= it.strong_grade)
+        return docs[passes & (has_most | is_met & (0 < len(major) <= 2 * _FEW_WORDS))]
