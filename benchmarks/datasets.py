@@ -10,7 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import platformdirs
 import regex
+
+from fuzzydesk.meaning import fetching, model
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "collections"
 EXCERPT = 2500
@@ -77,12 +80,19 @@ class Household:
         return target
 
     def queries(self) -> dict[str, list[tuple[str, dict[str, int]]]]:
-        """By kind, each with the grades of its relevant files, by path."""
+        """By kind, each with the grades of its relevant files, by path. `nothing` has none."""
         found: dict[str, list[tuple[str, dict[str, int]]]] = {}
         for record in _records(self.folder / "queries.jsonl"):
-            if record["relevant"]:
-                found.setdefault(record["kind"], []).append((record["text"], record["relevant"]))
+            found.setdefault(record["kind"], []).append((record["text"], record["relevant"]))
         return found
+
+
+def model_folder() -> Path:
+    """The embedding model, fetched once for all tests and benchmarks."""
+    folder = platformdirs.user_cache_path("fuzzydesk-development") / model.NAME
+    if not fetching.has_model(folder):
+        fetching.download(folder)
+    return folder
 
 
 def write_excerpts(source: Collection, target: Path, count: int) -> Path:

@@ -9,6 +9,8 @@ import sys
 from pathlib import Path
 from typing import Any, Protocol
 
+from benchmarks.datasets import model_folder
+
 RECOLL_PYTHON = "/usr/bin/python3"  # Debian's python3-recoll is not for a virtual environment
 
 
@@ -22,9 +24,10 @@ class Engine(Protocol):
 
 
 class Fuzzydesk:
-    def __init__(self, home: Path, model: str = "default") -> None:
-        self.home, self._model = home, model
-        self.name = "fuzzydesk" if model == "default" else f"fuzzydesk, {model}"
+    def __init__(self, home: Path, model: str = "default", meaning: bool = False) -> None:
+        self.home, self._model, self._meaning = home, model, meaning
+        variant = model if model != "default" else "with meaning" if meaning else ""
+        self.name = f"fuzzydesk, {variant}" if variant else "fuzzydesk"
         self.environment = {**os.environ, "FUZZYDESK_HOME": str(home)}
 
     @staticmethod
@@ -34,21 +37,29 @@ class Fuzzydesk:
     def index_command(self, folder: Path) -> list[str]:
         return self.command("index", folder)
 
+    def turn_meaning_on(self) -> None:
+        _run(self.command("meaning", "on", "--model", model_folder()), environment=self.environment)
+
     def index(self, folder: Path) -> None:
+        if self._meaning:
+            self.turn_meaning_on()
         _run(self.index_command(folder), environment=self.environment)
 
     def rank(self, queries: list[str], limit: int) -> list[list[str]]:
         rankings: list[list[str]] = [[]]
-        for line in self._batch(queries, limit, "--paths"):
+        for line in self._batch(queries, limit, "--paths", "--weak"):
             rankings[-1].append(line) if line else rankings.append([])
         return rankings[:-1]
 
     def milliseconds(self, queries: list[str]) -> list[float]:
         """For the best 20 of each, with snippets and breakdowns."""
-        return [json.loads(line)["elapsed_ms"] for line in self._batch(queries, 20, "--json")]
+        return [answer["elapsed_ms"] for answer in self.answers(queries, 20)]
 
-    def _batch(self, queries: list[str], limit: int, output: str) -> list[str]:
-        command = self.command("search", "-", output, "--limit", limit, "--model", self._model)
+    def answers(self, queries: list[str], limit: int) -> list[dict[str, Any]]:
+        return list(map(json.loads, self._batch(queries, limit, "--json")))
+
+    def _batch(self, queries: list[str], limit: int, *options: str) -> list[str]:
+        command = self.command("search", "-", *options, "--limit", limit, "--model", self._model)
         return _run(command, "\n".join(queries) + "\n", self.environment).splitlines()
 
 

@@ -1,4 +1,4 @@
-"""Writes icons, licences, the man page and shell completions. It runs in the build environment."""
+"""Writes icons, licences, the model, the man page and completions, in the build environment."""
 
 import re
 import sys
@@ -13,10 +13,13 @@ from PySide6.QtSvg import QSvgRenderer
 
 from fuzzydesk import __version__
 from fuzzydesk.cli.arguments import build_parser
+from fuzzydesk.meaning import fetching, model
 from fuzzydesk.system.resources import resource
 
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 _PATHS = ("folders", "folder", "file")
+# The model's runtime asks for these, and never loads them.
+_NOT_SHIPPED = ("huggingface-hub", "protobuf", "flatbuffers")
 
 
 def write_icons(target: Path) -> None:
@@ -36,7 +39,8 @@ def _dependencies(name: str, found: dict[str, metadata.Distribution]) -> None:
     if distribution.name not in found:
         found[distribution.name] = distribution
         for required in map(Requirement, distribution.requires or ()):
-            if not required.marker or required.marker.evaluate({"extra": ""}):
+            applies = not required.marker or required.marker.evaluate({"extra": ""})
+            if applies and required.name not in _NOT_SHIPPED:
                 _dependencies(required.name, found)
 
 
@@ -47,6 +51,9 @@ def write_licences(target: Path) -> None:
     texts = {
         "Qt and PySide6": [Path(__file__).with_name("qt-notice.txt")],
         "Python": list(filter(Path.exists, python)),
+        model.NAME: [
+            Path(__file__).with_name(it) for it in ("model-notice.txt", f"{model.LICENCE}.txt")
+        ],
     }
     texts["Qt and PySide6"] += sorted(Path(__file__).with_name("licences").iterdir())
     for distribution in [*found.values(), metadata.distribution("pyinstaller")]:
@@ -55,7 +62,8 @@ def write_licences(target: Path) -> None:
             "\n"
         )[0]
         files = (it for it in distribution.files or () if _LICENCE_FILE.search(str(it)))
-        paths = (Path(str(it.locate())) for it in files if ".dist-info" in str(it))
+        own = (it for it in files if ".dist-info" in str(it) or it.parent.name == "onnxruntime")
+        paths = (Path(str(it.locate())) for it in own)
         texts[f"{distribution.name} {distribution.version}  {named}"] = list(paths)
     with (target / "THIRD-PARTY-LICENSES.txt").open("w", encoding="utf-8") as notices:
         for title, paths_of_one in texts.items():
@@ -88,5 +96,6 @@ def write_manuals(target: Path) -> None:
 if __name__ == "__main__":
     write_icons(Path(sys.argv[1]))
     write_licences(Path(sys.argv[1]))
+    fetching.download(Path(sys.argv[1], "model"))
     if sys.platform == "linux":
         write_manuals(Path(sys.argv[1]))

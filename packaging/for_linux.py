@@ -13,7 +13,7 @@ from string import Template
 from freezing import DIST, EXTRAS, FROZEN, HERE, PROJECT, VERSION, WORK, fresh, output, run
 
 APP_ID = "app.fuzzydesk.fuzzydesk"
-MAX_DEB_SIZE = 90_000_000
+MAX_DEB_SIZE = 130_000_000
 _DATA = HERE / "linux"
 
 

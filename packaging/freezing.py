@@ -7,7 +7,7 @@ import sys
 import venv
 from pathlib import Path
 
-from trial import try_out
+from trial import try_meaning, try_out
 
 HERE = Path(__file__).resolve().parent
 PROJECT = HERE.parent
@@ -53,7 +53,9 @@ def freeze() -> None:
     if sys.platform == "linux":
         _tidy_interpreter()
     mac_app = FROZEN.with_suffix(".app") / "Contents/MacOS"
-    try_out((mac_app if sys.platform == "darwin" else FROZEN) / "fuzzydesk")
+    program = (mac_app if sys.platform == "darwin" else FROZEN) / "fuzzydesk"
+    try_out(program)
+    try_meaning(program)
 
 
 def _tidy_interpreter() -> None:

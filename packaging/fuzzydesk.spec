@@ -17,6 +17,7 @@ UNUSED_MODULES = ["PIL", "setuptools", "tkinter", "readline", "sqlite3", "zstand
 ]
 UNUSED_FILES = re.compile(
     r"scipy\.libs/|/translations/|opengl32sw"
+    r"|/capi/(lib)?onnxruntime\.(so|dll|[\d.]*dylib)"  # its Python module has all of it again
     r"|Qt6?(Qml|Quick|Pdf|VirtualKeyboard|EglF|Test)"
     r"|/plugins/(egldeviceintegrations|generic|networkinformation|tls|xcbglintegrations)/"
     r"|/plugins/wayland-graphics-integration"
@@ -33,6 +34,7 @@ analysis = Analysis(
         *collect_data_files("spellchecker"),
         *collect_data_files("stop_words"),
         (str(EXTRAS / "THIRD-PARTY-LICENSES.txt"), "."),
+        (str(EXTRAS / "model"), "fuzzydesk/resources/model"),
     ],
     excludes=UNUSED_MODULES,
 )

@@ -14,9 +14,23 @@ def try_out(program: Path) -> None:
         _try_window(program, Path(scratch))
 
 
+def try_meaning(program: Path) -> None:
+    """For a program that has the model with it."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        found = _on_the_sample(program, Path(scratch), "search", "car insurance")
+    if "close in meaning" not in found or "scan0017" not in found.partition("\n")[0]:
+        raise SystemExit(f"{program} does not find by meaning:\n{found}")
+
+
+def _on_the_sample(program: Path, folder: Path, *words: str) -> str:
+    environment = {**os.environ, "FUZZYDESK_HOME": str(folder / "unused")}  # not the builder's own
+    command = [str(program), "--sample", *words]
+    return subprocess.check_output(command, cwd=folder, env=environment, encoding="utf-8")
+
+
 def _try_commands(program: Path, folder: Path) -> None:
     found, typo, status = (
-        subprocess.check_output([str(program), "--sample", *words], cwd=folder, encoding="utf-8")
+        _on_the_sample(program, folder, *words)
         for words in (["search", '"big data" AND hadoop'], ["search", "morgage"], ["status"])
     )
     if "related through" not in found or "mortgage" not in typo or "Could not be read" in status:

@@ -1,11 +1,16 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from benchmarks.datasets import model_folder
+from fuzzydesk.meaning.encoder import Encoder
+from fuzzydesk.meaning.model import ModelError
 from tests.desk import Desk
+from tests.hub import Hub
 
 settings.register_profile(
     "seeded",
@@ -16,6 +21,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+_HUB = os.environ.get("HF_ENDPOINT", "")
+os.environ["HF_ENDPOINT"] = Path(__file__).with_name("no-hub").as_uri()  # only `model` may fetch
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 _QT_LOADS = not subprocess.run(
     [sys.executable, "-c", "import PySide6.QtWidgets"], capture_output=True, check=False
@@ -33,3 +40,25 @@ def pytest_terminal_summary(terminalreporter):
 def desk(tmp_path):
     with Desk(tmp_path) as desk:
         yield desk
+
+
+@pytest.fixture(scope="session")
+def model():
+    """The folder of the real model, which is fetched once."""
+    try:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("HF_ENDPOINT", _HUB)
+            folder = model_folder()
+        Encoder(folder)
+    except ModelError as error:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
+    return folder
+
+
+@pytest.fixture
+def hub(model, desk, monkeypatch):
+    with Hub(model) as hub:
+        for name, value in {"HF_ENDPOINT": hub.address, "no_proxy": "*"}.items():
+            monkeypatch.setenv(name, value)
+            desk.environment[name] = value
+        yield hub

@@ -12,6 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from fuzzydesk.app.meaning import get_model
 from fuzzydesk.app.searcher import Searcher
 from fuzzydesk.document import Document, Section
 from fuzzydesk.index.entry import Stamp, make_entry
@@ -110,12 +111,16 @@ class Desk:
         edit_settings(self.home, change)
         return self
 
+    def with_meaning(self, model):
+        get_model(self.home, model)
+        return self.settle(meaning=True)
+
     def index(self, files=()):
         self.write(dict(files)).settle()
         if program := os.environ.get("FUZZYDESK_PROGRAM"):  # to test a frozen one
             subprocess.run([program, "index"], env=self.environment, check=True)
         else:
-            carry_out(self.home, [Request.SCAN], "a test", lambda _: None)
+            carry_out(self.home, [Request.SCAN, Request.EMBED], "a test", lambda _: None)
         return self
 
     def writer(self, language="english"):
@@ -165,6 +170,9 @@ class Desk:
     def hits(self, query, **options):
         ranking = self.searcher.search(query, **options)
         return {self.label(hit.path, hit.member): hit for hit in ranking.hits(ranking.order())}
+
+    def strong(self, query):
+        return [name for name, hit in self.hits(query).items() if not hit.weak]
 
     def found(self, query):
         """The literal matches."""

@@ -105,7 +105,11 @@ def _search(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--explain", action="store_true", help="show how each score came about")
     parser.add_argument("--exact", action="store_true", help="list literal matches only")
-    parser.add_argument("--weak", action="store_true", help="list weak results too, as --json does")
+    strength = parser.add_mutually_exclusive_group()
+    strength.add_argument("--weak", action="store_true", help="list the weaker guesses too")
+    strength.add_argument(
+        "--strong", action="store_true", help="list no guesses, not even with --paths or --json"
+    )
     _model(parser)
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="print one line of JSON a query")

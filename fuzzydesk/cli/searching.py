@@ -14,6 +14,7 @@ from fuzzydesk.cli.terminal import FAILURE, NOTHING_FOUND, SUCCESS, CommandError
 from fuzzydesk.query.lexer import unknown_prefix
 from fuzzydesk.query.tree import QueryError
 from fuzzydesk.results.hits import Model
+from fuzzydesk.results.listing import GUESSES
 from fuzzydesk.system.printable import without_controls
 from fuzzydesk.userdata.home import Home
 
@@ -37,27 +38,33 @@ def _answer(searcher: Searcher, query: str, arguments: Namespace, offline: list[
         ranking = searcher.search(query, Model(arguments.model), arguments.exact)
     except QueryError as error:
         return report_mistake(query, error, arguments.json)
-    weak = arguments.weak or arguments.json
+    # Scripts get all that is listed, as they can neither unfold nor be told.
+    weak = (
+        arguments.weak or arguments.json or arguments.paths or arguments.null
+    ) and not arguments.strong
+    is_found = ranking.strong_count or (
+        weak and ranking.total and (arguments.weak or ranking.has_any_word)
+    )
     limit = (DEFAULT_LIMIT if arguments.limit is None else arguments.limit) or None
     if arguments.paths or arguments.null:
-        _print_paths(
-            ranking.paths(arguments.limit or None, weak), arguments.null, arguments.query == "-"
-        )
+        paths = ranking.paths(arguments.limit or None, weak) if is_found else []
+        _print_paths(paths, arguments.null, arguments.query == "-")
     else:
         suggestion, hint = searcher.suggestion(query, ranking), unknown_prefix(query)
         if arguments.json:
-            hits = ranking.best(limit)
+            hits = ranking.best(limit, weak)
             elapsed_ms = (time.perf_counter() - started) * 1000
             answer = json_output.answer(query, ranking, hits, elapsed_ms, offline)
             advice = {"suggestion": suggestion, "hint": hint}
             terminal.print_json(answer | {key: text for key, text in advice.items() if text})
         else:
-            text_output.print_results(ranking, limit, weak, arguments.explain, offline)
+            guesses = 0 if arguments.strong else GUESSES
+            text_output.print_results(ranking, limit, weak, guesses, arguments.explain, offline)
             if suggestion:
                 terminal.note(f"Did you mean: {suggestion}")
             if hint:
                 terminal.note(hint)
-    return SUCCESS if (ranking.total if weak else ranking.strong_count) else NOTHING_FOUND
+    return SUCCESS if is_found else NOTHING_FOUND
 
 
 def _print_paths(paths: list[str], null: bool, in_batch: bool) -> None:

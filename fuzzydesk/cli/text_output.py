@@ -11,7 +11,6 @@ from fuzzydesk.cli.terminal import Style, styled
 from fuzzydesk.query.tree import QueryError
 from fuzzydesk.results import wording
 from fuzzydesk.results.hits import Hit, Model, Snippet, TermScore
-from fuzzydesk.results.listing import GUESSES
 from fuzzydesk.results.ranking import Ranking
 from fuzzydesk.results.wording import number
 from fuzzydesk.system.paths import is_within
@@ -23,17 +22,17 @@ _AROUND_MISTAKE = 40
 
 
 def print_results(
-    ranking: Ranking, limit: int | None, weak: bool, explain: bool, offline: list[str]
+    ranking: Ranking, limit: int | None, weak: bool, guesses: int, explain: bool, offline: list[str]
 ) -> None:
-    """Without `weak`, guesses are shown only if there is nothing else."""
-    only_guesses = not ranking.strong_count
+    """Without `weak`, so many `guesses` are shown if there is nothing else."""
+    only_guesses, weak_too = not ranking.strong_count, weak
     if only_guesses and ranking.snapshot.count:
         headline, lacking = wording.no_strong_result(ranking.missing, ranking.total > 0)
-        offer = "The closest guesses:" if ranking.total else ""
+        offer = "The closest guesses:" if ranking.total and guesses else ""
         terminal.note(" ".join(filter(None, (f"{headline}.", lacking, offer))))
     if only_guesses and not weak:
-        limit = min(limit or GUESSES, GUESSES)
-    hits = ranking.best(limit, weak or only_guesses)
+        limit, weak_too = min(limit or guesses, guesses), guesses > 0
+    hits = ranking.best(limit, weak_too)
     for hit in hits:
         _print_hit(hit, any(is_within(hit.path, folder) for folder in offline))
         if explain:

@@ -90,7 +90,9 @@ class Offer(QWidget):
         self._meaning = meaning
         self.choice = QCheckBox(_CHOICE)
         self.choice.setChecked(True)
-        note = f"This downloads a language model once: {DOWNLOAD}. Nothing about you or your files is sent."
+        note = (
+            f"This downloads a language model once: {DOWNLOAD}. Your files stay on this computer."
+        )
         self.setLayout(
             column(self.choice, row(label(note, "muted", wrap=True), margins=_INDENT), gap=2)
         )

@@ -50,10 +50,9 @@ class Nearest:
 
     docs: Ints
     cosines: Floats
+    chunk_cosines: Floats  # without the share of the opening
     first: Ints  # as in `Chunk`
     sizes: Ints
-    vectors: Floats
-    horizon: float  # about what the best of all other documents has
 
 
 class ChunkVectors:
@@ -98,23 +97,22 @@ class ChunkVectors:
         """By key."""
         return self._keyed(np.flatnonzero(wanted[self._docs])[:limit])
 
-    def nearest(self, vector: Floats, allowed: Bools, candidates: int, penalty: float) -> Nearest:
-        """A chunk past the opening loses `penalty · ln(chunks)`: one of many is close by chance."""
-        usable = allowed[self._docs]
-        rows = self._signs.candidates(vector, usable, candidates)
-        own, docs, first = (
-            vectors.unpack(self._take("vector", rows)),
-            self._docs[rows],
-            self._take("first", rows),
-        )
-        cosines = (own @ vector).astype(float)
-        is_all = len(rows) == np.count_nonzero(usable)
-        horizon = -1.0 if is_all else float(np.median(cosines))
+    def nearest(
+        self, vector: Floats, allowed: Bools, candidates: int, penalty: float, opening_share: float
+    ) -> Nearest:
+        """A document's cosine is that of its best chunk, mixed with that of its opening.
+
+        Any other chunk loses `penalty · ln(chunks)`, as one of many may be close by chance.
+        """
+        found = self._signs.candidates(vector, allowed[self._docs], candidates)
+        rows = np.union1d(found, self._docs.searchsorted(self._docs[found]))  # with their openings
+        docs, first = self._docs[rows], self._take("first", rows)
+        cosines = vectors.cosines(self._take("vector", rows), vector)
         cosines -= penalty * np.log(self.counts[docs].astype(float)) * (first > 0)
-        order = np.argsort(-cosines, kind="stable")
-        best = order[np.unique(docs[order], return_index=True)[1]]
-        sizes = self._take("size", rows[best])
-        return Nearest(docs[best], cosines[best], first[best], sizes, own[best], horizon)
+        distinct, openings = np.unique(docs, return_index=True)
+        best = np.lexsort([-cosines, docs])[openings]
+        mixed = opening_share * cosines[openings] + (1 - opening_share) * cosines[best]
+        return Nearest(distinct, mixed, cosines[best], first[best], self._take("size", rows[best]))
 
     @cached_property
     def _docs(self) -> Ints:

@@ -25,6 +25,8 @@ _REACH = 500_000  # characters of a document that chunks are taken from
 _BREAK = re.compile(r"([.!?]?\r?\n\r?\n)|([.!?]\s)|(\n)")  # the best kind first
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _RULE = re.compile(r"([^\w\s]|_)(?: ?\1){2,}")  # as under a heading: each sign would be a token
+# Addresses and long numbers are found literally, and would only blur the vector.
+_NO_PROSE = re.compile(r"(?<!\S)\S*?(?:@|://|\d[\d ,./-]{3,}\d)\S*")
 _FEWEST_WORDS = 2
 # What scanners, cameras and mail programs call their files.
 _EMPTY_NAMES = frozenset(
@@ -126,7 +128,7 @@ def _is_readable(text: str) -> bool:
 
 
 def _cleaned(text: str) -> str:
-    return " ".join(_RULE.sub(" ", text.replace(LINE_END_HYPHEN, "")).split())
+    return " ".join(_RULE.sub(" ", _NO_PROSE.sub(" ", text.replace(LINE_END_HYPHEN, ""))).split())
 
 
 def _hash(text: str) -> int:

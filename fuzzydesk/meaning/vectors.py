@@ -34,6 +34,11 @@ def unpack(packed: Packed) -> Floats:
     return unit(_numbers(packed))
 
 
+def cosines(packed: Packed, vector: Floats) -> Floats:
+    numbers = _numbers(packed).astype(np.float32)
+    return (numbers @ vector / np.sqrt(np.einsum("ij,ij->i", numbers, numbers))).astype(float)
+
+
 def columns(packed: Packed) -> Arrays:
     """For the rows of a sidecar's table."""
     signs = np.packbits(_numbers(packed) > 0, axis=1)

@@ -43,7 +43,7 @@ class WordVectors:
     def nearest(self, vector: Floats) -> tuple[Ints, Floats]:
         """Some stems, in no order, among which are the nearest; and their cosines."""
         rows = self._signs.candidates(vector, self._live, _CANDIDATES)
-        return self._by_row[rows], vectors.unpack(self._vectors[rows]) @ vector
+        return self._by_row[rows], vectors.cosines(self._vectors[rows], vector)
 
     @cached_property
     def _vectors(self) -> Packed:

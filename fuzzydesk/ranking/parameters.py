@@ -11,6 +11,7 @@ from dataclasses import dataclass
 class Parameters:
     # Degrees of evidence
     floor: float = 0.15  # so that one missing word of several does not zero a component
+    mention: float = 0.45  # the least for having the word, shared among a component's terms
     opening_prominence: float = 0.6
     extension_prominence: float = 0.1
     folder_prominence: float = 0.5  # this and the next: for a part of its name, and for all
@@ -23,7 +24,7 @@ class Parameters:
     spelling_weight: float = 0.9  # of the likeliest word for a mistyped one
     other_spelling_weight: float = 0.6
     link_weight: float = 0.7
-    expansion_ceiling: float = 0.45  # other words never give as much as the word itself
+    expansion_ceiling: float = 0.45  # linked words never give more than a mention
 
     taught_weight: float = 0.9  # times the strength, for a word that the user has linked
     similar_mark: float = 0.8  # for a file that was marked for a query as good as the same
@@ -32,16 +33,16 @@ class Parameters:
 
     # Meaning
     candidates: int = 600  # chunks
-    chunk_penalty: float = 0.02
-    least_cosine: float = 0.1  # closeness rises from 0 here…
-    cosine_range: float = 0.5  # …to 1 so much higher
-    meaning_weight: float = 0.6
+    chunk_penalty: float = 0.055  # times ln(chunks), for one past the opening
+    opening_share: float = 0.4  # of a document's cosine; the rest is its best chunk's
+    least_cosine: float = 0.15  # closeness rises from 0 here…
+    full_cosine: float = 0.9  # …to 1 here, or rather…
+    best_cosine_share: float = 0.3  # …so much of the way down from here to the best cosine
+    meaning_weight: float = 0.7
+    mention_with_meaning: float = 0.2  # in place of `mention`
     unvouched_word: float = 0.6  # this and the next: the share that is left at a closeness of 0
     unvouched_expansion: float = 0.25
-    full_w: float = 1
-    full_e: float = 1
-    x: int = 1
-    known_share: float = 0.5
+    vouched_words: float = 2  # more words than these vouch for each other, and lose less
     general_words: int = 4  # a query with more words takes no general links
 
     # A term's weight

@@ -83,7 +83,7 @@ class Strength:
         )
 
     def _by_meaning(self, topic: Topic, open_docs: Bools) -> Ints:
-        """Close to the query, not far behind the closest, and with a word near each one it lacks."""
+        """Close to the query, not far behind the closest, and with words near those it lacks."""
         nearest, it = topic.nearest, self._parameters
         cosines = nearest.cosines - it.length_penalty * np.log(
             np.maximum(self._snapshot.lengths[nearest.docs] / it.short_length, 1)
@@ -114,7 +114,7 @@ class Strength:
         ]
 
     def _by_words(self, component: Component, docs: Ints, grades: Floats) -> Ints:
-        """With most of a long query's weight, or with very close relations for all that it lacks."""
+        """With most of a long query's weight, or with close relations for all that it lacks."""
         it, selection = self._parameters, Selection.of(docs)
         weighted = self._model.weigh(component)[0]
         major = [own for own in weighted if own.major]

@@ -60,15 +60,21 @@ def _topic(
     words = {n: folded_words(prose[n]) for n in terms if plan.terms[n].role is not Role.STOP_WORD}
     known = {n: own for n, own in words.items() if all(map(space.encoder.knows, own))}
     spelled = sum(any(map(str.isalpha, own)) for own in words.values())
-    if not known or len(known) < parameters.known_share * spelled:  # names, or another language
+    if not known or 2 * len(known) < spelled:  # names, or another language
         return None
     text = " ".join(map(prose.__getitem__, terms))
     vector = space.encoder.query(text)
     conditions = tuple(it for it in component if it.negated or plan.terms[it.term].role in _LITERAL)
     allowed = satisfying([conditions], [it.docs for it in matches], corpus.snapshot.files)
-    nearest = space.chunks.nearest(vector, allowed, parameters.candidates, parameters.chunk_penalty)
-    # Documents past the horizon get 0, so the scale starts there.
-    least = max(parameters.least_cosine, nearest.horizon)
-    closeness = np.clip((nearest.cosines - least) / parameters.cosine_range, 0, 1)
+    nearest = space.chunks.nearest(
+        vector, allowed, parameters.candidates, parameters.chunk_penalty, parameters.opening_share
+    )
+    closeness = _closeness(nearest.cosines, parameters)
     known = {n: own for n, own in known.items() if plan.terms[n].role is Role.WORD}
     return Topic(component, text, vector, known, nearest, Sparse(nearest.docs, closeness))
+
+
+def _closeness(cosines: Floats, it: Parameters) -> Floats:
+    """A short query has low cosines with everything, so the scale bends toward the best."""
+    full = it.full_cosine - it.best_cosine_share * (it.full_cosine - cosines.max(initial=0))
+    return np.clip((cosines - it.least_cosine) / (full - it.least_cosine), 0, 1)

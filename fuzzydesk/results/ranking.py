@@ -15,7 +15,7 @@ from fuzzydesk.ranking.matches import find_matches, satisfying
 from fuzzydesk.ranking.near_words import NearWordFinder
 from fuzzydesk.ranking.overrides import Overrides
 from fuzzydesk.ranking.parameters import Parameters
-from fuzzydesk.ranking.plan import Plan
+from fuzzydesk.ranking.plan import Plan, Role
 from fuzzydesk.ranking.scorer import MembershipModel, score
 from fuzzydesk.ranking.selection import Selection
 from fuzzydesk.ranking.strength import Strength
@@ -77,6 +77,12 @@ class Ranking:
     @property
     def strong_count(self) -> int:
         return int(np.count_nonzero(self.strong))
+
+    @property
+    def has_any_word(self) -> bool:
+        """Whether some file has one of the wanted words."""
+        words = (n for n in self.plan.wanted if self.plan.terms[n].role is not Role.FILTER)
+        return any(len(self.matches[number].docs) for number in words)
 
     @cached_property
     def missing(self) -> list[str]:

@@ -10,7 +10,7 @@ _LINKS = 8
 _LEAST_COSINE = 0.5
 _GREATEST_STRENGTH = 0.6  # at a cosine of 1; it falls to 0 at `_UNRELATED`
 _UNRELATED = 0.4
-_PLAUSIBLE = 0.12  # the cosine that a counted link needs…
+_PLAUSIBLE = 0.2  # the cosine that a counted link needs…
 _EVIDENT = 0.25  # …unless it is so strong
 
 

@@ -16,15 +16,12 @@ from fuzzydesk.ranking.selection import Selection
 class Meaning:
     def __init__(self, plan: Plan, matches: list[Matches], parameters: Parameters) -> None:
         self._plan, self._matches, self._weight = plan, matches, parameters.meaning_weight
-        self._p = parameters
 
     def evidence(self, slot: Slot, selection: Selection) -> Evidence | None:
         if not slot.topic or self._plan.terms[slot.term].role is not Role.WORD:
             return None
         places, closeness = selection.restrict(slot.topic.closeness)
-        if (
-            slot.term not in slot.topic.known and self._p.x
-        ):  # nothing stands in for a rare name or a code
+        if slot.term not in slot.topic.known:  # nothing stands in for a rare name or a code
             present = np.isin(places, selection.places_of(self._matches[slot.term].docs))
             places, closeness = places[present], closeness[present]
         return Evidence("meaning", self._weight * closeness, places)
@@ -33,19 +30,23 @@ class Meaning:
 class Vouched:
     """Another source, of which a document that is not about the topic keeps only a share."""
 
-    def __init__(self, source: EvidenceSource, corpus: Corpus, share: float, full: float) -> None:
-        """From a closeness of `full`, it keeps all. So does one that the model has not read."""
-        self._source, self._corpus, self._share, self._full = source, corpus, share, full
+    def __init__(
+        self, source: EvidenceSource, corpus: Corpus, share: float, parameters: Parameters
+    ) -> None:
+        self._source, self._corpus, self._share = source, corpus, share
+        self._words = parameters.vouched_words
 
     def evidence(self, slot: Slot, selection: Selection) -> Evidence | None:
         found = self._source.evidence(slot, selection)
         if not found or not slot.topic or slot.term not in slot.topic.known:
             return found
-        key = (slot.topic, self._share, self._full)
+        key = (slot.topic, self._share)
         if key not in selection.memo:
+            loss = (1 - self._share) * min(1, self._words / slot.major_terms)
+            # Meaning has no say about a document that the model has not read.
             is_read = selection.take(self._corpus.chunk_vectors.counts) > 0
-            factors = np.where(is_read, selection.dtype(self._share), selection.dtype(1))
+            factors = 1 - selection.dtype(loss) * is_read
             places, closeness = selection.restrict(slot.topic.closeness)
-            factors[places] += (1 - self._share) * np.minimum(closeness / self._full, 1)
+            factors[places] += loss * closeness
             selection.memo[key] = factors
         return found.scaled(selection.memo[key])

@@ -40,8 +40,9 @@ class Word:
                     self._matches[slot.term].docs.searchsorted(selection.docs[places])
                 ]
             strengths = strengths * self._factors.astype(selection.dtype)[distances]
-        # For one word, any mention then outranks all that other words can give.
-        least = self._parameters.expansion_ceiling / slot.major_terms
+        it = self._parameters
+        has_meaning = slot.topic and slot.term in slot.topic.known
+        least = (it.mention_with_meaning if has_meaning else it.mention) / slot.major_terms
         return Evidence("word", least + (1 - least) * strengths, places)
 
     def _strength(self, found: Matches) -> Sparse:
