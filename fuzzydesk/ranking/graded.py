@@ -75,7 +75,9 @@ class Graded:
         # Add a new source of evidence to this list.
         self._sources: list[EvidenceSource] = [
             Floor(plan, matches, parameters),
-            Vouched(word, corpus, parameters.unvouched_word, parameters),
+            Vouched(
+                word, parameters.unvouched_word, corpus, parameters, lambda n: matches[n].named()
+            ),
             Piece(plan, matches, parameters),
             self.spellings,
             self.linked,
@@ -89,7 +91,7 @@ class Graded:
             n: self._overrides.of(terms[n].pattern).context(own) for n, own in feedback.items()
         }
         expansion = Expansion(self._postings, it, self._related, context)
-        self._expansion = Vouched(expansion, self._corpus, it.unvouched_expansion, it)
+        self._expansion = Vouched(expansion, it.unvouched_expansion, self._corpus, it)
 
     def _links(self, matches: list[Matches]) -> dict[tuple[int, bool], Links]:
         """By term, and whether it is negated: general knowledge rules nothing out."""

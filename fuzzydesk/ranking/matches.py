@@ -35,6 +35,11 @@ class Matches:
         self.term_freqs = Sparse(self.in_text.docs, self.in_text.counts.astype(float))
         self.in_opening = self.in_text.docs[np.flatnonzero(self.in_text.opens)]
 
+    def named(self) -> Ints:
+        """The documents with the term in their name, title or folder, where it is no accident."""
+        docs = [self.in_folder.docs, *(spans.docs for spans in self.in_fields.values())]
+        return np.unique(np.concatenate(docs))
+
 
 def find_matches(corpus: Corpus, term: Term, text_only: bool = False) -> Matches:
     snapshot, pattern = corpus.snapshot, term.pattern

@@ -33,15 +33,14 @@ class Parameters:
 
     # Meaning
     candidates: int = 600  # chunks
-    chunk_penalty: float = 0.055  # times ln(chunks), for one past the opening
-    opening_share: float = 0.4  # of a document's cosine; the rest is its best chunk's
-    least_cosine: float = 0.15  # closeness rises from 0 here…
-    full_cosine: float = 0.9  # …to 1 here, or rather…
-    best_cosine_share: float = 0.3  # …so much of the way down from here to the best cosine
-    meaning_weight: float = 0.7
-    mention_with_meaning: float = 0.2  # in place of `mention`
-    unvouched_word: float = 0.6  # this and the next: the share that is left at a closeness of 0
-    unvouched_expansion: float = 0.25
+    chunk_penalty: float = 0.045  # times ln(chunks), for one past the opening
+    opening_share: float = 0.45  # of a document's cosine; the rest is its best chunk's
+    least_cosine: float = 0.1  # closeness rises from 0 here
+    cosine_headroom: float = 0.2  # so that the best of poor matches is not close
+    meaning_weight: float = 0.6
+    mention_with_meaning: float = 0.05  # in place of `mention`
+    unvouched_word: float = 0.4  # this and the next: the share that is left at a closeness of 0
+    unvouched_expansion: float = 0.2
     vouched_words: float = 2  # more words than these vouch for each other, and lose less
     general_words: int = 4  # a query with more words takes no general links
 

@@ -75,6 +75,5 @@ def _topic(
 
 
 def _closeness(cosines: Floats, it: Parameters) -> Floats:
-    """A short query has low cosines with everything, so the scale bends toward the best."""
-    full = it.full_cosine - it.best_cosine_share * (it.full_cosine - cosines.max(initial=0))
-    return np.clip((cosines - it.least_cosine) / (full - it.least_cosine), 0, 1)
+    """Relative to the best, as a short query has low cosines with everything."""
+    return np.maximum(cosines - it.least_cosine, 0) / (cosines.max(initial=0) + it.cosine_headroom)

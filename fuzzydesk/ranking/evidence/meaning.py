@@ -3,8 +3,12 @@
 It is evidence itself, and it vouches for other evidence, which may be a passing mention.
 """
 
+from collections.abc import Callable
+from functools import cache
+
 import numpy as np
 
+from fuzzydesk.arrays import NO_INTS, Ints
 from fuzzydesk.ranking.corpus import Corpus
 from fuzzydesk.ranking.evidence import Evidence, EvidenceSource, Slot
 from fuzzydesk.ranking.matches import Matches
@@ -31,22 +35,31 @@ class Vouched:
     """Another source, of which a document that is not about the topic keeps only a share."""
 
     def __init__(
-        self, source: EvidenceSource, corpus: Corpus, share: float, parameters: Parameters
+        self,
+        source: EvidenceSource,
+        share: float,
+        corpus: Corpus,
+        parameters: Parameters,
+        exempt: Callable[[int], Ints] = lambda _: NO_INTS,
     ) -> None:
-        self._source, self._corpus, self._share = source, corpus, share
-        self._words = parameters.vouched_words
+        """`exempt` gives the ascending documents that keep all for a term."""
+        self._source, self._share, self._exempt = source, share, cache(exempt)
+        self._corpus, self._parameters = corpus, parameters
 
     def evidence(self, slot: Slot, selection: Selection) -> Evidence | None:
-        found = self._source.evidence(slot, selection)
+        found, it = self._source.evidence(slot, selection), self._parameters
         if not found or not slot.topic or slot.term not in slot.topic.known:
             return found
         key = (slot.topic, self._share)
         if key not in selection.memo:
-            loss = (1 - self._share) * min(1, self._words / slot.major_terms)
+            loss = (1 - self._share) * min(1, it.vouched_words / slot.major_terms)
             # Meaning has no say about a document that the model has not read.
             is_read = selection.take(self._corpus.chunk_vectors.counts) > 0
-            factors = 1 - selection.dtype(loss) * is_read
+            selection.memo[key] = factors = 1 - selection.dtype(loss) * is_read
             places, closeness = selection.restrict(slot.topic.closeness)
             factors[places] += loss * closeness
-            selection.memo[key] = factors
-        return found.scaled(selection.memo[key])
+        factors = selection.memo[key]
+        if len(exempt := self._exempt(slot.term)):
+            factors = factors.copy()
+            factors[selection.places_of(exempt)] = 1
+        return found.scaled(factors)
