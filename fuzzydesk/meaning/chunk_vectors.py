@@ -50,7 +50,7 @@ class Nearest:
 
     docs: Ints
     cosines: Floats
-    chunk_cosines: Floats  # without the share of the opening
+    opening_cosines: Floats
     first: Ints  # as in `Chunk`
     sizes: Ints
 
@@ -97,13 +97,8 @@ class ChunkVectors:
         """By key."""
         return self._keyed(np.flatnonzero(wanted[self._docs])[:limit])
 
-    def nearest(
-        self, vector: Floats, allowed: Bools, candidates: int, penalty: float, opening_share: float
-    ) -> Nearest:
-        """A document's cosine is that of its best chunk, mixed with that of its opening.
-
-        Any other chunk loses `penalty · ln(chunks)`, as one of many may be close by chance.
-        """
+    def nearest(self, vector: Floats, allowed: Bools, candidates: int, penalty: float) -> Nearest:
+        """A chunk past the opening loses `penalty · ln(chunks)`: one of many is close by chance."""
         found = self._signs.candidates(vector, allowed[self._docs], candidates)
         rows = np.union1d(found, self._docs.searchsorted(self._docs[found]))  # with their openings
         docs, first = self._docs[rows], self._take("first", rows)
@@ -111,8 +106,9 @@ class ChunkVectors:
         cosines -= penalty * np.log(self.counts[docs].astype(float)) * (first > 0)
         distinct, openings = np.unique(docs, return_index=True)
         best = np.lexsort([-cosines, docs])[openings]
-        mixed = opening_share * cosines[openings] + (1 - opening_share) * cosines[best]
-        return Nearest(distinct, mixed, cosines[best], first[best], self._take("size", rows[best]))
+        return Nearest(
+            distinct, cosines[best], cosines[openings], first[best], self._take("size", rows[best])
+        )
 
     @cached_property
     def _docs(self) -> Ints:

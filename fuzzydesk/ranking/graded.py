@@ -76,7 +76,12 @@ class Graded:
         self._sources: list[EvidenceSource] = [
             Floor(plan, matches, parameters),
             Vouched(
-                word, parameters.unvouched_word, corpus, parameters, lambda n: matches[n].named()
+                word,
+                parameters.unvouched_word,
+                corpus,
+                plan,
+                parameters,
+                lambda n: matches[n].named(),
             ),
             Piece(plan, matches, parameters),
             self.spellings,
@@ -90,8 +95,7 @@ class Graded:
         context = {
             n: self._overrides.of(terms[n].pattern).context(own) for n, own in feedback.items()
         }
-        expansion = Expansion(self._postings, it, self._related, context)
-        self._expansion = Vouched(expansion, it.unvouched_expansion, self._corpus, it)
+        self._expansion = self._vouched(Expansion(self._postings, it, self._related, context))
 
     def _links(self, matches: list[Matches]) -> dict[tuple[int, bool], Links]:
         """By term, and whether it is negated: general knowledge rules nothing out."""
@@ -151,11 +155,14 @@ class Graded:
         return log(1 - total if slot.negated else total), evidence
 
     def related(self, slot: Slot, selection: Selection) -> Floats:
-        """What the thesaurus alone gives, without this query's context."""
-        found = Expansion(self._postings, self._parameters, self._related, {}).evidence(
-            slot, selection
-        )
+        """What the thesaurus alone gives. Context makes any two files on one subject look alike."""
+        alone = Expansion(self._postings, self._parameters, self._related, {})
+        found = self._vouched(alone).evidence(slot, selection)
         return _algebraic_sum([found] if found else [], selection)
+
+    def _vouched(self, expansion: Expansion) -> Vouched:
+        it = self._parameters
+        return Vouched(expansion, it.unvouched_expansion, self._corpus, self._plan, it)
 
     def listed(self, scores: Scores) -> Bools:
         """Floors keep a score above 0 without any evidence, so the grade decides."""

@@ -34,7 +34,8 @@ class Parameters:
     # Meaning
     candidates: int = 600  # chunks
     chunk_penalty: float = 0.045  # times ln(chunks), for one past the opening
-    opening_share: float = 0.45  # of a document's cosine; the rest is its best chunk's
+    opening_share: float = 0.45  # of a document's cosine, beside its best chunk's…
+    opening_loss: float = 0.1  # …which loses at most so much by it
     least_cosine: float = 0.1  # closeness rises from 0 here
     cosine_headroom: float = 0.2  # so that the best of poor matches is not close
     meaning_weight: float = 0.6
@@ -57,21 +58,24 @@ class Parameters:
     feedback_total: float = 6.0  # the sum of the terms' strengths
     feedback_cap: float = 0.9  # on each strength
 
-    # Strong results
+    # Strong results: by what the user has taught
     strong_link: float = 0.4  # the least weight of a linked word that counts as the term
     strong_mark: float = 0.4
-    strong_cosine: float = 0.48  # with what its words add, and less what its length takes
-    support_weight: float = 0.4
-    full_support: float = 0.4
-    length_penalty: float = 0.025
+    # by meaning
+    strong_cosine: float = 0.405  # with what its words add, and less what its length takes
+    support_weight: float = 0.2
+    full_support: float = 0.6
+    length_penalty: float = 0.1  # times ln(length / short_length)…
+    length_loss: float = 0.05  # …up to this
     short_length: float = 55  # words
     strong_gap: float = 0.3  # how far below the best cosine, as a share of its height above…
-    strong_gap_from: float = 0.23  # …this
-    strong_grade_share: float = 0.5
-    strong_grade: float = 0.2
-    strong_share: float = 0.6
-    strong_weight: float = 1.0
-    strong_relation: float = 0.2
+    strong_gap_from: float = 0.2  # …this
+    # by words
+    strong_grade_share: float = 0.3  # of the best grade
+    strong_share: float = 0.7  # of the terms' weight, or if that is less…
+    strong_weight: float = 0.9  # …so much times its square root
+    strong_relation: float = 0.1
+    plausible_cosine: float = 0.33
 
     # The cut-off, as a share of the best grade
     cutoff_min: float = 0.1

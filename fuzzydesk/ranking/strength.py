@@ -5,7 +5,7 @@ A score cannot tell: the best of many poor matches is still the best.
 
 import numpy as np
 
-from fuzzydesk.arrays import Bools, Floats, Ints, largest, locate
+from fuzzydesk.arrays import NO_INTS, Bools, Ints, Sparse, largest, locate
 from fuzzydesk.ranking.corpus import Corpus
 from fuzzydesk.ranking.graded import Graded
 from fuzzydesk.ranking.matches import Matches, satisfying
@@ -15,9 +15,11 @@ from fuzzydesk.ranking.plan import Component, Plan, Role
 from fuzzydesk.ranking.scorer import Scores
 from fuzzydesk.ranking.selection import Selection
 from fuzzydesk.ranking.topics import Topic
+from fuzzydesk.thesaurus.correlation import support_of
 
 _JUDGED = 50  # documents: for each topic the nearest, and of all others the best
 _JUDGED_COMPONENTS = 64
+_SHORT = 4  # words; a longer query is prose, of which a good match may lack any word
 _FEW_WORDS = 2  # so few have no majority, and each must be met
 
 
@@ -33,6 +35,7 @@ class Strength:
     ) -> None:
         self._snapshot, self._plan, self._matches = corpus.snapshot, plan, matches
         self._model, self._finder, self._parameters = model, finder, parameters
+        self._chunk_counts = corpus.chunk_vectors.counts if model.topics else NO_INTS
         self._having = [self._with_stand_ins(number) for number in range(len(plan.terms))]
 
     def strong(self, scores: Scores, inexact: Bools) -> Bools:
@@ -48,7 +51,7 @@ class Strength:
             good = np.flatnonzero(open_docs & (scores.grades >= least))
             docs = np.sort(good[largest(scores.grades[good], _JUDGED)])
             for component in self._plan.components if len(docs) else ():
-                strong[self._by_words(component, docs, scores.grades[docs])] = True
+                strong[self._by_words(component, docs)] = True
         strong[model.marks.rejected] = False
         return strong & inexact
 
@@ -85,16 +88,15 @@ class Strength:
     def _by_meaning(self, topic: Topic, open_docs: Bools) -> Ints:
         """Close to the query, not far behind the closest, and with words near those it lacks."""
         nearest, it = topic.nearest, self._parameters
-        cosines = nearest.cosines - it.length_penalty * np.log(
-            np.maximum(self._snapshot.lengths[nearest.docs] / it.short_length, 1)
-        )
-        best = nearest.cosines.max(initial=0)
+        lengths = np.maximum(self._snapshot.lengths[nearest.docs] / it.short_length, 1)
+        cosines = nearest.cosines - np.minimum(it.length_penalty * np.log(lengths), it.length_loss)
+        best = cosines.max(initial=0)
         usable = open_docs[nearest.docs] & (
-            nearest.cosines >= best - it.strong_gap * (best - it.strong_gap_from)
+            cosines >= best - it.strong_gap * (best - it.strong_gap_from)
         )
         usable &= cosines >= it.strong_cosine - it.support_weight * it.full_support
         weighted = [own for own in self._model.weigh(topic.component)[0] if own.major]
-        if len(weighted) <= 2 * _FEW_WORDS:  # nothing stands in for a rare name or a code
+        if len(weighted) <= _SHORT:  # nothing stands in for a rare name or a code
             for term in {own.slot.term for own in weighted} - topic.known.keys():
                 usable &= locate(self._having[term], nearest.docs)[1]
         places = largest(cosines * usable, _JUDGED)
@@ -113,27 +115,28 @@ class Strength:
             cosines + it.support_weight * np.minimum(supports, it.full_support) >= it.strong_cosine
         ]
 
-    def _by_words(self, component: Component, docs: Ints, grades: Floats) -> Ints:
+    def _by_words(self, component: Component, docs: Ints) -> Ints:
         """With most of a long query's weight, or with close relations for all that it lacks."""
         it, selection = self._parameters, Selection.of(docs)
         weighted = self._model.weigh(component)[0]
-        major = [own for own in weighted if own.major]
-        passes, is_met, met_weight = (
+        weights = [own.weight for own in weighted if own.major]
+        passes, is_related = (
             np.ones(len(docs), bool),
-            np.ones(len(docs), bool),
-            np.zeros(len(docs)),
+            np.full(len(docs), 0 < len(weights) <= _SHORT),
         )
+        met = np.zeros(len(docs))
         for slot, weight, is_major in weighted:
-            has = locate(
-                self._matches[slot.term].docs if slot.negated else self._having[slot.term], docs
-            )[1]
-            if is_major and self._plan.terms[slot.term].role is not Role.REQUIRED:
-                if len(major) <= 2 * _FEW_WORDS and not has.all():
-                    is_met &= has | (self._model.related(slot, selection) >= it.strong_relation)
-            elif not slot.incidental:
-                passes &= has != slot.negated
-            met_weight += weight * has * is_major
-        total = sum(own.weight for own in major)
-        needed = min(it.strong_share * total, it.strong_weight * total**0.5)
-        has_most = (len(major) > _FEW_WORDS) & (met_weight >= needed) & (grades >= it.strong_grade)
-        return docs[passes & (has_most | is_met & (0 < len(major) <= 2 * _FEW_WORDS))]
+            found = self._matches[slot.term]
+            has = locate(found.docs if slot.negated else self._having[slot.term], docs)[1]
+            if not is_major or self._plan.terms[slot.term].role is Role.REQUIRED:
+                passes &= (has != slot.negated) | slot.incidental
+            elif (is_related & ~has).any():
+                is_related &= has | (self._model.related(slot, selection) >= it.strong_relation)
+            if is_major:  # a long document has most words somewhere
+                counts = np.maximum(found.term_freqs.at(docs), has)
+                met += weight * support_of(counts, self._snapshot.lengths[docs])
+        if topic := self._model.topics.get(component):
+            cosines = Sparse(topic.nearest.docs, topic.nearest.cosines).at(docs)
+            passes &= (cosines >= it.plausible_cosine) | (self._chunk_counts[docs] == 0)
+        needed = min(it.strong_share * sum(weights), it.strong_weight * sum(weights) ** 0.5)
+        return docs[passes & (is_related | (len(weights) > _FEW_WORDS) & (met >= needed))]

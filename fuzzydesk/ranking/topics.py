@@ -66,14 +66,15 @@ def _topic(
     vector = space.encoder.query(text)
     conditions = tuple(it for it in component if it.negated or plan.terms[it.term].role in _LITERAL)
     allowed = satisfying([conditions], [it.docs for it in matches], corpus.snapshot.files)
-    nearest = space.chunks.nearest(
-        vector, allowed, parameters.candidates, parameters.chunk_penalty, parameters.opening_share
-    )
-    closeness = _closeness(nearest.cosines, parameters)
+    nearest = space.chunks.nearest(vector, allowed, parameters.candidates, parameters.chunk_penalty)
+    closeness = _closeness(nearest, parameters)
     known = {n: own for n, own in known.items() if plan.terms[n].role is Role.WORD}
     return Topic(component, text, vector, known, nearest, Sparse(nearest.docs, closeness))
 
 
-def _closeness(cosines: Floats, it: Parameters) -> Floats:
+def _closeness(nearest: Nearest, it: Parameters) -> Floats:
     """Relative to the best, as a short query has low cosines with everything."""
+    # What a document is about shows in its opening too.
+    behind = nearest.cosines - nearest.opening_cosines
+    cosines = nearest.cosines - np.minimum(it.opening_share * behind, it.opening_loss)
     return np.maximum(cosines - it.least_cosine, 0) / (cosines.max(initial=0) + it.cosine_headroom)

@@ -14,7 +14,9 @@ from fuzzydesk.index.snapshot import Snapshot
 
 LINKS_PER_WORD = 30
 MIN_DOC_FREQ = 2
-MIN_STRENGTH = 0.02  # weaker links are mostly chance
+# Weaker links are mostly chance, or a letterhead. Among few documents, so are stronger ones.
+_MIN_STRENGTH = 0.03
+_BY_CHANCE = 0.5  # over the square of the support
 _WINDOW = 500  # words, or a few pages
 _SAMPLE = 200  # documents
 
@@ -72,9 +74,11 @@ def support_of(term_freqs: Ints | Floats, lengths: Ints) -> Floats:
 
 
 def strength(dot: Floats, support: Floats, own: Moments, other: Moments, doc_count: int) -> Floats:
+    """0 for a link that is too weak."""
     dot = np.minimum(dot, np.sqrt(own.squares * other.squares))  # a sample can overshoot
     above_chance = dot - own.total * other.total / doc_count
-    return above_chance / (own.squares + other.squares - dot) * (support - 1) / (support + 1)
+    value = above_chance / (own.squares + other.squares - dot) * (support - 1) / (support + 1)
+    return value * (value > _MIN_STRENGTH + _BY_CHANCE / np.square(support))
 
 
 def links_of(
@@ -102,5 +106,5 @@ def links_of(
     own = Moments(tfs.sum(keepdims=True), np.square(tfs).sum(keepdims=True))
     strengths = strength(dot, support[supported], own, moments(stems), doc_count)
     strengths = strengths.astype(np.float32)
-    best = largest(strengths * (strengths > MIN_STRENGTH), LINKS_PER_WORD)
+    best = largest(strengths, LINKS_PER_WORD)
     return Links(stems[best], strengths[best])

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from fuzzydesk.arrays import Floats, Ints, largest_in_groups, offsets_of
-from fuzzydesk.thesaurus.correlation import LINKS_PER_WORD, MIN_STRENGTH, Moments, strength
+from fuzzydesk.thesaurus.correlation import LINKS_PER_WORD, Moments, strength
 
 _BLOCK = 15_000  # postings; times the size of a term vector, this bounds a block's memory
 _THREADS = 2
@@ -52,7 +52,7 @@ def correlation_matrix(
         own, other = moments.take(rows), moments.take(columns)
         values = strength(dots.data[kept], supports.data[kept], own, other, doc_count)
         values = values.astype(np.float32)
-        kept = np.flatnonzero((values > MIN_STRENGTH) & (rows != columns))
+        kept = np.flatnonzero((values > 0) & (rows != columns))
         rows, columns, values = rows[kept] - span[0], columns[kept], values[kept]
         best = largest_in_groups(rows, values, columns, LINKS_PER_WORD)
         return np.bincount(rows[best], minlength=len(sizes)), columns[best], values[best]

@@ -144,7 +144,8 @@ class Folder:
                 chance = sum(ours) * sum(theirs) / self.n
                 squares = sum(u * u for u in (*ours, *theirs))
                 strength = (dot - chance) / (squares - dot) * (n - 1) / (n + 1)
-                if n > 1 and strength > 0 and self.exceeds("weakest link", strength, 0.02):
+                least = 0.03 + 0.5 / n**2
+                if n > 1 and strength > 0 and self.exceeds("weakest link", strength, least):
                     links[other] = strength
             self._links[word] = self.strongest("links", links, 30)
         return self._links[word]

@@ -39,12 +39,13 @@ class Vouched:
         source: EvidenceSource,
         share: float,
         corpus: Corpus,
+        plan: Plan,
         parameters: Parameters,
         exempt: Callable[[int], Ints] = lambda _: NO_INTS,
     ) -> None:
         """`exempt` gives the ascending documents that keep all for a term."""
         self._source, self._share, self._exempt = source, share, cache(exempt)
-        self._corpus, self._parameters = corpus, parameters
+        self._corpus, self._plan, self._parameters = corpus, plan, parameters
 
     def evidence(self, slot: Slot, selection: Selection) -> Evidence | None:
         found, it = self._source.evidence(slot, selection), self._parameters
@@ -52,7 +53,7 @@ class Vouched:
             return found
         key = (slot.topic, self._share)
         if key not in selection.memo:
-            loss = (1 - self._share) * min(1, it.vouched_words / slot.major_terms)
+            loss = (1 - self._share) * min(1, it.vouched_words / len(self._plan.words))
             # Meaning has no say about a document that the model has not read.
             is_read = selection.take(self._corpus.chunk_vectors.counts) > 0
             selection.memo[key] = factors = 1 - selection.dtype(loss) * is_read
