@@ -21,7 +21,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-_HUB = os.environ.get("HF_ENDPOINT", "")
+_HUB = os.environ.setdefault("FUZZYDESK_TEST_HUB", os.environ.get("HF_ENDPOINT", ""))
 os.environ["HF_ENDPOINT"] = Path(__file__).with_name("no-hub").as_uri()  # only `model` may fetch
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 _QT_LOADS = not subprocess.run(

@@ -11,6 +11,7 @@ import errno
 import os
 import pickle
 import queue
+import sys
 import tempfile
 import time
 import traceback
@@ -104,6 +105,19 @@ def sticky_files_are_placeholders():
 
 def no_qt_platform():
     os.environ["QT_QPA_PLATFORM"] = "none"
+
+
+# The model
+
+
+def no_model_runtime():
+    sys.modules["onnxruntime"] = None
+
+
+def model_takes(seconds):
+    from fuzzydesk.meaning.encoder import Encoder
+
+    real = replace(Encoder, "text", lambda *given: time.sleep(seconds) or real(*given))
 
 
 # Watching

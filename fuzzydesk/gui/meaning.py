@@ -93,9 +93,8 @@ class Offer(QWidget):
         note = (
             f"This downloads a language model once: {DOWNLOAD}. Your files stay on this computer."
         )
-        self.setLayout(
-            column(self.choice, row(label(note, "muted", wrap=True), margins=_INDENT), gap=2)
-        )
+        self.note = label(note, "muted", wrap=True)
+        self.setLayout(column(self.choice, row(self.note, margins=_INDENT), gap=2))
 
     def accept(self) -> None:
         if self._meaning.is_undecided:

@@ -154,10 +154,12 @@ class Graded:
         total = _algebraic_sum(evidence, selection)
         return log(1 - total if slot.negated else total), evidence
 
-    def related(self, slot: Slot, selection: Selection) -> Floats:
-        """What the thesaurus alone gives. Context makes any two files on one subject look alike."""
+    def related(self, slot: Slot, selection: Selection, with_context: bool) -> Floats:
+        """What the thesaurus gives."""
         alone = Expansion(self._postings, self._parameters, self._related, {})
-        found = self._vouched(alone).evidence(slot, selection)
+        found = (self._expansion if with_context else self._vouched(alone)).evidence(
+            slot, selection
+        )
         return _algebraic_sum([found] if found else [], selection)
 
     def _vouched(self, expansion: Expansion) -> Vouched:

@@ -62,7 +62,7 @@ class Parameters:
     strong_link: float = 0.4  # the least weight of a linked word that counts as the term
     strong_mark: float = 0.4
     # by meaning
-    strong_cosine: float = 0.405  # with what its words add, and less what its length takes
+    strong_cosine: float = 0.403  # with what its words add, and less what its length takes
     support_weight: float = 0.2
     full_support: float = 0.6
     length_penalty: float = 0.1  # times ln(length / short_length)…
@@ -75,7 +75,9 @@ class Parameters:
     strong_share: float = 0.7  # of the terms' weight, or if that is less…
     strong_weight: float = 0.9  # …so much times its square root
     strong_relation: float = 0.1
-    plausible_cosine: float = 0.33
+    strong_context: float = 0.3  # with the related words, and only among…
+    few_files: int = 120  # …so few
+    plausible_cosine: float = 0.33  # without it, no words will do if meaning has a say
 
     # The cut-off, as a share of the best grade
     cutoff_min: float = 0.1

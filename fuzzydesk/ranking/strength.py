@@ -7,6 +7,7 @@ import numpy as np
 
 from fuzzydesk.arrays import NO_INTS, Bools, Ints, Sparse, largest, locate
 from fuzzydesk.ranking.corpus import Corpus
+from fuzzydesk.ranking.evidence import Slot
 from fuzzydesk.ranking.graded import Graded
 from fuzzydesk.ranking.matches import Matches, satisfying
 from fuzzydesk.ranking.near_words import NearWordFinder
@@ -131,7 +132,7 @@ class Strength:
             if not is_major or self._plan.terms[slot.term].role is Role.REQUIRED:
                 passes &= (has != slot.negated) | slot.incidental
             elif (is_related & ~has).any():
-                is_related &= has | (self._model.related(slot, selection) >= it.strong_relation)
+                is_related &= has | self._is_closely_related(slot, selection)
             if is_major:  # a long document has most words somewhere
                 counts = np.maximum(found.term_freqs.at(docs), has)
                 met += weight * support_of(counts, self._snapshot.lengths[docs])
@@ -140,3 +141,11 @@ class Strength:
             passes &= (cosines >= it.plausible_cosine) | (self._chunk_counts[docs] == 0)
         needed = min(it.strong_share * sum(weights), it.strong_weight * sum(weights) ** 0.5)
         return docs[passes & (is_related | (len(weights) > _FEW_WORDS) & (met >= needed))]
+
+    def _is_closely_related(self, slot: Slot, selection: Selection) -> Bools:
+        it, related = self._parameters, self._model.related(slot, selection, with_context=False)
+        # Among few files, links stay faint. Among many, context is at its ceiling far too often.
+        if self._snapshot.docs_with_text <= it.few_files:
+            together = self._model.related(slot, selection, with_context=True)
+            return (related >= it.strong_relation) | (related > 0) & (together >= it.strong_context)
+        return related >= it.strong_relation

@@ -14,7 +14,8 @@ from fuzzydesk.results.hits import ComponentScore
 
 _NAMED = 4
 _NEAR = 0.3  # the least cosine of a word that is named…
-_NEAREST = 0.15  # …unless it is the only one
+_NEAREST = 0.2  # …unless it is the only one
+_SHORTEST = 3  # letters
 
 
 class CloseChunk(NamedTuple):
@@ -55,9 +56,12 @@ def close_chunks(
 
 def _close_chunk(near: NearWords, missing: list[int]) -> CloseChunk:
     """The nearest word to each missing term, and then those nearest to the whole query."""
-    by_term = (near.to_terms[term] for term in missing if term in near.to_terms)
+    usable = np.array([len(word) >= _SHORTEST for word in near.words], bool)
+    by_term = [near.to_terms[term] * usable for term in missing if term in near.to_terms]
+    if by_term:  # or a word would be named for being like one that the document has
+        usable &= np.max(by_term, axis=0) >= _NEAREST
     places = [int(it.argmax()) for it in by_term if it.max(initial=0) >= _NEAR]
-    nearest = largest(near.to_topic, 3 * _NAMED).tolist()
+    nearest = largest(near.to_topic * usable, 3 * _NAMED).tolist()
     places += [place for place in nearest if near.to_topic[place] >= _NEAR]
     places = places or [place for place in nearest[:1] if near.to_topic[place] >= _NEAREST]
     named: dict[int, str] = {}

@@ -93,7 +93,8 @@ def _instead(hit: Hit) -> tuple[str, str]:
         )
     if hit.close_words is not None:
         if not hit.close_words:
-            return "a passage is close in meaning to this query", "close in meaning"
+            close = "somewhat close" if hit.weak else "close"
+            return f"a passage is {close} in meaning to this query", f"{close} in meaning"
         return (
             f"a passage with {listing(hit.close_words)} is close in meaning to this query",
             f"close in meaning: {', '.join(hit.close_words)}",

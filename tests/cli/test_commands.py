@@ -46,7 +46,7 @@ def test_a_batch_goes_on_after_a_mistake(notes):
     [
         (["search", "hadoop"], 0, "related through "),
         (["search", "-hadoop", "--exact"], 0, "9 results"),
-        (["search", "hadoop", "spark", "--explain"], 0, "hadoop: not in the file"),
+        (["search", "hadoop", "spark", "--explain", "--weak"], 0, "hadoop: not in the file"),
         (["search", "hadoop", "--model", "textbook"], 0, "1.00"),
         (["search", "zebra"], 1, "No results"),
         (["search", "size:big"], 2, "position 5"),

@@ -206,3 +206,27 @@ def test_a_matching_folder_is_a_result_and_opens(start, desk, opened):
     app.press(Qt.Key.Key_Return)
     assert [Path(url_path(url)) for url in opened] == [desk.folder / "Dentist"]
     assert app.search("dentist invoice")[0] == "march.txt"
+
+
+def test_guesses_are_folded_behind_one_line(sample):
+    strong, pane = sample.search("mortgage "), sample.results
+    assert (pane.count.text(), pane.verdict.isVisible()) == (f"{len(strong)} results", False)
+    folded = int(pane.fold.text().split()[1])
+    pane.fold.click()
+    sample.settle()
+    assert sample.names[: len(strong)] == strong
+    assert (len(sample.names), pane.count.text()) == (
+        len(strong) + folded,
+        f"{len(strong)} results",
+    )
+    assert sample.search("mortgages ") == strong
+
+
+def test_the_window_says_when_nothing_is_strong(sample):
+    assert 0 < len(sample.search("scuba diving hotel")) <= 5
+    pane = sample.results
+    assert (pane.verdict.isVisible(), pane.count.isVisible()) == (True, False)
+    assert pane.lacking.text() == "No file has “scuba” or “diving”. These are the closest guesses."
+    assert not sample.window.result_actions.export.isEnabled()
+    sample.search("scuba ")
+    assert pane.advice.text().startswith("No file has “scuba”.")

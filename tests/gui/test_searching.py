@@ -19,6 +19,7 @@ def test_from_an_empty_start_to_a_breakdown(start, desk, monkeypatch, opened):
     assert app.window.welcome.isVisible()
     assert not desk.home.index.exists()
 
+    app.window.welcome.offer.choice.setChecked(False)
     app.window.welcome.choose.click()
     app.until(lambda: app.window.status.text.text() == "12 documents  ·  Up to date")
     assert app.edit.hasFocus()
@@ -38,6 +39,7 @@ def test_from_an_empty_start_to_a_breakdown(start, desk, monkeypatch, opened):
 
 def test_the_sample_button(start):
     app = start()
+    app.window.welcome.offer.choice.setChecked(False)
     app.window.welcome.sample.click()
     app.until(lambda: "Cluster setup.docx" in app.names)
 

@@ -24,8 +24,8 @@ def test_looking_up_and_clicking_through_the_map(sample):
 
 
 def test_linking_strengthening_cutting_and_undoing(sample):
-    assert sample.search("automobile ") == []
-    sample.window.open_thesaurus("automobile")
+    assert sample.search("trolleybus ") == []
+    sample.window.open_thesaurus("trolleybus")
     sample.settle()
     tab, learned = sample.window.thesaurus.words, sample.window.thesaurus.learned
     tab.other.setText("tram")
@@ -37,7 +37,7 @@ def test_linking_strengthening_cutting_and_undoing(sample):
     tab.cut.click()
     sample.until(lambda: not sample.names)
     sample.settle()
-    assert learned.list.topLevelItem(0).text(0) == "Cut the link of automobile and tram"
+    assert learned.list.topLevelItem(0).text(0) == "Cut the link of trolleybus and tram"
     learned.undo.click()
     sample.settle()
     assert load_corrections(sample.desk.home) == []
@@ -45,21 +45,26 @@ def test_linking_strengthening_cutting_and_undoing(sample):
 
 def test_a_link_can_be_cut_from_the_breakdown(sample):
     sample.search("hadoop")
+    sample.results.fold.click()
+    sample.settle()
     sample.select("Spark tuning.txt")
     before = sample.results.current
     word = before.components[0].terms[0].via[0].word
     sample.breakdown.link_menu(0).actions()[1].trigger()
     sample.until(lambda: sample.results.current.score < before.score)
-    assert word not in sample.results.current.related_through
+    assert word not in [it.word for it in sample.results.current.components[0].terms[0].via]
 
 
 def test_marking_a_result_and_taking_it_back(sample):
     sample.search("mortgage")
+    sample.results.fold.click()
+    sample.settle()
     sample.select("Refinancing thoughts.txt")
     before = sample.results.current.score
     sample.breakdown.relevant.trigger()
     sample.until(lambda: sample.results.current.score > before)
     sample.settle()
     assert sample.breakdown.relevant.isChecked()
+    assert sample.names[0] == "Refinancing thoughts.txt"
     sample.breakdown.relevant.trigger()
     sample.until(lambda: sample.results.current.score == before)

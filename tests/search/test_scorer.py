@@ -67,8 +67,8 @@ def test_every_number_in_the_json_adds_up(sample, model):
 
 def test_the_terminal_shows_numbers_that_add_up(sample):
     output = sample.run("search", "hadoop", "--explain", "--limit", 0, COLUMNS="300").stdout
-    found = re.findall(r"(\S+) +hadoop: not in the file\n +via (.*)", output)
+    found = re.findall(r"(\S+) +hadoop: not in the file\n((?:.*via .*\n)+)", output)
     assert len(found) > 1
     for membership, via in found:
-        degrees = [float(word.split()[1]) for word in via.split(" ⊕ ")]
+        degrees = map(float, re.findall(r"\d\.\S+", via))
         assert algebraic_sum(degrees) == pytest.approx(float(membership), abs=0.015)

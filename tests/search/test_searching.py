@@ -18,16 +18,17 @@ def test_a_dozen_notes_are_enough_to_relate_hadoop_to_spark(notes):
     hits = notes.hits('"big data" AND hadoop')
     assert list(hits)[:2] == ["cluster.txt", "intro.txt"]
     assert set(hits) == AT_WORK
-    assert set(hits["intro.txt"].related_through) == {"spark", "mapreduce"}
+    assert not hits["intro.txt"].weak
+    assert set(hits["intro.txt"].standing_in("related")) == {"spark", "mapreduce"}
     assert wording.sentence(hits["intro.txt"]).startswith(
         "This file has “big data”. It lacks “hadoop”, but has the related words mapreduce and spark"
     )
 
 
 def test_one_alternative_does_not_borrow_the_context_of_another(notes):
-    hadoop, flour = (
-        part.terms[0] for part in notes.hits("hadoop OR flour")["intro.txt"].components
-    )
+    ranking = notes.searcher.search("hadoop OR flour")
+    (hit,) = ranking.hits([ranking.best_in(str(notes.folder / "intro.txt"))])
+    hadoop, flour = (part.terms[0] for part in hit.components)
     assert hadoop.via
     assert (flour.via, flour.membership) == ((), 0)
 

@@ -25,7 +25,7 @@ def test_a_cut_word_no_longer_counts_even_by_context(desk):
 
 def test_a_linked_word_brings_its_files_however_weakly(desk):
     desk.index(NOTES).run("related", "big data", "--link", "passport", "--strength", "0.1")
-    assert desk.hits('"big data"')["packing.txt"].related_through == ["passport"]
+    assert desk.hits('"big data"')["packing.txt"].standing_in("related") == ["passport"]
 
 
 def test_a_judgement_moves_the_links_behind_a_result(desk):
@@ -90,3 +90,61 @@ def test_data_of_format_1_opens_whole(desk):
     assert (load_searches(desk.home).saved, load_searches(desk.home).history) == (["a"], ["b"])
     expected = Link('"big data"', "spark", 0.5)
     assert load_corrections(desk.home) == [expected, Judgement("q", "/a", "m", True, (expected,))]
+
+
+LETTER = "Your automobile policy is renewed for a year."
+CROWD = {
+    f"{n}.txt": f"{text} Note {n}."
+    for n, text in enumerate(
+        ["The car park and the car wash.", "Insurance, more insurance.", "A car needs insurance."]
+        * 6
+    )
+}
+
+
+def test_linking_both_words_brings_a_file_to_the_first_page(desk):
+    desk.index(CROWD | NOTES | {"letter.txt": LETTER})
+    desk.searcher.link("car", "automobile", 0.8)
+    desk.searcher.link("insurance", "policy", 0.8)
+    assert desk.strong("car insurance").index("letter.txt") == 6  # right after those with both
+
+
+@pytest.mark.slow
+def test_a_marked_file_comes_first_at_once_until_that_is_undone(desk):
+    desk.index(CROWD | {"letter.txt": LETTER, "car insurance.txt": "Named as the query."})
+    letter, before = desk.folder / "letter.txt", list(desk.hits("car insurance"))
+    assert "is result 1 of" in desk.run("mark", "car", "insurance", letter, "--relevant").stdout
+    for query in ("car insurance", "Insurance for cars", "car insurance ext:txt"):
+        assert desk.strong(query)[0] == "letter.txt"
+    assert "letter.txt" in list(desk.hits("car insurance renewal"))[:3]
+    assert "letter.txt" not in desk.strong("pet insurance")
+    assert not desk.hits("car insurance -automobile").keys() & {"letter.txt"}
+    assert not desk.hits("+car insurance").keys() & {"letter.txt"}
+
+    letter = letter.rename(desk.folder / "moved.txt")
+    desk.run("index", "--rebuild")
+    assert desk.json("search", "car insurance")["hits"][0]["marked"] is True
+    assert desk.run("mark", "insurance car", letter, "--undo").returncode == 0
+    assert load_corrections(desk.home) == []
+    assert set(desk.hits("car insurance")) == set(before)
+
+
+@pytest.mark.slow
+def test_a_file_marked_as_not_relevant_sinks_for_that_query_alone(desk):
+    desk.index(CROWD | {"car insurance.txt": "Named as the query."})
+    desk.run("mark", "car insurance", desk.folder / "car insurance.txt", "--not-relevant")
+    assert list(desk.hits("car insurance"))[-1] == "car insurance.txt"
+    assert desk.hits("insurance")["car insurance.txt"].score > 0.7
+
+
+@pytest.mark.slow
+def test_what_mark_refuses_and_a_mark_on_a_file_that_is_gone(desk):
+    file = desk.index(NOTES).folder / "cake.txt"
+    assert desk.run("mark", "tax", file).returncode == 2
+    assert desk.run("mark", "size:big", file, "--relevant").returncode == 2
+    assert "no such file" in desk.run("mark", "tax", "nothing.txt", "--relevant").stderr
+    assert load_corrections(desk.home) == []
+    desk.run("mark", "tax", file, "--relevant")
+    file.unlink()
+    assert desk.index().run("mark", "tax", file, "--undo").returncode == 0
+    assert load_corrections(desk.home) == []

@@ -101,6 +101,7 @@ class ResultActions(QObject):
         def done(query: str) -> None:
             if query:
                 self.query_wanted.emit(query)
+                self._controller.fold()  # here, guesses are what is wanted
             else:
                 self._session.message.emit("This file shares no telling words with others.")
 
