@@ -3,6 +3,7 @@
 These change the model's parameters, so they call the searcher directly.
 """
 
+import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -19,8 +20,14 @@ from fuzzydesk.userdata.home import Home
 Homes = dict[Collection, Path]
 
 _WITHOUT = {
+    "without meaning's own degree": replace(DEFAULTS, meaning_weight=0),
+    "without its vouching": replace(
+        DEFAULTS, vouched_words=0, mention_with_meaning=DEFAULTS.mention
+    ),
+    "without chunks past the opening": replace(DEFAULTS, chunk_penalty=10),
+    "without general links": replace(DEFAULTS, general_words=0),
     "without context": replace(DEFAULTS, feedback_total=0),
-    "without the stored links": replace(DEFAULTS, link_weight=0),
+    "without any links": replace(DEFAULTS, link_weight=0),
     "without the opening words": replace(DEFAULTS, opening_prominence=0),
     "without burstiness": replace(DEFAULTS, burstiness_cap=1),
     "without the floor": replace(DEFAULTS, floor=1e-6),
@@ -69,7 +76,9 @@ def _feedback(collection: Collection, home: Path) -> list[str]:
     judgements, before, after, remaining = collection.judgements(), {}, {}, {}
     for key, query in collection.queries().items():
         with tempfile.TemporaryDirectory() as data:
-            searcher = Searcher(Home(Path(data), Home.at(home).cache))
+            own = Home(Path(data), Home.at(home).cache, shares_models_of=Home.at(home))
+            shutil.copy(Home.at(home).settings, own.settings)
+            searcher = Searcher(own)
             ranking = searcher.search(query)
             paths = ranking.paths(DEPTH)
             marked = {Path(path).stem for path in paths[:_MARKED]}

@@ -7,12 +7,12 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks import parts
-from benchmarks.datasets import SHARED, Collection, Household
+from benchmarks.datasets import SHARED, Collection, Household, Judgements
 from benchmarks.engines import Engine, Fts5, Fuzzydesk, Recoll, StockWhoosh
 from benchmarks.measuring import print_table, save
 from benchmarks.scoring import DEPTH, Scores, cells, evaluate, headings
 
-_USUAL = ("cranfield", "cisi", "medline", "nfcorpus", "linux-doc")
+_USUAL = ("cranfield", "cisi", "medline", "nfcorpus", "linux-doc", "qmsum")
 _XQUAD = ("en", "de", "ru", "ar", "zh")
 
 
@@ -36,32 +36,64 @@ def main() -> None:
             _household(work, arguments.alone)
             _languages(work, arguments.alone)
         if arguments.parts:
-            parts.report({it: work / "fuzzydesk" / it.folder.name for it in collections})
+            parts.report({it: work / "meaning" / it.folder.name for it in collections})
 
 
 def _engines(work: Path, name: str) -> list[Engine]:
     home = work / "fuzzydesk" / name
-    ours: list[Engine] = [Fuzzydesk(home), Fuzzydesk(home, "textbook")]
+    with_meaning = Fuzzydesk(work / "meaning" / name, meaning=True)
+    ours: list[Engine] = [with_meaning, Fuzzydesk(home), Fuzzydesk(home, "textbook")]
     recoll: list[Engine] = [Recoll(work / "recoll" / name)] if Recoll.is_installed() else []
     return [*ours, Fts5(), StockWhoosh(work / "whoosh" / name), *recoll]
 
 
 def _default_and_recoll(work: Path, name: str, alone: bool) -> list[Engine]:
-    ours, *peers = _engines(work, name)
-    return [ours, *(it for it in peers if isinstance(it, Recoll) and not alone)]
+    with_meaning, without, *peers = _engines(work, name)
+    return [with_meaning, without, *(it for it in peers if isinstance(it, Recoll) and not alone)]
 
 
 def _household(work: Path, alone: bool) -> None:
     folder, kinds = Household().write_files(work / "files" / "household"), Household().queries()
-    rows = []
+    nothing, rows, honesty = [text for text, _ in kinds.pop("nothing")], [], []
     for engine in _default_and_recoll(work, "household", alone):
         engine.index(folder)
         rows.append([engine.name])
-        for queries in kinds.values():
-            judgements = dict(queries)
-            rankings = dict(zip(judgements, engine.rank(list(judgements), DEPTH), strict=True))
+        for queries in [*kinds.values(), [it for own in kinds.values() for it in own]]:
+            texts = [text for text, _ in queries]
+            keys = list(map(str, range(len(texts))))  # two kinds may have the same query
+            judgements = dict(zip(keys, (grades for _, grades in queries), strict=True))
+            rankings = dict(zip(keys, engine.rank(texts, DEPTH), strict=True))
             rows[-1].append(f"{evaluate(judgements, rankings, folder).ndcg:.3f}")
-    print_table("The household, nDCG@10", ["", *kinds], rows)
+        if isinstance(engine, Fuzzydesk):
+            honesty.append(
+                [engine.name, *_honesty(engine, folder, nothing, dict(kinds["meaning"]))]
+            )
+    print_table("The household, nDCG@10", ["", *kinds, "all"], rows)
+    columns = ["`nothing`: no strong, inexact result", "`meaning`: the wanted file is strong"]
+    print_table(
+        "Strong results", ["", *columns, "its strong, inexact results are relevant"], honesty
+    )
+
+
+def _honesty(engine: Fuzzydesk, folder: Path, nothing: list[str], wanted: Judgements) -> list[str]:
+    def strong(queries: list[str]) -> list[dict[str, bool]]:
+        """For each query, whether each of its strong results is exact."""
+        return [
+            {
+                Path(it["path"]).relative_to(folder).as_posix(): it["exact"]
+                for it in answer["hits"]
+                if not it["weak"]
+            }
+            for answer in engine.answers(queries, 0)
+        ]
+
+    pairs = list(zip(strong(list(wanted)), wanted.values(), strict=True))
+    shares = [
+        [all(found.values()) for found in strong(nothing)],
+        [any(grades.get(path) == 2 for path in found) for found, grades in pairs],
+        [path in grades for found, grades in pairs for path, exact in found.items() if not exact],
+    ]
+    return [f"{sum(it)} of {len(it)}" for it in shares]
 
 
 def _languages(work: Path, alone: bool) -> None:
@@ -80,7 +112,7 @@ def _languages(work: Path, alone: bool) -> None:
 def _rows(collections: list[Collection], work: Path, alone: bool) -> Iterator[list[str]]:
     engines = {collection: _engines(work, collection.folder.name) for collection in collections}
     means = {}
-    for number, first in enumerate(engines[collections[0]][: 1 if alone else None]):
+    for number, first in enumerate(engines[collections[0]][: 2 if alone else None]):
         scores: dict[Collection, Scores] = {}
         for collection in collections:
             engine, queries = engines[collection][number], collection.queries()

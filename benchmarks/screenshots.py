@@ -1,12 +1,15 @@
 """Makes the manual's screenshots from the real window on the sample."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication, QWidget
 
+from benchmarks.datasets import model_folder
 from benchmarks.window import pause, wait
 from fuzzydesk.app.indexing import State
+from fuzzydesk.app.meaning import get_model, switch
 from fuzzydesk.gui import theme
 from fuzzydesk.gui.building.dialog import BuilderDialog
 from fuzzydesk.gui.session import Session
@@ -24,11 +27,9 @@ def _shoot(app: QApplication, window: Window) -> None:
         widget.grab().save(str(IMAGES / f"{name}.png"))
 
     window.search_for(SAMPLE_QUERY)
-    pause(500)
-    window.results.step(2)
-    pause(2000)  # the page's renderer starts by importing this script, and Qt with it
+    pause(2500)  # the page's renderer starts by importing this script, and Qt with it
     save(window, "window")
-    window.open_thesaurus("hadoop")
+    window.open_thesaurus("loan")
     save(window.thesaurus, "thesaurus")
     window.thesaurus.close()
     window.search_for("(tax OR mortgage) -solar ext:pdf,docx date:2024..")
@@ -45,14 +46,17 @@ def main() -> None:
     app = QApplication([])
     app.setFont(QFont("Inter", 10))
     theme.apply(app, theme.LIGHT)
-    with sample_home() as home:
+    with sample_home() as sample:
+        home = replace(sample, shares_models_of=None)
+        get_model(home, model_folder())
+        switch(home, on=True)
         session = Session(home)
         window = Window(session)
         window.resize(1180, 760)
         window.show()
         try:
             wait(lambda: session.overview.documents and session.overview.status.state is State.IDLE)
-            pause(3000)  # the thesaurus is learned after a quiet moment
+            pause(6000)  # the thesaurus and the vectors come after a quiet moment
             _shoot(app, window)
         finally:
             session.close()

@@ -26,13 +26,16 @@ from fuzzydesk.system import memory
 from fuzzydesk.userdata.home import Home
 
 _KEY_MS, _FRAME_MS, _SECONDS = 90, 16, 25
+_IDLE_ONLY = "FUZZYDESK_BENCHMARK_IDLE_ONLY"
 _BROAD_QUERY = "ext:txt"
 
 
-def report(home: Path, queries: list[str]) -> None:
+def report(home: Path, queries: list[str], idle_only: bool = False) -> None:
     """In a process of its own, so that its memory is the window's alone."""
     environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ}
     command = [sys.executable, "-m", "benchmarks.window", str(home), *queries]
+    if idle_only:
+        environment[_IDLE_ONLY] = "1"
     subprocess.run(command, env=environment, check=True)
 
 
@@ -77,6 +80,8 @@ def _rows(window: Window, queries: list[str]) -> Iterator[Sequence[object]]:
     session = window.session
     for name, state in (("idle", State.IDLE), ("indexing", State.READING)):
         if state is State.READING:
+            if _IDLE_ONLY in os.environ:
+                return
             session.request(Request.CLEAR)
         wait(lambda state=state: session.overview.status.state is state)  # type: ignore[misc]
         gaps, peak = _stalls(window, queries)

@@ -31,7 +31,7 @@ def test_each_query_finds_what_the_manual_says(sample, query, first):
 @posix_only
 @pytest.mark.parametrize("page", ["README.md", "command-line.md"])
 @pytest.mark.slow
-def test_each_command_succeeds(desk, page):
+def test_each_command_succeeds(desk, hub, page):
     shutil.copytree(sample_folder(), desk.root / "Documents")
     commands = re.findall(r"^\$ (.*)", TEXTS[page], re.MULTILINE)
     assert commands

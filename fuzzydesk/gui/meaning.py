@@ -90,9 +90,7 @@ class Offer(QWidget):
         self._meaning = meaning
         self.choice = QCheckBox(_CHOICE)
         self.choice.setChecked(True)
-        note = (
-            f"This downloads a language model once: {DOWNLOAD}. Your files stay on this computer."
-        )
+        note = f"This downloads a language model once: {DOWNLOAD}. Your files stay here."
         self.note = label(note, "muted", wrap=True)
         self.setLayout(column(self.choice, row(self.note, margins=_INDENT), gap=2))
 

@@ -53,13 +53,14 @@ class Embedder:
     def uncommitted(self) -> int:
         return len(self._documents) + len(self._words)
 
-    def remaining(self) -> tuple[int, int]:
-        """Documents without an opening, and long ones that have nothing else."""
+    @property
+    def remaining(self) -> int:
+        """Documents without an opening; after those, long ones that have nothing else."""
         due = self._due()
-        return len(due.openings), len(due.further)
+        return len(due.openings) or len(due.further)
 
     def has_work(self) -> bool:
-        return any(self.remaining()) or self._due().words != deque()
+        return self.remaining > 0 or self._due().words != deque()
 
     def work(self, encoder: Encoder, threads: int) -> None:
         """For a fraction of a second."""

@@ -15,6 +15,7 @@ from fuzzydesk.results.hits import ComponentScore
 _NAMED = 4
 _NEAR = 0.3  # the least cosine of a word that is named…
 _NEAREST = 0.2  # …unless it is the only one
+_NEAR_BESIDE_LITERAL = 0.4  # where a word of the query explains the match already
 _SHORTEST = 3  # letters
 
 
@@ -48,19 +49,19 @@ def close_chunks(
         if any(other < it["meaning"] for other, it in zip(by_words, missing.values(), strict=True)):
             lacking[topics[component]][doc] = list(missing)
     return {
-        doc: _close_chunk(words, terms)
+        doc: _close_chunk(words, terms, len(terms) < len(topic.known))
         for topic, own in lacking.items()
         for (doc, terms), words in zip(own.items(), finder.of(topic, own), strict=True)
     }
 
 
-def _close_chunk(near: NearWords, missing: list[int]) -> CloseChunk:
+def _close_chunk(near: NearWords, missing: list[int], has_some: bool) -> CloseChunk:
     """The nearest word to each missing term, and then those nearest to the whole query."""
     usable = np.array([len(word) >= _SHORTEST for word in near.words], bool)
     by_term = [near.to_terms[term] * usable for term in missing if term in near.to_terms]
-    if by_term:  # or a word would be named for being like one that the document has
-        usable &= np.max(by_term, axis=0) >= _NEAREST
-    places = [int(it.argmax()) for it in by_term if it.max(initial=0) >= _NEAR]
+    if has_some and by_term:  # or a word would be named for being like one that it has
+        usable &= np.max(by_term, axis=0) >= _NEAR_BESIDE_LITERAL
+    places = [int(it.argmax()) for it in by_term if (it * usable).max(initial=0) >= _NEAR]
     nearest = largest(near.to_topic * usable, 3 * _NAMED).tolist()
     places += [place for place in nearest if near.to_topic[place] >= _NEAR]
     places = places or [place for place in nearest[:1] if near.to_topic[place] >= _NEAREST]

@@ -144,11 +144,9 @@ class Hit(DocumentInfo):
 
 
 def expansion_terms(components: tuple[ComponentScore, ...]) -> list[Via]:
-    """For the missing terms of the best component: the thesaurus's, and then context's."""
+    """For the missing terms of the best component, strongest first; context only if that is all."""
     best = max(components, key=lambda component: component.score, default=ComponentScore(0, ()))
     missing = (term for term in best.terms if not term.present and not term.negated)
-    found = sorted(
-        (via for term in missing for via in term.via),
-        key=lambda via: (via.source == "context", -via.strength),
-    )
-    return [via for via in found if not via.in_query] or found
+    found = sorted((via for term in missing for via in term.via), key=lambda via: -via.strength)
+    found = [via for via in found if not via.in_query] or found
+    return [via for via in found if via.source != "context"] or found

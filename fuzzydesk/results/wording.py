@@ -10,6 +10,7 @@ from fuzzydesk.results.hits import ComponentScore, Hit, Model, TermScore, Via
 from fuzzydesk.system.printable import counted
 
 _COMMON = 0.5  # a weight below this is worth a remark
+_MINOR = 0.75  # likewise for a missing word, whose membership it visibly lifts
 
 
 def number(value: float) -> str:
@@ -91,14 +92,15 @@ def _instead(hit: Hit) -> tuple[str, str]:
             f"has {listing(spelled)}, which may be what you meant",
             f"close in spelling: {', '.join(spelled)}",
         )
-    if hit.close_words is not None:
-        if not hit.close_words:
-            close = "somewhat close" if hit.weak else "close"
-            return f"a passage is {close} in meaning to this query", f"{close} in meaning"
-        return (
-            f"a passage with {listing(hit.close_words)} is close in meaning to this query",
-            f"close in meaning: {', '.join(hit.close_words)}",
-        )
+    if words := hit.close_words:
+        reason = f"a passage with {listing(words)} is close in meaning to this query"
+        return reason, f"close in meaning: {', '.join(words)}"
+    if words is not None:
+        terms = (term for it in hit.components for term in it.terms)
+        if hit.weak and any(it.present and it.can_be_linked for it in terms):
+            return "", ""  # those words are all that brings it close
+        close = "somewhat close" if hit.weak else "close"
+        return f"a passage is {close} in meaning to this query", f"{close} in meaning"
     if _has(hit, "name"):
         return "that is a piece of its name or folder", "a piece of its name or folder"
     if related := hit.standing_in("related")[:4]:
@@ -169,6 +171,8 @@ def cause(term: TermScore, model: Model) -> str:
         return f"{text}, which rules the file out" if term.present else text
     if term.role is Role.REQUIRED and not term.present:
         return f"{text}, and required"
+    if term.weight < _MINOR and not term.present:
+        return f"{text}; it weighs less than the others, so lacking it costs less"
     if term.weight < _COMMON:
         return f"{text}; a common or incidental word, so it weighs little"
     if model is Model.TEXTBOOK and term.present:

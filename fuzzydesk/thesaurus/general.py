@@ -6,8 +6,8 @@ from fuzzydesk.arrays import Floats, Ints, largest
 from fuzzydesk.meaning.word_vectors import WordVectors
 from fuzzydesk.thesaurus.correlation import Links
 
-_LINKS = 8
-_LEAST_COSINE = 0.5
+_LINKS = 10
+_LEAST_COSINE = 0.45
 _GREATEST_STRENGTH = 0.6  # at a cosine of 1; it falls to 0 at `_UNRELATED`
 _UNRELATED = 0.4
 _PLAUSIBLE = 0.2  # the cosine that a counted link needs…

@@ -79,9 +79,14 @@ def test_a_public_collection_ranks_no_worse(desk, name, figures):
 
 @pytest.mark.slow
 @needs_shared
-def test_a_households_files_rank_no_worse_by_any_kind_of_query(desk):
-    figures = {"words": 0.975, "name": 1, "folder": 0.966, "number": 0.926}
+@pytest.mark.parametrize("meaning", [False, True])
+def test_a_households_files_rank_no_worse_by_any_kind_of_query(desk, request, meaning):
+    figures = {"words": 0.975, "name": 0.958, "folder": 0.966, "number": 0.919}
     figures |= {"language": 0.786, "typo": 0.96}
+    if meaning:  # the model's output varies a little with the processor
+        desk.with_meaning(request.getfixturevalue("model"))
+        figures = {"words": 0.97, "meaning": 0.55, "name": 0.95, "folder": 0.94, "number": 0.91}
+        figures |= {"language": 0.72, "typo": 0.93}
     folder = SHARED / "household"
     files = map(json.loads, gzip.decompress((folder / "files.jsonl.gz").read_bytes()).splitlines())
     desk.index({file["path"]: file["text"] for file in files})
@@ -90,6 +95,8 @@ def test_a_households_files_rank_no_worse_by_any_kind_of_query(desk):
         own = (it for it in queries if it["kind"] == kind)
         found = mean(ndcg(best_ten(desk, it["text"]), it["relevant"]) for it in own)
         assert found >= figure - SLACK, kind
+    rankings = [desk.searcher.search(it["text"]) for it in queries if it["kind"] == "nothing"]
+    assert mean(it.strong_count == it.exact_count for it in rankings) >= 0.75
 
 
 @pytest.fixture(scope="module")

@@ -51,7 +51,7 @@ class Vouched:
         found, it = self._source.evidence(slot, selection), self._parameters
         if not found or not slot.topic or slot.term not in slot.topic.known:
             return found
-        key = (slot.topic, self._share, selection.dtype)
+        key = (slot.topic, self._share, np.dtype(selection.dtype))
         if key not in selection.memo:
             loss = (1 - self._share) * min(1, it.vouched_words / len(self._plan.words))
             # Meaning has no say about a document that the model has not read.

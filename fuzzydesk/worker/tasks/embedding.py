@@ -30,7 +30,7 @@ class Embedding:
         self._encoder: LazyEncoder | None = None
         self._embedder: Embedder | None = None
         self._worked = self._committed = time.monotonic()
-        self.progress, self._most = (0, 0), 0
+        self.progress = (0, 0)
         self._follow()
 
     @property
@@ -53,9 +53,8 @@ class Embedding:
             or self._encoder.has_failed()
         ):
             return Effort.NONE
-        remaining = sum(self._embedder.remaining())
-        self._most = max(self._most, remaining)
-        self.progress = (self._most - remaining, remaining)
+        remaining, (done, before) = self._embedder.remaining, self.progress
+        self.progress = (done + before - remaining if remaining <= before else 0, remaining)
         return Effort.HEAVY if remaining > _HEAVY else Effort.LIGHT
 
     def step(self, turn: Turn) -> None:
@@ -91,7 +90,6 @@ class Embedding:
             and time.monotonic() - self._worked > _UNLOAD_AFTER
         ):
             self._encoder.unload()
-            self._most = 0
             memory.trim()
 
     def _follow(self) -> None:
