@@ -18,7 +18,9 @@ def main() -> None:
     figure = Figure(figsize=(11, 3.8), layout="constrained")
     left, right = figure.subplots(1, 2)
     names = sorted(quality, key=quality.get)
-    colours = [_OURS if name in ("fuzzydesk", "fuzzydesk, with meaning") else _THEIRS for name in names]
+    colours = [
+        _OURS if name in ("fuzzydesk", "fuzzydesk, with meaning") else _THEIRS for name in names
+    ]
     left.bar_label(
         left.barh(names, [quality[it] for it in names], color=colours), fmt="%.3f", padding=3
     )

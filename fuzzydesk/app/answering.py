@@ -40,6 +40,7 @@ class Answer:
     pages: dict[int, list[Hit]]
     components: list[str]
     missing: list[str]  # words that no file has
+    leading_guess: str | None
     suggestion: str | None
     with_operators: str | None  # if the query has a lower-case `or` or `not`
     hint: str | None
@@ -65,6 +66,7 @@ def answer(searcher: Searcher, question: Question) -> Answer:
         {number: page(listing, number) for number in {0, selected // PAGE}},
         ranking.components,
         ranking.missing,
+        None if question.view.chosen else ranking.leading_guess(),
         searcher.suggestion(query, ranking),
         _with_operators(query),
         unknown_prefix(query),

@@ -1,6 +1,7 @@
-"""Turns finding by meaning on and off. It loads no NumPy, so it starts quickly."""
+"""Turns finding by meaning on and off. Importing it loads no NumPy."""
 
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 
 from fuzzydesk.meaning import model
@@ -13,7 +14,15 @@ __all__ = ["DOWNLOAD", "LICENCE", "NAME", "ModelError", "is_on"]
 
 def is_undecided(settings: Settings) -> bool:
     """Whether the download is still to be offered."""
-    return settings.meaning is None and not is_on(settings)
+    return settings.meaning is None and not is_on(settings) and find_spec("onnxruntime") is not None
+
+
+def offer_once(home: Home, settings: Settings) -> bool:
+    """For a front that cannot take an answer. True only the first time."""
+    is_due = is_undecided(settings) and not home.meaning_offered.exists()
+    if is_due:
+        home.meaning_offered.touch()
+    return is_due
 
 
 def needs_download(home: Home) -> bool:
@@ -34,6 +43,19 @@ def get_model(
         fetching.download(home.models / model.NAME, report)
 
 
+def runtime_problem(home: Home) -> str:
+    """Why the model cannot be run; empty if it can."""
+    from fuzzydesk.meaning.encoder import LazyEncoder
+
+    encoder = LazyEncoder(model.folder_of(home))
+    encoder.get()
+    return encoder.problem
+
+
 def switch(home: Home, on: bool) -> None:
     """The worker then makes the vectors, or removes them."""
     edit_settings(home, lambda settings: setattr(settings, "meaning", on))
+
+
+def without_meaning(problem: str) -> str:
+    return f"Files are not found by meaning. {problem}"

@@ -91,7 +91,7 @@ class Searcher:
         self._reader, self._folders = IndexReader(home.index), FolderSegment()
         self._corpus = Corpus(Snapshot([], "english"), [])
         self._with_folders: Corpus | None = None
-        self._settings_state: object = ()
+        self._settings_state: object = None
         self._known: tuple[object, Overrides] | None = None
 
     def snapshot(self) -> Snapshot:
@@ -100,9 +100,10 @@ class Searcher:
     def corpus(self, with_folders: bool = False) -> Corpus:
         snapshot, old = self._reader.snapshot(), self._corpus
         roots, encoder = old.roots, old.encoder
-        if (state := file_state(self.home.settings)) != self._settings_state:
+        folder = folder_of(self.home)
+        if (state := (file_state(self.home.settings), folder)) != self._settings_state:
             with suppress(StoreError):  # whoever needs the rest of them reports it
-                settings, folder = load_settings(self.home), folder_of(self.home)
+                settings = load_settings(self.home)
                 roots = list(map(real_path, settings.folders))
                 if not is_on(settings):
                     encoder = None
@@ -222,8 +223,12 @@ class Searcher:
         if not corpus.encoder:
             return None
         corpus.encoder.get()
-        pending = int(np.count_nonzero(corpus.chunk_vectors.pending()[0]))
-        return MeaningState(NAME, pending, corpus.encoder.problem or None)
+        return MeaningState(NAME, self.without_vectors(), corpus.encoder.problem or None)
+
+    def without_vectors(self) -> int:
+        """How many documents the model has yet to read; 0 while meaning is off."""
+        corpus = self.corpus()
+        return int(np.count_nonzero(corpus.chunk_vectors.pending()[0])) if corpus.encoder else 0
 
     def problems(self) -> list[DocumentInfo]:
         snapshot = self.snapshot()

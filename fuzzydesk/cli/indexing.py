@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 
 from fuzzydesk.app.advice import exclusions_of_all, ocr_advice
 from fuzzydesk.app.indexing import Request, follow, submit
-from fuzzydesk.app.meaning import DOWNLOAD, is_on, is_undecided
+from fuzzydesk.app.meaning import DOWNLOAD, is_on, offer_once, without_meaning
 from fuzzydesk.cli import terminal
 from fuzzydesk.cli.progress import Progress, with_progress
 from fuzzydesk.cli.terminal import SUCCESS, CommandError
@@ -29,8 +29,8 @@ def index(home: Home, arguments: Namespace) -> int:
     if status.problems:
         print(f"{status.problems:,} could not be read: `fuzzydesk status` says why.")
     if status.no_meaning:
-        terminal.note(f"Files are not found by meaning. {status.no_meaning}")
-    elif is_undecided(settings):
+        terminal.note(without_meaning(status.no_meaning))
+    elif offer_once(home, settings):
         terminal.note(
             f"To find files by what they are about too: `fuzzydesk meaning on` ({DOWNLOAD})."
         )

@@ -13,7 +13,9 @@ from fuzzydesk.app.meaning import (
     ModelError,
     get_model,
     needs_download,
+    runtime_problem,
     switch,
+    without_meaning,
 )
 from fuzzydesk.cli import terminal
 from fuzzydesk.cli.progress import with_progress
@@ -39,7 +41,9 @@ def meaning(home: Home, arguments: Namespace) -> int:
     except ModelError as error:
         raise CommandError(str(error)) from None
     switch(home, True)
-    if writer := running_status(home):
+    if problem := runtime_problem(home):
+        terminal.note(without_meaning(problem))
+    elif writer := running_status(home):
         print(f"Meaning is on, and {writer.writer} now learns what your files are about.")
     else:
         print("Meaning is on. `fuzzydesk index` or the window learns what your files are about.")

@@ -6,6 +6,7 @@ from fuzzydesk.app.indexing import REPAIR, Request, incompleteness, index_is_gon
 from fuzzydesk.app.searcher import Searcher, Trouble
 from fuzzydesk.cli import terminal
 from fuzzydesk.cli.progress import with_progress
+from fuzzydesk.system.printable import counted
 from fuzzydesk.userdata.home import Home
 
 
@@ -18,6 +19,9 @@ def open_searcher(home: Home, arguments: Namespace) -> Searcher:
     repair(searcher, arguments.command)
     if arguments.command != "status" and (warning := incompleteness(home)):
         terminal.note(warning)
+    if arguments.command == "search" and (pending := searcher.without_vectors()):
+        what = counted(pending, "document")
+        terminal.note(f"{what} cannot be found by meaning yet. `fuzzydesk status` says more.")
     return searcher
 
 

@@ -3,15 +3,12 @@
 from argparse import Namespace
 from dataclasses import asdict
 
-from fuzzydesk.app.searcher import Origin
 from fuzzydesk.cli import terminal
 from fuzzydesk.cli.opening import open_searcher
 from fuzzydesk.cli.terminal import SUCCESS, Style, styled
 from fuzzydesk.results.wording import number
 from fuzzydesk.system.printable import printable
 from fuzzydesk.userdata.home import Home
-
-_ORIGINS = {it: f"({it.label})" for it in Origin} | {Origin.USER: "(yours)"}
 
 
 def related(home: Home, arguments: Namespace) -> int:
@@ -26,8 +23,9 @@ def related(home: Home, arguments: Namespace) -> int:
         return SUCCESS
     width = max((len(found.word) for found in words), default=0)
     for found in words:
+        origin = "(yours)" if found.taught else f"({found.origin.label})"
         line = printable(f"{number(found.strength):<7} {found.word:<{width}}")
-        print(f"{line}  {styled(_ORIGINS[found.origin], Style.DIM)}")
+        print(f"{line}  {styled(origin, Style.DIM)}")
     if not words:
         terminal.note(f"No word goes with “{arguments.word}” in your files.")
     return SUCCESS

@@ -6,6 +6,7 @@ import time
 from argparse import Namespace
 
 from fuzzydesk.app.folders import offline_folders
+from fuzzydesk.app.meaning import without_meaning
 from fuzzydesk.app.searcher import Searcher
 from fuzzydesk.cli import json_output, terminal, text_output
 from fuzzydesk.cli.arguments import DEFAULT_LIMIT
@@ -25,7 +26,10 @@ def search(home: Home, arguments: Namespace) -> int:
     offline = offline_folders(home)
     searcher = open_searcher(home, arguments)
     if arguments.query != "-":
-        return _answer(searcher, arguments.query, arguments, offline)
+        status = _answer(searcher, arguments.query, arguments, offline)
+        if (encoder := searcher.corpus().encoder) and encoder.problem:
+            terminal.note(without_meaning(encoder.problem))
+        return status
     for line in sys.stdin.buffer:
         repair(searcher, arguments.command)
         _answer(searcher, line.decode("utf-8-sig", "replace").rstrip("\r\n"), arguments, offline)
@@ -38,7 +42,7 @@ def _answer(searcher: Searcher, query: str, arguments: Namespace, offline: list[
         ranking = searcher.search(query, Model(arguments.model), arguments.exact)
     except QueryError as error:
         return report_mistake(query, error, arguments.json)
-    # Scripts get all that is listed, as they can neither unfold nor be told.
+    # Output for scripts has no fold, so it has the guesses too.
     weak = (
         arguments.weak or arguments.json or arguments.paths or arguments.null
     ) and not arguments.strong

@@ -6,6 +6,7 @@ from typing import Any
 
 from fuzzydesk.app.folders import FolderState, folder_states
 from fuzzydesk.app.indexing import Status, incompleteness, running_status, unreadable_folders
+from fuzzydesk.app.meaning import without_meaning
 from fuzzydesk.cli import terminal
 from fuzzydesk.cli.opening import open_searcher
 from fuzzydesk.cli.terminal import SUCCESS, Style, styled
@@ -89,7 +90,7 @@ def _about_meaning(state: dict[str, Any] | None) -> str:
     if not state:
         return "Meaning is off: `fuzzydesk meaning on` also finds files by what they are about."
     if state["problem"]:
-        return f"Files are not found by meaning. {state['problem']}"
+        return without_meaning(state["problem"])
     pending = f", which has yet to read {counted(state['pending'], 'document')}" * bool(
         state["pending"]
     )

@@ -27,9 +27,11 @@ def print_results(
     """Without `weak`, so many `guesses` are shown if there is nothing else."""
     only_guesses, weak_too = not ranking.strong_count, weak
     if only_guesses and ranking.snapshot.count:
-        headline, lacking = wording.no_strong_result(ranking.missing, ranking.total > 0)
+        headline = "Nothing matches well." if ranking.total else "No results."
         offer = "The closest guesses:" if ranking.total and guesses else ""
-        terminal.note(" ".join(filter(None, (f"{headline}.", lacking, offer))))
+        terminal.note(
+            " ".join(filter(None, (headline, wording.no_file_has(ranking.missing), offer)))
+        )
     if only_guesses and not weak:
         limit, weak_too = min(limit or guesses, guesses), guesses > 0
     hits = ranking.best(limit, weak_too)
@@ -72,8 +74,10 @@ def _summary(shown: int, ranking: Ranking, weak: bool) -> Iterator[str]:
         yield f"{counts}, and {wording.guesses(guesses)}.{best}"
     elif strong:
         yield f"{counts}.{best}"
+    if strong and ranking.missing:
+        yield wording.no_file_has(ranking.missing)
     if not weak and (folded := guesses if strong else guesses - shown):
-        yield f"--weak also lists {wording.guesses(folded)}."
+        yield f"--weak also lists {wording.guesses(folded, ranking.leading_guess())}."
 
 
 def _print_hit(hit: Hit, offline: bool) -> None:

@@ -31,7 +31,7 @@ class Meaning(QObject):
         super().__init__(session)
         self._session, self._lane = session, session.download_lane
         self.percent: int | None = None  # while the model is fetched
-        self._failure = ""
+        self._failure, self._is_wanted = "", False
         self._progressed.connect(self._note_progress)
         session.changed.connect(self.changed)
 
@@ -50,7 +50,7 @@ class Meaning(QObject):
 
     def choose(self, on: bool) -> None:
         """The choice is kept even if the download fails, so that nobody is asked twice."""
-        home = self._session.home
+        home, self._is_wanted = self._session.home, on
         self._session.change(partial(switch, home, on))
         if on and self.percent is None:
             self.percent, self._failure = 0, ""
@@ -58,11 +58,13 @@ class Meaning(QObject):
             self.changed.emit()
 
     def _fetch(self) -> str:
+        def report(done: int, total: int) -> None:
+            if not self._is_wanted:
+                raise ModelError("The download was stopped.")
+            self._progressed.emit(100 * done // total)
+
         try:
-            get_model(
-                self._session.home,
-                report=lambda done, total: self._progressed.emit(100 * done // total),
-            )
+            get_model(self._session.home, report=report)
         except (ModelError, OSError) as error:
             return str(error)
         return ""
@@ -128,11 +130,14 @@ class MeaningOption(QWidget):
             label(note, "muted", wrap=True), self.problem, row(self.retry, STRETCH), gap=4
         )
         self.setLayout(column(self.choice, below))
+        self._is_on: bool | None = None
         meaning.changed.connect(self._show)
         self._show()
 
     def _show(self) -> None:
-        self.choice.setChecked(self._meaning.is_on or self._meaning.percent is not None)
+        if self._is_on != self._meaning.is_on:  # or it would undo a click that is being stored
+            self._is_on = self._meaning.is_on
+            self.choice.setChecked(self._is_on)
         self.problem.setText(printable(self._meaning.problem))
         for widget in (self.problem, self.retry):
             widget.setVisible(bool(self._meaning.problem))

@@ -114,7 +114,10 @@ class Commit:
                 listed.sidecars = {**listed.sidecars, name: self._write(name, arrays)}
 
     def remove_sidecars(self, names: Container[str]) -> None:
-        """From all segments."""
+        """Of the whole index, and of each segment."""
+        self._data.sidecars = {
+            it: file for it, file in self._data.sidecars.items() if it not in names
+        }
         for listed in self._segments:
             listed.sidecars = {it: file for it, file in listed.sidecars.items() if it not in names}
 

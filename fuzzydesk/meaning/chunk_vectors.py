@@ -1,6 +1,6 @@
 """The sidecar of chunk vectors: a row for each chunk of a document, and the search through them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -54,6 +54,11 @@ class Nearest:
     first: Ints  # as in `Chunk`
     sizes: Ints
 
+    def less(self, losses: Floats) -> "Nearest":
+        return replace(
+            self, cosines=self.cosines - losses, opening_cosines=self.opening_cosines - losses
+        )
+
 
 class ChunkVectors:
     """Those of a snapshot. Rows are numbered through all its segments."""
@@ -81,13 +86,12 @@ class ChunkVectors:
     def pending(self) -> tuple[Bools, Bools]:
         """By document: whether its opening is due, and whether its further chunks are."""
         snapshot = self._snapshot
-        has_text = snapshot.files & (snapshot.columns.text_size > 0)
         current, whole = np.zeros((2, snapshot.size), bool)
         for base, reader, table in self._tables:
             entry_ids = reader.segment.stored.columns.entry_id[table.docs]
             current[base:][table.docs] = entry_ids == table.values["entry_id"]
             whole[base:][table.docs] = table.values["is_whole"]
-        return has_text & ~current, has_text & ~whole
+        return snapshot.files & ~current, snapshot.files & ~whole
 
     def by_key(self, keys: list[int]) -> dict[int, np.void]:
         rows = np.flatnonzero(np.isin(self._keys, np.array(keys, np.uint64)))

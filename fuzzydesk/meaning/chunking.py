@@ -14,6 +14,7 @@ from xxhash import xxh3_64_intdigest
 from fuzzydesk.analysis import tokens
 from fuzzydesk.analysis.detection import may_be_in
 from fuzzydesk.document import LINE_END_HYPHEN
+from fuzzydesk.filetypes import FileType, extension, file_type
 from fuzzydesk.index.entry import Entry
 from fuzzydesk.index.passages import DocumentText
 from fuzzydesk.meaning import model
@@ -30,7 +31,25 @@ _NO_PROSE = re.compile(r"(?<!\S)\S*?(?:@|://|\d[\d ,./-]{3,}\d)\S*")
 _FEWEST_WORDS = 2
 # What scanners, cameras and mail programs call their files.
 _EMPTY_NAMES = frozenset(
-    ["doc", "document", "dsc", "file", "img", "image", "msg", "scan", "untitled"]
+    [
+        "doc",
+        "document",
+        "dsc",
+        "dscf",
+        "dscn",
+        "file",
+        "img",
+        "image",
+        "msg",
+        "pxl",
+        "scan",
+        "screenshot",
+        "untitled",
+        "vid",
+    ]
+)
+_KINDS = {FileType.PICTURE: "Photo", FileType.MEDIA: "Recording"} | dict.fromkeys(
+    (FileType.PDF, FileType.DOCUMENT, FileType.SHEET, FileType.SLIDES, FileType.BOOK), ""
 )
 
 
@@ -46,6 +65,8 @@ class Chunk(NamedTuple):
 
 def opening(entry: Entry, source: DocumentText) -> list[Chunk]:
     """Empty if the model cannot read it."""
+    if not source:
+        return _name_alone(entry)
     text = _start_of(source, LONGEST)
     text = text[: _end_of_opening(text)]
     if not _is_readable(text):
@@ -57,6 +78,7 @@ def all_chunks(entry: Entry, source: DocumentText) -> list[Chunk]:
     """In order."""
     text = _start_of(source, _REACH)
     covered = _end_of_opening(text)
+    # Not those that lie mostly within the opening, unless they are all the rest.
     spans = [
         (start, stop)
         for start, stop in (_spans(text) if covered < len(text) else ())
@@ -72,6 +94,13 @@ def all_chunks(entry: Entry, source: DocumentText) -> list[Chunk]:
         own = text[start:stop]
         chunks.append(Chunk(_cleaned(own), position, len(tokens.spans(own))))
     return chunks
+
+
+def _name_alone(entry: Entry) -> list[Chunk]:
+    """For a photo, a scan or the like that has no text."""
+    kind, lead = _KINDS.get(file_type(extension(entry.name))), _lead(entry, "")
+    is_telling = kind is not None and lead and may_be_in(model.LANGUAGE, lead)
+    return [Chunk(f"{lead}{kind}".strip(), 0, 0)] if is_telling else []
 
 
 def _start_of(source: DocumentText, least: int) -> str:
@@ -105,8 +134,9 @@ def _spans(text: str) -> Iterator[tuple[int, int]]:
             yield start, stop
             continue
         near = range(bisect_left(places, start + _SHORTEST), bisect_right(places, stop - _SHORTEST))
-        best = max(near, key=ranks.__getitem__, default=None)
-        cut = _word_end(text, (start + stop) // 2) if best is None else places[best]
+        middle = (start + stop) // 2  # it breaks ties, or repeated text would be cut bit by bit
+        best = max(near, key=lambda it: (ranks[it], -abs(places[it] - middle)), default=None)
+        cut = _word_end(text, middle) if best is None else places[best]
         pending += [(cut, stop), (start, cut)]
 
 

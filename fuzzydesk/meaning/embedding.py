@@ -16,14 +16,21 @@ from fuzzydesk.index.snapshot import SegmentReader, Snapshot
 from fuzzydesk.meaning import chunking, model, vectors
 from fuzzydesk.meaning.chunk_vectors import ChunkVectors, Embedded, table_of
 from fuzzydesk.meaning.encoder import Encoder
-from fuzzydesk.meaning.word_vectors import WordVectors, commonest_form, live_words, with_words
+from fuzzydesk.meaning.word_vectors import (
+    WordVectors,
+    commonest_form,
+    completeness,
+    is_complete,
+    live_words,
+    with_words,
+)
 from fuzzydesk.schema import CHUNK_VECTORS, WORD_VECTORS
 
 FURTHER_CHUNKS = 50_000  # in a whole index, beside one for each document
 _OPENINGS_BEFORE_WORDS = 2000
 _CHUNKS_PER_THREAD = 8  # in one step
 _WORDS_PER_THREAD = 256
-_REMEMBERED = 20_000  # vectors
+_SPARE_VECTORS = 20_000
 _DAY = 86_400e9
 
 
@@ -46,12 +53,13 @@ class Embedder:
             serials = self._snapshot.columns.serial
             gone = self._snapshot.live & ~np.isin(serials, snapshot.columns.serial[snapshot.live])
             if gone.any():
-                self._remember(self.stored.of_documents(gone, _REMEMBERED))
+                self._remember(self.stored.of_documents(gone, _SPARE_VECTORS))
         self._snapshot, self.stored, self._backlog = snapshot, ChunkVectors(snapshot), None
 
     @property
-    def uncommitted(self) -> int:
-        return len(self._documents) + len(self._words)
+    def has_uncommitted(self) -> bool:
+        is_unsaid = not self._due().lacks_words and not is_complete(self._snapshot)
+        return bool(self._documents or self._words) or is_unsaid
 
     @property
     def remaining(self) -> int:
@@ -60,13 +68,13 @@ class Embedder:
         return len(due.openings) or len(due.further)
 
     def has_work(self) -> bool:
-        return self.remaining > 0 or self._due().words != deque()
+        return self.remaining > 0 or self._due().lacks_words
 
     def work(self, encoder: Encoder, threads: int) -> None:
         """For a fraction of a second."""
         due = self._due()
         with ThreadPoolExecutor(threads) as pool:
-            if due.openings and (len(self.stored) < _OPENINGS_BEFORE_WORDS or due.words == deque()):
+            if due.openings and (len(self.stored) < _OPENINGS_BEFORE_WORDS or not due.lacks_words):
                 self._embed_documents(due.openings, False, encoder, pool, threads)
             elif due.words is None:
                 due.words = self._missing_words(encoder)
@@ -94,6 +102,8 @@ class Embedder:
                 table = with_words(reader, stems[here], packed)
                 commit.set_sidecar(WORD_VECTORS, table.pack(), reader.segment.id)
                 stems = stems[~here]
+        if not self._due().lacks_words:
+            commit.set_sidecar(WORD_VECTORS, completeness(snapshot))
         self._documents, self._words = {}, {}
 
     def _is_uncommitted(self) -> Bools:
@@ -113,6 +123,7 @@ class Embedder:
                 _recent_and_short_first(self._snapshot, openings & fresh),
                 _recent_and_short_first(self._snapshot, further & ~openings & fresh & (room > 0)),
                 room,
+                deque() if is_complete(self._snapshot) else None,
             )
         return self._backlog
 
@@ -158,7 +169,7 @@ class Embedder:
 
     def _remember(self, found: dict[int, np.void]) -> None:
         self._spare |= found
-        for key in list(islice(self._spare, max(0, len(self._spare) - _REMEMBERED))):
+        for key in list(islice(self._spare, max(0, len(self._spare) - _SPARE_VECTORS))):
             del self._spare[key]
 
     def _missing_words(self, encoder: Encoder) -> deque[tuple[SegmentReader, int]]:
@@ -193,7 +204,11 @@ class _Backlog:
     openings: deque[int]
     further: deque[int]
     room: int  # for further chunks
-    words: deque[tuple[SegmentReader, int]] | None = None  # None until they are looked for
+    words: deque[tuple[SegmentReader, int]] | None  # None until they are looked for
+
+    @property
+    def lacks_words(self) -> bool:
+        return self.words is None or len(self.words) > 0
 
 
 def _recent_and_short_first(snapshot: Snapshot, wanted: Bools) -> deque[int]:

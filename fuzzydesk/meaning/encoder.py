@@ -15,7 +15,7 @@ from fuzzydesk.meaning.model import ModelError
 from fuzzydesk.meaning.vectors import unit
 from fuzzydesk.system.paths import file_state
 
-_REMEMBERED = 500
+_CACHED_QUERIES = 500
 _CENTRE_WORDS = 96  # their mean has a cosine of 0.98 with that of all words
 
 
@@ -43,12 +43,19 @@ class Encoder:
             raise ModelError(f"The model's runtime cannot be started: {error}.") from None
         self._session._model_bytes = None  # it keeps them only to try another provider
 
-        # For queries, which repeat their words as they are typed.
-        self.query = lru_cache(maxsize=_REMEMBERED)(self.text)
+        self._queries: dict[str, Floats] = {}
 
     def text(self, text: str) -> Floats:
         """Alone, as a quantised model's output depends a little on the rest of its batch."""
         return self._run([self._token_ids(text)])[0]
+
+    def query(self, text: str) -> Floats:
+        """Remembered, as queries repeat their words while they are typed."""
+        if (vector := self._queries.get(text)) is None:
+            if len(self._queries) > _CACHED_QUERIES:
+                self._queries.clear()
+            vector = self._queries[text] = self.text(text)
+        return vector
 
     def word(self, word: str) -> Floats:
         return unit(self.query(word) - self._centre)
@@ -61,7 +68,11 @@ class Encoder:
         """In lower case. Of a rare name, a code or a typo, the model sees only the letters."""
         if not word.isalpha() or not word.isascii():
             return False
-        return self._tokenizer.token_to_id(word) is not None or _is_real(word)
+        return self.has_token(word) or _is_real(word)
+
+    def has_token(self, word: str) -> bool:
+        """Whether it is common enough for the model to read it whole, and not in pieces."""
+        return self._tokenizer.token_to_id(word) is not None
 
     def known_words(self) -> list[str]:
         words = [*self._tokenizer.get_vocab(), *real_words(model.LANGUAGE)]

@@ -10,6 +10,7 @@ import numpy as np
 
 from fuzzydesk.analysis.tokens import shown
 from fuzzydesk.arrays import Bools, Floats, Ints, concatenate, locate, offsets_of, row_ids
+from fuzzydesk.index.arrayfile import Arrays
 from fuzzydesk.index.sidecars import STEM, Table
 from fuzzydesk.index.snapshot import SegmentReader, Snapshot
 from fuzzydesk.meaning import vectors
@@ -55,6 +56,22 @@ class WordVectors:
 
     def _column(self, name: str, dtype: np.dtype[np.void]) -> Packed:
         return np.concatenate([np.empty(0, dtype), *(it.rows[name] for _, it in self._tables)])
+
+
+def completeness(snapshot: Snapshot) -> Arrays:
+    """A sidecar of the whole index, which says that these very documents lack no word's vector."""
+    return {
+        "documents": np.array(
+            [snapshot.columns.serial[snapshot.live].max(initial=-1), snapshot.count]
+        )
+    }
+
+
+def is_complete(snapshot: Snapshot) -> bool:
+    said = snapshot.sidecars.get(WORD_VECTORS)
+    return said is not None and np.array_equal(
+        said["documents"], completeness(snapshot)["documents"]
+    )
 
 
 def live_words(reader: SegmentReader) -> Ints:

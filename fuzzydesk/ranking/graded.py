@@ -66,8 +66,9 @@ class Graded:
         meant = self.spellings.first()
         self._matches = [meant[n].matches if n in meant else it for n, it in enumerate(matches)]
         words = {number: it.word for number, it in meant.items()}
-        self.topics = find_topics(corpus, plan, matches, words, parameters)
-        self.marks = Marks(corpus, plan, matches, [*self.topics.values()], overrides, parameters)
+        self.marks = Marks(corpus, plan, matches, overrides, parameters)
+        self.topics = find_topics(corpus, plan, matches, words, self.marks.rejected, parameters)
+        self.marks.add_similar([*self.topics.values()])
         self._related, self._postings = self._links(matches), SaturatedPostings(corpus.snapshot)
         self._importances: dict[int, float] = {}
         self.take_context({})
@@ -173,7 +174,7 @@ class Graded:
         share = min(max(share, it.cutoff_min), it.cutoff_max)
         listed = (grades > 0) & (grades >= share * min(grades.max(initial=0), it.cutoff_best_grade))
         # What the user has linked or marked is never too weak to list.
-        for docs in (self.marks.degrees.docs, *(self.linked.docs(n, 0) for n in self._plan.wanted)):
+        for docs in (self.marks.docs(), *(self.linked.docs(n, 0) for n in self._plan.wanted)):
             listed[docs] |= grades[docs] > 0
         return listed
 

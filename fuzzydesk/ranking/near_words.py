@@ -87,6 +87,8 @@ class NearWordFinder:
 
 
 def _words_at(source: DocumentText, first: int, size: int) -> list[str]:
+    if not size:
+        return []
     text, start = source.text_around(first, first + size)
     spans = tokens.spans(text, first - start, first - start + size)
     return [text[a:b].lower() for a, b in spans]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from fuzzydesk.index.patterns import AnyOf, Pattern, Word
 from fuzzydesk.query.parser import parse
 from fuzzydesk.query.tree import QueryError
-from fuzzydesk.ranking.plan import Plan, Role, Term, make_plan
+from fuzzydesk.ranking.plan import Component, Plan, Role, Term, make_plan
 from fuzzydesk.ranking.query_analyser import QueryAnalyser
 from fuzzydesk.thesaurus.correlation import Links
 from fuzzydesk.userdata.corrections import Correction, Judgement, Link
@@ -42,16 +42,33 @@ class TermOverrides:
 
 
 class Mark(NamedTuple):
+    """A judgement, with three views of its query."""
+
     judgement: Judgement
-    gist: frozenset[object]  # of its query
+    shape: frozenset[object]
+    gist: frozenset[object]
     prose: str
 
 
-def gist(plan: Plan) -> frozenset[object]:
-    """What a query asks for, whatever the order and the endings of its words."""
-    wanted = [plan.terms[number] for number in plan.wanted]
-    words = [it for it in wanted if it.role in (Role.WORD, Role.REQUIRED)]
-    return frozenset(_keys(it.pattern)[0] if it.pattern else it for it in words or wanted)
+def key_of(term: Term) -> object:
+    """The same for all endings of a word, with or without a `+`."""
+    return _keys(term.pattern)[0] if term.pattern and term.role is not Role.FILTER else term
+
+
+def shape_of(plan: Plan) -> frozenset[object]:
+    """Equal for queries that differ only in order, endings and stop words beside other words."""
+
+    def literals(component: Component) -> frozenset[object]:
+        major = [it for it in component if plan.terms[it.term].role is not Role.STOP_WORD]
+        return frozenset((key_of(plan.terms[it.term]), it.negated) for it in major or component)
+
+    return frozenset(map(literals, plan.components))
+
+
+def gist_of(plan: Plan) -> frozenset[object]:
+    """Its wanted words."""
+    wanted = (plan.terms[number] for number in plan.wanted)
+    return frozenset(key_of(it) for it in wanted if it.role in (Role.WORD, Role.REQUIRED))
 
 
 class Overrides:
@@ -66,7 +83,9 @@ class Overrides:
                 if plan := _plan_of(correction.query, analyser):
                     wanted = map(plan.terms.__getitem__, plan.wanted)
                     prose = " ".join(it.prose for it in wanted if it.role is not Role.FILTER)
-                    self.marks.append(Mark(correction, gist(plan), prose.strip()))
+                    self.marks.append(
+                        Mark(correction, shape_of(plan), gist_of(plan), prose.strip())
+                    )
                 for link in correction.steps:
                     self._add(
                         pattern(link.term), link.word, pattern(link.word), link.strength, step=True

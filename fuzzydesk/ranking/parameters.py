@@ -26,24 +26,32 @@ class Parameters:
     link_weight: float = 0.7
     expansion_ceiling: float = 0.45  # linked words never give more than a mention
 
+    # Teaching
     taught_weight: float = 0.9  # times the strength, for a word that the user has linked
-    similar_mark: float = 0.8  # for a file that was marked for a query as good as the same
-    similar_query: float = 0.72  # the cosine from which another query counts at all
+    similar_mark: float = 0.95  # the most for a file that was marked for another query
+    similar_query: float = 0.72  # the least cosine of such a query
+    same_query: float = 0.86  # the cosine at which it counts in full
     rejected_share: float = 0.1  # of its evidence, for a file that was marked as not relevant
 
-    # Meaning
+    # A document's cosine with a topic
     candidates: int = 600  # chunks
-    chunk_penalty: float = 0.045  # times ln(chunks), for one past the opening
-    opening_share: float = 0.45  # of a document's cosine, beside its best chunk's…
-    opening_loss: float = 0.1  # …which loses at most so much by it
+    chunk_penalty: float = 0.045  # times ln(chunks), for a chunk past the opening
+    scant_penalty: float = 0.15  # a few words are close to anything that has one of them
+    scant_tokens: int = 20  # an opening of so many has no such penalty
+    opening_share: float = 0.45  # beside the best chunk's
+    opening_loss: float = 0.1  # the most that a far opening costs
+
+    # Meaning as evidence
     least_cosine: float = 0.1  # closeness rises from 0 here
     cosine_headroom: float = 0.2  # so that the best of poor matches is not close
     meaning_weight: float = 0.6
     mention_with_meaning: float = 0.05  # in place of `mention`
+    rare_mention: float = 0.55  # likewise, for a rare name or technical word
+    rare_docs: int = 5  # the most that such a word is in
     unvouched_word: float = 0.4  # this and the next: the share that is left at a closeness of 0
     unvouched_expansion: float = 0.2
     vouched_words: float = 2  # more words than these vouch for each other, and lose less
-    general_words: int = 4  # a query with more words takes no general links
+    general_words: int = 4  # a query with more takes no general links, and has no rare words
 
     # A term's weight
     stop_word_weight: float = 0.01
@@ -58,26 +66,28 @@ class Parameters:
     feedback_total: float = 6.0  # the sum of the terms' strengths
     feedback_cap: float = 0.9  # on each strength
 
-    # Strong results: by what the user has taught
+    # Strong by teaching
     strong_link: float = 0.4  # the least weight of a linked word that counts as the term
     strong_mark: float = 0.4
-    # by meaning
-    strong_cosine: float = 0.403  # with what its words add, and less what its length takes
+
+    # Strong by meaning. A term's support is the cosine of the chunk's nearest word.
+    strong_cosine: float = 0.403  # for the cosine plus the weighted support
     support_weight: float = 0.2
-    full_support: float = 0.6
-    length_penalty: float = 0.1  # times ln(length / short_length)…
-    length_loss: float = 0.05  # …up to this
+    full_support: float = 0.6  # more adds nothing
+    length_penalty: float = 0.1  # off the cosine, times ln(length / short_length)
     short_length: float = 55  # words
-    strong_gap: float = 0.3  # how far below the best cosine, as a share of its height above…
-    strong_gap_from: float = 0.2  # …this
-    # by words
+    length_loss: float = 0.05  # the most that this takes
+    strong_gap: float = 0.3  # allowed below the best cosine, times (best − strong_gap_from)
+    strong_gap_from: float = 0.2
+
+    # Strong by words
     strong_grade_share: float = 0.3  # of the best grade
-    strong_share: float = 0.7  # of the terms' weight, or if that is less…
-    strong_weight: float = 0.9  # …so much times its square root
-    strong_relation: float = 0.1
-    strong_context: float = 0.3  # with the related words, and only among…
-    few_files: int = 120  # …so few
-    plausible_cosine: float = 0.33  # without it, no words will do if meaning has a say
+    plausible_cosine: float = 0.33  # needed too, where meaning has a say
+    strong_share: float = 0.7  # of the terms' total weight
+    strong_weight: float = 0.9  # times the root of that total, which is less for a long query
+    strong_relation: float = 0.1  # from the thesaurus alone
+    strong_context: float = 0.3  # from the thesaurus and context, among few files
+    few_files: int = 120
 
     # The cut-off, as a share of the best grade
     cutoff_min: float = 0.1

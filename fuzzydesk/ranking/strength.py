@@ -5,7 +5,7 @@ A score cannot tell: the best of many poor matches is still the best.
 
 import numpy as np
 
-from fuzzydesk.arrays import NO_INTS, Bools, Ints, Sparse, largest, locate
+from fuzzydesk.arrays import NO_INTS, Bools, Floats, Ints, largest, locate
 from fuzzydesk.ranking.corpus import Corpus
 from fuzzydesk.ranking.evidence import Slot
 from fuzzydesk.ranking.graded import Graded
@@ -18,8 +18,11 @@ from fuzzydesk.ranking.selection import Selection
 from fuzzydesk.ranking.topics import Topic
 from fuzzydesk.thesaurus.correlation import support_of
 
+# These bound the time. Whatever is past them stays a guess.
 _JUDGED = 50  # documents: for each topic the nearest, and of all others the best
+_READ = 16  # documents whose best chunk is read, for each topic
 _JUDGED_COMPONENTS = 64
+
 _SHORT = 4  # words; a longer query is prose, of which a good match may lack any word
 _FEW_WORDS = 2  # so few have no majority, and each must be met
 
@@ -43,13 +46,13 @@ class Strength:
         """Among the listed documents that are no literal matches."""
         model, it = self._model, self._parameters
         strong = self._as_good_as_literal()
-        strong[model.marks.degrees.docs[model.marks.degrees.values >= it.strong_mark]] = True
-        open_docs = inexact & ~strong
+        strong[model.marks.docs(it.strong_mark)] = True
+        undecided = inexact & ~strong
         for topic in model.topics.values():
-            strong[self._by_meaning(topic, open_docs)] = True
+            strong[self._by_meaning(topic, undecided)] = True
         if len(self._plan.components) <= _JUDGED_COMPONENTS:
-            least = it.strong_grade_share * scores.grades[self._snapshot.files].max()
-            good = np.flatnonzero(open_docs & (scores.grades >= least))
+            least = it.strong_grade_share * (scores.grades * self._snapshot.files).max()
+            good = np.flatnonzero(undecided & (scores.grades >= least))
             docs = np.sort(good[largest(scores.grades[good], _JUDGED)])
             for component in self._plan.components if len(docs) else ():
                 strong[self._by_words(component, docs)] = True
@@ -59,62 +62,66 @@ class Strength:
     def _with_stand_ins(self, number: int) -> Ints:
         """The documents with the term, or with what is nearly as good, ascending."""
         found, model = self._matches[number], self._model
+        if self._plan.terms[number].role is not Role.WORD:
+            return found.docs
         # A short piece of a name is what was meant only if it is no word of any file.
-        pieces = found.docs if len(found.docs) else found.possible.docs
+        own = found.docs if len(found.docs) else found.possible.docs
         others = [
             model.spellings.docs(number, 0),
             model.linked.docs(number, self._parameters.strong_link),
         ]
-        if self._plan.terms[number].role is not Role.WORD:
-            return found.docs
-        return np.unique(np.concatenate([pieces, *others])) if any(map(len, others)) else pieces
+        return np.unique(np.concatenate([own, *others])) if any(map(len, others)) else own
 
     def _as_good_as_literal(self) -> Bools:
         """The query is true if stand-ins count, and stop words beside other words do not."""
-        count, components = len(self._plan.terms), []
-        for component in self._plan.components:
-            slots = (it.slot for it in self._model.weigh(component)[0])
-            # Under NOT only the term itself counts, which gets a number of its own here.
-            components.append(
-                tuple(
-                    factor._replace(term=factor.term + count * factor.negated)
-                    for factor, slot in zip(component, slots, strict=True)
-                    if not slot.incidental
-                )
+        components = [
+            tuple(
+                factor
+                for factor, own in zip(component, self._model.weigh(component)[0], strict=True)
+                if not own.slot.incidental
             )
-        return satisfying(
-            components, [*self._having, *(it.docs for it in self._matches)], self._snapshot.files
-        )
+            for component in self._plan.components
+        ]
+        wanted = set(self._plan.wanted)
+        docs = [self._having[n] if n in wanted else it.docs for n, it in enumerate(self._matches)]
+        return satisfying(components, docs, self._snapshot.files)
 
-    def _by_meaning(self, topic: Topic, open_docs: Bools) -> Ints:
+    def _by_meaning(self, topic: Topic, undecided: Bools) -> Ints:
         """Close to the query, not far behind the closest, and with words near those it lacks."""
         nearest, it = topic.nearest, self._parameters
         lengths = np.maximum(self._snapshot.lengths[nearest.docs] / it.short_length, 1)
         cosines = nearest.cosines - np.minimum(it.length_penalty * np.log(lengths), it.length_loss)
         best = cosines.max(initial=0)
-        usable = open_docs[nearest.docs] & (
-            cosines >= best - it.strong_gap * (best - it.strong_gap_from)
+        least = max(
+            best - it.strong_gap * (best - it.strong_gap_from),
+            it.strong_cosine - it.support_weight * it.full_support,
         )
-        usable &= cosines >= it.strong_cosine - it.support_weight * it.full_support
-        weighted = [own for own in self._model.weigh(topic.component)[0] if own.major]
-        if len(weighted) <= _SHORT:  # nothing stands in for a rare name or a code
-            for term in {own.slot.term for own in weighted} - topic.known.keys():
+        usable = undecided[nearest.docs] & (cosines >= least)
+        major = {own.slot.term for own in self._model.weigh(topic.component)[0] if own.major}
+        for term in major if len(major) <= _SHORT else ():
+            if term not in topic.known or self._is_typed_as_name(term):
                 usable &= locate(self._having[term], nearest.docs)[1]
         places = largest(cosines * usable, _JUDGED)
         docs, cosines = nearest.docs[places], cosines[places]
-        supports = np.full(len(docs), it.full_support)
-        doubtful = np.flatnonzero(cosines < it.strong_cosine)
-        for place, words in zip(
-            doubtful, self._finder.of(topic, docs[doubtful].tolist()), strict=True
-        ):
+        doubtful = np.flatnonzero(cosines < it.strong_cosine)[:_READ]
+        supports = self._supports(topic, docs[doubtful])
+        cosines[doubtful] += it.support_weight * np.minimum(supports, it.full_support)
+        return docs[cosines >= it.strong_cosine]
+
+    def _is_typed_as_name(self, term: int) -> bool:
+        """As in `flight to Paris`, where another city will not do."""
+        return self._plan.terms[term].prose.istitle() and self._plan.terms[0].prose.islower()
+
+    def _supports(self, topic: Topic, docs: Ints) -> Floats:
+        """How well each document's best chunk has words for the terms: for a few, the worst met."""
+        supports = []
+        for doc, words in zip(docs.tolist(), self._finder.of(topic, docs.tolist()), strict=True):
             by_term = [
-                1 if locate(self._having[term], docs[[place]])[1][0] else own.max(initial=0)
+                1 if locate(self._having[term], np.array([doc]))[1][0] else own.max(initial=0)
                 for term, own in words.to_terms.items()
             ] or [words.to_topic.max(initial=0)]
-            supports[place] = min(by_term) if len(by_term) <= _FEW_WORDS else np.mean(by_term)
-        return docs[
-            cosines + it.support_weight * np.minimum(supports, it.full_support) >= it.strong_cosine
-        ]
+            supports.append(min(by_term) if len(by_term) <= _FEW_WORDS else np.mean(by_term))
+        return np.array(supports, float)
 
     def _by_words(self, component: Component, docs: Ints) -> Ints:
         """With most of a long query's weight, or with close relations for all that it lacks."""
@@ -137,7 +144,7 @@ class Strength:
                 counts = np.maximum(found.term_freqs.at(docs), has)
                 met += weight * support_of(counts, self._snapshot.lengths[docs])
         if topic := self._model.topics.get(component):
-            cosines = Sparse(topic.nearest.docs, topic.nearest.cosines).at(docs)
+            cosines = topic.cosines_at(docs)
             passes &= (cosines >= it.plausible_cosine) | (self._chunk_counts[docs] == 0)
         needed = min(it.strong_share * sum(weights), it.strong_weight * sum(weights) ** 0.5)
         return docs[passes & (is_related | (len(weights) > _FEW_WORDS) & (met >= needed))]

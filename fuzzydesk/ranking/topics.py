@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from fuzzydesk.analysis.tokens import folded_words
-from fuzzydesk.arrays import Floats, Sparse
+from fuzzydesk.arrays import Bools, Floats, Ints, Sparse
 from fuzzydesk.meaning.chunk_vectors import Nearest
 from fuzzydesk.meaning.space import Space
 from fuzzydesk.ranking.corpus import Corpus
 from fuzzydesk.ranking.matches import Matches, satisfying
 from fuzzydesk.ranking.parameters import Parameters
 from fuzzydesk.ranking.plan import Component, Plan, Role
+from fuzzydesk.ranking.rarity import is_rare
 
 MAX_TOPICS = 12  # each costs a few milliseconds
 _LITERAL = (Role.FILTER, Role.REQUIRED)
@@ -25,8 +26,16 @@ class Topic:
     text: str
     vector: Floats
     known: dict[int, list[str]]  # the folded words of each term that meaning may stand in for
+    rare: frozenset[int]  # those of them that need no vouching; see `is_rare`
     nearest: Nearest
     closeness: Sparse  # from 0 to 1, for the same documents
+
+    def cosines_at(self, docs: Ints) -> Floats:
+        """Of ascending documents; 0 for one that is not among the nearest."""
+        return Sparse(self.nearest.docs, self.nearest.cosines).at(docs)
+
+    def vouches_for(self, term: int) -> bool:
+        return term in self.known and term not in self.rare
 
 
 def find_topics(
@@ -34,16 +43,22 @@ def find_topics(
     plan: Plan,
     matches: list[Matches],
     meant: dict[int, str],
+    rejected: Ints,
     parameters: Parameters,
 ) -> dict[Component, Topic]:
-    """`meant` has the likeliest word for each mistyped term."""
+    """`meant` has the likeliest word for each mistyped term. `rejected` documents are left out."""
     prose = {
         n: meant.get(n, it.prose) for n, it in enumerate(plan.terms) if it.role is not Role.FILTER
     }
     is_worth_it = len(plan.components) <= MAX_TOPICS and any(map(prose.get, plan.wanted))
     if not is_worth_it or not (space := corpus.space()):
         return {}
-    found = (_topic(corpus, space, plan, matches, it, prose, parameters) for it in plan.components)
+    usable = corpus.snapshot.files.copy()
+    usable[rejected] = False
+    found = (
+        _topic(corpus, space, plan, matches, it, prose, usable, parameters)
+        for it in plan.components
+    )
     return {topic.component: topic for topic in found if topic}
 
 
@@ -54,6 +69,7 @@ def _topic(
     matches: list[Matches],
     component: Component,
     prose: dict[int, str],
+    usable: Bools,
     parameters: Parameters,
 ) -> Topic | None:
     terms = [it.term for it in component if not it.negated and prose.get(it.term)]
@@ -65,11 +81,18 @@ def _topic(
     text = " ".join(map(prose.__getitem__, terms))
     vector = space.encoder.query(text)
     conditions = tuple(it for it in component if it.negated or plan.terms[it.term].role in _LITERAL)
-    allowed = satisfying([conditions], [it.docs for it in matches], corpus.snapshot.files)
+    allowed = satisfying([conditions], [it.docs for it in matches], usable)
     nearest = space.chunks.nearest(vector, allowed, parameters.candidates, parameters.chunk_penalty)
+    scantness = np.maximum(1 - nearest.sizes / parameters.scant_tokens, 0)
+    nearest = nearest.less(parameters.scant_penalty * scantness * (nearest.first == 0))
     closeness = _closeness(nearest, parameters)
     known = {n: own for n, own in known.items() if plan.terms[n].role is Role.WORD}
-    return Topic(component, text, vector, known, nearest, Sparse(nearest.docs, closeness))
+    rare = frozenset(
+        n
+        for n in (known if len(known) <= parameters.general_words else ())
+        if is_rare(corpus.snapshot, space.encoder, plan.terms[n], matches[n], parameters.rare_docs)
+    )
+    return Topic(component, text, vector, known, rare, nearest, Sparse(nearest.docs, closeness))
 
 
 def _closeness(nearest: Nearest, it: Parameters) -> Floats:

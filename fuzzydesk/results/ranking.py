@@ -78,6 +78,12 @@ class Ranking:
     def strong_count(self) -> int:
         return int(np.count_nonzero(self.strong))
 
+    def leading_guess(self) -> str | None:
+        """The name of a guess that outscores all strong results, which are then poor too."""
+        best = self.order(1).tolist()
+        is_hidden = best and self.strong_count and not self.strong[best[0]]
+        return self.snapshot.entry(best[0]).name if is_hidden else None
+
     @property
     def has_any_word(self) -> bool:
         """Whether some file has one of the wanted words."""

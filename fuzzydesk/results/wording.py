@@ -100,6 +100,11 @@ def _instead(hit: Hit) -> tuple[str, str]:
         if hit.weak and any(it.present and it.can_be_linked for it in terms):
             return "", ""  # those words are all that brings it close
         close = "somewhat close" if hit.weak else "close"
+        if not hit.snippet.text:
+            return (
+                f"its name is {close} in meaning to this query",
+                f"its name is {close} in meaning",
+            )
         return f"a passage is {close} in meaning to this query", f"{close} in meaning"
     if _has(hit, "name"):
         return "that is a piece of its name or folder", "a piece of its name or folder"
@@ -123,14 +128,14 @@ def _has(hit: Hit, source: str) -> bool:
     return any(source in term.evidence for it in hit.components for term in it.terms)
 
 
-def guesses(count: int) -> str:
-    return f"{count:,} weaker {'guess' if count == 1 else 'guesses'}"
+def guesses(count: int, leader: str | None = None) -> str:
+    """`leader` names one that outscores all strong results."""
+    noun = "guess" if count == 1 else "guesses"
+    return f"{count:,} {noun}, led by {leader}" if leader else f"{count:,} weaker {noun}"
 
 
-def no_strong_result(missing: Sequence[str], has_guesses: bool) -> tuple[str, str]:
-    """A headline, and which words no file has, if any."""
-    lacking = f"No file has {listing([f'“{word}”' for word in missing], 'or')}." if missing else ""
-    return "Nothing matches well" if has_guesses else "No results", lacking
+def no_file_has(missing: Sequence[str]) -> str:
+    return f"No file has {listing([f'“{word}”' for word in missing], 'or')}." if missing else ""
 
 
 def why_unlisted(hit: Hit) -> str:

@@ -71,5 +71,9 @@ class Home:
         return self.cache / "status.json"
 
     @property
+    def meaning_offered(self) -> Path:
+        return self.cache / "meaning-offered"
+
+    @property
     def requests(self) -> Path:
         return self.cache / "requests"

@@ -81,3 +81,9 @@ def test_any_text_can_be_cut(text, repeats):
     chunks = cut(f"The first words of it {text}" * repeats)
     assert len(chunks) <= chunking.PER_DOCUMENT
     assert [it.first for it in chunks] == sorted(it.first for it in chunks)
+
+
+def test_repeated_lines_are_halved_and_not_nibbled():
+    chunks = cut("It is the same line.\n" * 256)
+    assert len({chunk.size for chunk in chunks[1:]}) == 1
+    assert chunks[1].size == 5 * 32

@@ -25,6 +25,11 @@ BURIED = (
 MORE = {
     "long.txt": f"{minutes(4)}\n\n{BURIED}\n\n{minutes(3, first=4)}",
     "passing.txt": f"{minutes(2, first=9)} Someone left a sofa there. Ref QX7731 Zorblatt.",
+    "diary.txt": f"{minutes(3, first=12)} The chair flies to Toronto, and has found termites.",
+    "canada.txt": "A city break in Canada: Ontario, Montreal and Vancouver, by air.",
+    "bugs.txt": "Ants, beetles and other insects are pests that can eat the wood of a house.",
+    "Beach vacation 2024.jpg": b"\xff\xd8\xff",
+    "IMG_0042.jpg": b"\xff\xd8\xff",
     "brief.txt": GERMAN,
     "письмо.txt": "Уважаемые господа, прошу расторгнуть договор страхования моего автомобиля.",
     "policy.md": "Motor cover for your automobile: the premium, the excess, and how to claim.",
@@ -61,6 +66,24 @@ def test_nothing_stands_in_for_a_rare_name_or_a_code(papers, query):
     assert set(papers.strong(query)) <= {"passing.txt"}
     rare = query.split()[-1]
     assert not any("meaning" in sources(hits[it])[rare] for it in hits.keys() - {"passing.txt"})
+
+
+@pytest.mark.parametrize("query", ["Toronto", "toronto", "termites"])
+def test_a_rare_word_that_the_model_knows_comes_first_too(papers, query):
+    first, second, *_ = papers.hits(query)
+    assert (first, second in ("canada.txt", "bugs.txt")) == ("diary.txt", True)
+
+
+def test_another_city_is_only_a_guess(papers):
+    assert "lisbon.txt" in papers.hits("flight to Paris")
+    assert papers.strong("flight to Paris") == []
+
+
+def test_a_photo_is_found_by_what_its_name_means(papers):
+    hits = papers.hits("seaside holiday photos")
+    assert next(iter(hits)) == "Beach vacation 2024.jpg"
+    assert "IMG_0042.jpg" not in hits
+    assert wording.link_note(hits["Beach vacation 2024.jpg"]).startswith("its name is")
 
 
 def test_the_words_that_carry_a_match_are_named_and_highlighted(papers):

@@ -18,6 +18,7 @@ pytestmark = pytest.mark.slow
 def test_it_is_fetched_once_and_only_when_asked_for(desk, hub):
     result = desk.write(PAPERS).run("index", desk.folder)
     assert "`fuzzydesk meaning on` (24 MB from huggingface.co)" in result.stderr
+    assert desk.run("index").stderr == ""
     assert (desk.json("status")["meaning"], hub.requests) == (None, [])
     assert desk.run("meaning", "on").returncode == 0
     assert [REVISION in path for path in hub.requests] == [True, True]
@@ -80,6 +81,7 @@ def test_all_else_works_without_it_and_the_status_says_why(desk, model, harm, sa
     assert (result.returncode, said in result.stderr) == (0, True)
     assert desk.json("search", "xylophone")["strong"] == 1
     assert desk.json("search", "lease")["total"] == 0
+    assert said in desk.run("search", "lease").stderr
     assert desk.run("related", "hadoop").returncode == 0
     state = desk.json("status")["meaning"]
     assert (state["pending"], said in state["problem"]) == (1, True)

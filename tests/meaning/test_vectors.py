@@ -55,6 +55,7 @@ def test_words_are_searchable_first_and_only_index_waits_for_vectors(desk, model
         "pending": len(PAPERS),
         "problem": None,
     }
+    assert "17 documents cannot be found by meaning yet" in desk.run("search", "lease").stderr
     assert desk.run("index").returncode == 0
     assert pending(desk) == 0
     assert finds_all(desk)
@@ -112,11 +113,16 @@ def test_renames_merges_and_a_new_language_compute_nothing(desk, model, embedded
     assert "automobile" in [it.word for it in desk.searcher.related("car")]
 
 
+def test_a_rescan_does_not_load_the_model(desk, model):
+    desk.with_meaning(model).index(PAPERS).in_every_process(faults.no_model_runtime)
+    assert desk.run("index").stderr == ""
+
+
 def test_a_new_name_is_read_too(desk, model):
     desk.with_meaning(model).index({"scan1.txt": "As agreed, here it is."})
-    assert desk.strong("puppy") == []
+    assert desk.hits("puppy") == {}
     (desk.folder / "scan1.txt").rename(desk.folder / "dog.txt")
-    assert desk.index().strong("puppy") == ["dog.txt"]
+    assert list(desk.index().hits("puppy")) == ["dog.txt"]
 
 
 @pytest.mark.parametrize("way", ["delete", "edit", "forget", "secret", "off"])
@@ -160,7 +166,7 @@ def test_a_running_watch_follows_the_switch_and_new_files(desk, model):
     desk.write(PAPERS)
     wait_until(lambda: finds_all(desk))
     assert desk.run("meaning", "off").returncode == 0
-    assert (desk.json("status")["meaning"], list(desk.home.index.glob("[cw][ho]*_vectors*"))) == (
+    assert (desk.json("status")["meaning"], list(desk.home.index.glob("[cw]*_vectors*"))) == (
         None,
         [],
     )

@@ -96,3 +96,13 @@ def test_the_terminal_says_when_nothing_is_strong(notes):
     assert "lisbon.txt  (guess)" in result.stdout
     assert notes.run("search", "scuba diving hotel", "--strong").stdout == ""
     assert notes.run("search", "zebra").stderr == "No results. No file has “zebra”.\n"
+
+
+def test_the_fold_names_a_guess_that_is_ahead_of_all_results(desk):
+    scattered = " ".join(["ticket", *(f"w{n}" for n in range(3000)), "parking"])
+    desk.index(
+        NOTES | {"novel.txt": f"{'Once upon a time. ' * 9}{scattered}", "parking.txt": "Parking"}
+    )
+    assert desk.strong("parking ticket") == ["novel.txt"]
+    assert desk.searcher.search("parking ticket").leading_guess() == "parking.txt"
+    assert desk.searcher.search("hadoop").leading_guess() is None

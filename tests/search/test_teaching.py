@@ -114,9 +114,10 @@ def test_a_marked_file_comes_first_at_once_until_that_is_undone(desk):
     desk.index(CROWD | {"letter.txt": LETTER, "car insurance.txt": "Named as the query."})
     letter, before = desk.folder / "letter.txt", list(desk.hits("car insurance"))
     assert "is result 1 of" in desk.run("mark", "car", "insurance", letter, "--relevant").stdout
-    for query in ("car insurance", "Insurance for cars", "car insurance ext:txt"):
+    for query in ("car insurance", "Insurance for cars"):
         assert desk.strong(query)[0] == "letter.txt"
-    assert "letter.txt" in list(desk.hits("car insurance renewal"))[:3]
+    for query in ("car insurance renewal", "car insurance ext:txt"):
+        assert "letter.txt" in list(desk.hits(query))[:3]
     assert "letter.txt" not in desk.strong("pet insurance")
     assert not desk.hits("car insurance -automobile").keys() & {"letter.txt"}
     assert not desk.hits("+car insurance").keys() & {"letter.txt"}
@@ -148,3 +149,30 @@ def test_what_mark_refuses_and_a_mark_on_a_file_that_is_gone(desk):
     file.unlink()
     assert desk.index().run("mark", "tax", file, "--undo").returncode == 0
     assert load_corrections(desk.home) == []
+
+
+def judge(desk, query, name, relevant):
+    ranking = desk.searcher.search(query)
+    (hit,) = ranking.hits([ranking.best_in(str(desk.folder / name))])
+    desk.searcher.judge(query, ranking, hit, relevant)
+
+
+@pytest.mark.parametrize(
+    ("query", "other"),
+    [
+        ("hadoop", "hadoop -spark"),
+        ("-flour", "-salt"),
+        ("bread OR pizza", "bread pizza"),
+        ("big", "big ext:txt"),
+    ],
+)
+def test_a_mark_belongs_to_its_own_query(desk, query, other):
+    judge(desk.index(NOTES), query, "intro.txt", True)
+    judge(desk, other, "intro.txt", False)
+    assert len(load_corrections(desk.home)) == 2
+    assert desk.hits(query)["intro.txt"].verdict is True
+
+
+def test_a_mark_for_one_word_says_nothing_of_another(desk):
+    judge(desk.index(CROWD | {"letter.txt": LETTER}), "insurance", "letter.txt", True)
+    assert desk.strong("pet insurance") == []

@@ -13,14 +13,24 @@ from PySide6.QtWidgets import (
 
 from fuzzydesk.app.answering import Answer
 from fuzzydesk.app.indexing import State
-from fuzzydesk.gui.parts import STRETCH, button, column, flat_button, framed, heading, label, row
+from fuzzydesk.gui.parts import (
+    STRETCH,
+    button,
+    column,
+    flat_button,
+    framed,
+    heading,
+    label,
+    row,
+    without_mnemonics,
+)
 from fuzzydesk.gui.results.delegate import ResultDelegate
 from fuzzydesk.gui.results.model import ResultsModel
 from fuzzydesk.gui.searching.controller import SearchController
 from fuzzydesk.gui.session import Session
 from fuzzydesk.results.hits import Hit
 from fuzzydesk.results.listing import GUESSES, Sort
-from fuzzydesk.results.wording import guesses, no_strong_result
+from fuzzydesk.results.wording import guesses, no_file_has
 from fuzzydesk.system.printable import counted, printable
 
 
@@ -74,6 +84,7 @@ class ResultsPane(QFrame):
         self.model = ResultsModel(session.search_lane)
         self.view = ResultsView(self.model, session)
         self.count = label(look="muted")
+        self.count.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.sort = QComboBox()
         self.sort.setAccessibleName("Order")
         self.sort.setProperty("look", "quiet")
@@ -91,8 +102,10 @@ class ResultsPane(QFrame):
         self._pages = QStackedLayout()
         self._pages.addWidget(self.view)
         self._pages.addWidget(framed(nothing))
-        self.verdict, self.lacking = heading(), label(look="muted", wrap=True)
-        self._top = framed(row(self.count, STRETCH, self.sort, margins=(14, 6, 8, 4)))
+        self.verdict, self.lacking = heading("Nothing matches well"), label(look="muted", wrap=True)
+        top = row(self.count, self.sort, margins=(14, 6, 8, 4))
+        top.setStretch(0, 1)
+        self._top = framed(top)
         self._no_match = framed(column(self.verdict, self.lacking, margins=(14, 10, 14, 8), gap=3))
         self.fold = flat_button("", controller.fold)
         self.fold.setProperty("look", "fold")
@@ -135,17 +148,19 @@ class ResultsPane(QFrame):
     def _show_counts(self, answer: Answer | None) -> None:
         listing = answer.listing if answer else None
         strong, rows = (listing.strong_rows, len(listing.docs)) if listing else (0, 0)
-        self.count.setText(counted(strong, "result") if strong else "")
+        lacking = printable(no_file_has(answer.missing)) if answer else ""
+        counts = filter(None, (counted(strong, "result"), lacking.removesuffix(".")))
+        self.count.setText("  ·  ".join(counts) if strong else "")
         self._top.setVisible(bool(strong) or not rows)
         self._no_match.setVisible(rows > 0 and not strong)
         folded = listing.guesses - (rows - strong) if listing else 0
         unfolded = bool(answer and answer.question.view.weak and rows > (strong or GUESSES))
-        self.fold.setText("Hide the weaker guesses" if unfolded else f"Show {guesses(folded)}")
+        leader = answer.leading_guess if answer else None
+        self.fold.setText(
+            "Hide the guesses" if unfolded else without_mnemonics(f"Show {guesses(folded, leader)}")
+        )
         self.fold.setVisible(unfolded or folded > 0)
-        if answer:
-            headline, lacking = no_strong_result(answer.missing, has_guesses=True)
-            self.verdict.setText(headline)
-            self.lacking.setText(printable(f"{lacking} These are the closest guesses.".strip()))
+        self.lacking.setText(f"{lacking} These are the closest guesses.".strip())
 
     def _advise(self, answer: Answer) -> None:
         overview, narrowed = self._session.overview, bool(answer.listing.ranking.total)
@@ -161,7 +176,7 @@ class ResultsPane(QFrame):
                 "Check the spelling, take out a filter, or type a word's beginning and a *."
                 "\n\nIf you know the file, drop it on this window to learn why it is missing."
             )
-        lacking = no_strong_result(answer.missing, has_guesses=False)[1]
+        lacking = no_file_has(answer.missing)
         self.advice.setText(f"{printable(lacking)} {advice}".strip())
 
     def _announce(self, *_: QModelIndex) -> None:

@@ -49,7 +49,7 @@ class Vouched:
 
     def evidence(self, slot: Slot, selection: Selection) -> Evidence | None:
         found, it = self._source.evidence(slot, selection), self._parameters
-        if not found or not slot.topic or slot.term not in slot.topic.known:
+        if not found or not slot.topic or not slot.topic.vouches_for(slot.term):
             return found
         key = (slot.topic, self._share, np.dtype(selection.dtype))
         if key not in selection.memo:

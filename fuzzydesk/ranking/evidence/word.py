@@ -40,10 +40,14 @@ class Word:
                     self._matches[slot.term].docs.searchsorted(selection.docs[places])
                 ]
             strengths = strengths * self._factors.astype(selection.dtype)[distances]
-        it = self._parameters
-        has_meaning = slot.topic and slot.term in slot.topic.known
-        least = (it.mention_with_meaning if has_meaning else it.mention) / slot.major_terms
+        least = self._mention(slot) / slot.major_terms
         return Evidence("word", least + (1 - least) * strengths, places)
+
+    def _mention(self, slot: Slot) -> float:
+        it = self._parameters
+        if not slot.topic or slot.term not in slot.topic.known:
+            return it.mention
+        return it.rare_mention if slot.term in slot.topic.rare else it.mention_with_meaning
 
     def _strength(self, found: Matches) -> Sparse:
         """Saturated tf ⊕ the highest prominence."""

@@ -41,15 +41,16 @@ class Embedding:
     def effort(self, turn: Turn) -> Effort:
         self._follow()
         if not self._embedder or not self._encoder:
-            readers = self._writer.snapshot.readers
-            has_vectors = any(name in it.sidecars for it in readers for name in VECTOR_SIDECARS)
+            snapshot = self._writer.snapshot
+            sidecars = [snapshot.sidecars, *(it.sidecars for it in snapshot.readers)]
+            has_vectors = any(name in it for it in sidecars for name in VECTOR_SIDECARS)
             return Effort.ESSENTIAL if has_vectors else Effort.NONE
         # It may take hours, so it stands back for any request but that for vectors.
         is_wanted = turn.wants_vectors or (turn.following and not turn.requested)
         if not is_wanted or not (turn.finishing or turn.quiet > _QUIET):
             return Effort.NONE
         if (
-            not (self._embedder.has_work() or self._embedder.uncommitted)
+            not (self._embedder.has_work() or self._embedder.has_uncommitted)
             or self._encoder.has_failed()
         ):
             return Effort.NONE
@@ -76,7 +77,8 @@ class Embedding:
             self._rest()
 
     def suspend(self) -> None:
-        if self._embedder and self._embedder.uncommitted:
+        self._follow()
+        if self._embedder and self._embedder.has_uncommitted:
             with self._writer.commit() as commit:
                 self._embedder.add_to(commit)
             self._follow()
