@@ -1,21 +1,25 @@
 """What finding by meaning costs: python -m benchmarks.meaning [--files N] [--keep FOLDER]"""
 
 import argparse
+import json
 import shutil
 import subprocess
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
+
+import numpy as np
 
 from benchmarks import window
 from benchmarks.datasets import SHARED, Collection, Household, write_excerpts
 from benchmarks.engines import Fuzzydesk
 from benchmarks.measuring import folder_megabytes, measure, percentile, print_table
+from fuzzydesk.app.meaning import switch
 from fuzzydesk.app.searcher import Searcher
 from fuzzydesk.userdata.home import Home
-from fuzzydesk.userdata.settings import edit_settings
 
 _RUNS = 3
 _QUERIES = 150
@@ -48,28 +52,53 @@ def _household(work: Path) -> Iterator[Sequence[object]]:
         yield "on" if meaning else "off", words, openings if meaning else "", done
 
 
-def _switch(home: Path, on: bool) -> None:
-    """No worker runs meanwhile, so the vectors stay, and both sides search the same index."""
-    edit_settings(Home.at(home), lambda settings: setattr(settings, "meaning", on))
+def _without_meaning(home: Path, target: Path) -> Path:
+    """A home with the same index. Its vectors stay for as long as no worker runs there."""
+    target.mkdir()
+    shutil.copy(Home.at(home).settings, target)
+    Home.at(target).cache.symlink_to(Home.at(home).cache)
+    switch(Home.at(target), on=False)
+    return target
 
 
-def _queries(home: Path, queries: dict[str, list[str]]) -> Iterator[Sequence[object]]:
-    engine = Fuzzydesk(home)
+def _queries(homes: list[Path], queries: dict[str, list[str]]) -> Iterator[Sequence[object]]:
+    """The homes take turns query by query, so that a slow spell of the machine hits both."""
+    engines = list(map(Fuzzydesk, homes))
     for name, texts in queries.items():
-        runs: dict[bool, list[list[float]]] = {False: [], True: []}
-        for on in [False, True] * _RUNS:
-            _switch(home, on)
-            runs[on].append(engine.milliseconds(texts))
-        times = [list(map(median, zip(*own, strict=True))) for own in runs.values()]
+        runs = [_in_turns(engines, texts) for _ in range(_RUNS)]
+        off, on = np.median(runs, axis=0).T.tolist()
         for rank in (50, 95):
-            yield f"{name}, p{rank}", *(f"{percentile(it, rank):.1f} ms" for it in times)
-    command, cells = engine.command("search", "memory barrier"), []
-    for on in (False, True):
-        _switch(home, on)
-        cells.append(
-            f"{median(measure(command, engine.environment).seconds for _ in range(7)):.2f} s"
-        )
-    yield "`fuzzydesk search`, start to exit", *cells
+            one, other = percentile(off, rank), percentile(on, rank)
+            yield f"{name}, p{rank}", f"{one:.1f} ms", f"{other:.1f} ms", f"{other - one:+.1f} ms"
+    command = Fuzzydesk.command("search", "memory barrier")
+    rounds = [[measure(command, it.environment).seconds for it in engines] for _ in range(7)]
+    one, other = np.median(rounds, axis=0).tolist()
+    yield (
+        "`fuzzydesk search`, start to exit",
+        f"{one:.2f} s",
+        f"{other:.2f} s",
+        f"{other - one:+.2f} s",
+    )
+
+
+def _in_turns(engines: list[Fuzzydesk], texts: list[str]) -> list[list[float]]:
+    def ask(process: "subprocess.Popen[str]", text: str) -> float:
+        assert process.stdin
+        assert process.stdout
+        print(text, file=process.stdin, flush=True)
+        return json.loads(process.stdout.readline())["elapsed_ms"]
+
+    command, pipe = Fuzzydesk.command("search", "-", "--json"), subprocess.PIPE
+    with ExitStack() as stack:
+        processes = [
+            stack.enter_context(
+                subprocess.Popen(
+                    command, env=it.environment, stdin=pipe, stdout=pipe, encoding="utf-8"
+                )
+            )
+            for it in engines
+        ]
+        return [[ask(process, text) for process in processes] for text in ["warm up", *texts]][1:]
 
 
 def main() -> None:
@@ -94,12 +123,13 @@ def main() -> None:
         titles = list(source.queries().values())[:_QUERIES]
         everyday = [text for text, _ in Household().queries()["meaning"]]
         queries = {"pages' titles": titles, "the household's `meaning` queries": everyday}
-        print_table("A query", ["", "off", "on"], _queries(home, queries))
+        homes = [_without_meaning(home, Path(scratch, "off")), home]
+        print_table("A query", ["", "off", "on", "more"], _queries(homes, queries))
         for on in (False, True):
             with tempfile.TemporaryDirectory() as copy:  # the window's worker may remove vectors
                 print(f"\nThe window, with meaning {'on' if on else 'off'}", flush=True)
                 shutil.copytree(home, copy, dirs_exist_ok=True)
-                _switch(Path(copy), on)
+                switch(Home.at(copy), on)
                 window.report(Path(copy), titles, idle_only=True)
 
 

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from bisect import bisect_left
 from collections.abc import Iterable
 from functools import lru_cache
 from importlib.resources import files
@@ -17,9 +18,20 @@ _LISTS = {
 
 def is_real_word(word: str, languages: Iterable[str]) -> bool:
     """For a word in lower case."""
-    keys = [f'\n"{it}":'.encode() for it in {word, fold(word), *other_spellings(word)}]
-    lists = (_word_list(_LISTS[language]) for language in languages if language in _LISTS)
-    return any(key in data for data in lists for key in keys)
+    keys = [it.encode() for it in {word, fold(word), *other_spellings(word)}]
+    return any(_has(_LISTS[it], key) for it in languages if it in _LISTS for key in keys)
+
+
+def _has(code: str, word: bytes) -> bool:
+    data = _word_list(code)
+    if code == "eu":  # the one list that is not sorted
+        return b'\n"' + word + b'":' in data
+
+    def word_after(place: int) -> bytes:
+        start = data.find(b'\n"', place)
+        return b"\xff" if start < 0 else data[start + 2 : data.index(b'":', start + 2)]
+
+    return word_after(bisect_left(range(len(data)), word, key=word_after)) == word
 
 
 def real_words(language: str) -> list[str]:

@@ -78,6 +78,11 @@ def spans(text: str, start: int = 0, stop: int | None = None) -> list[tuple[int,
     return [match.span() for match in islice(matches, start, stop)]
 
 
+def texts(text: str) -> list[str]:
+    """Of all its tokens, as they stand there."""
+    return (_ASCII_TOKEN if text.isascii() else TOKEN).findall(text)
+
+
 def next_boundary(text: str, start: int) -> int:
     """The first place from `start` on where the text can be cut without changing its tokens."""
     match = _BOUNDARY.search(text, start)

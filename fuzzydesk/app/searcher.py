@@ -92,24 +92,40 @@ class Searcher:
         self._corpus = Corpus(Snapshot([], "english"), [])
         self._with_folders: Corpus | None = None
         self._settings_state: object = None
+        self._roots: list[str] = []
+        self._encoder: LazyEncoder | None = None
         self._known: tuple[object, Overrides] | None = None
 
     def snapshot(self) -> Snapshot:
         return self.corpus().snapshot
 
-    def corpus(self, with_folders: bool = False) -> Corpus:
-        snapshot, old = self._reader.snapshot(), self._corpus
-        roots, encoder = old.roots, old.encoder
+    def warm_up(self) -> None:
+        """Starts loading the model, if meaning is on. Call it before the index is opened."""
+        self._read_settings()
+        if self._encoder:
+            self._encoder.warm_up()
+
+    def _read_settings(self) -> None:
         folder = folder_of(self.home)
-        if (state := (file_state(self.home.settings), folder)) != self._settings_state:
-            with suppress(StoreError):  # whoever needs the rest of them reports it
-                settings = load_settings(self.home)
-                roots = list(map(real_path, settings.folders))
-                if not is_on(settings):
-                    encoder = None
-                elif not encoder or encoder.folder != folder:
-                    encoder = LazyEncoder(folder)
-            self._settings_state = state
+        if (state := (file_state(self.home.settings), folder)) == self._settings_state:
+            return
+        self._settings_state = state
+        with suppress(StoreError):  # whoever needs the rest of them reports it
+            settings = load_settings(self.home)
+            self._roots = list(map(real_path, settings.folders))
+            if not is_on(settings):
+                self._encoder = None
+            elif not self._encoder or self._encoder.folder != folder:
+                self._encoder = LazyEncoder(folder)
+
+    def corpus(self, with_folders: bool = False) -> Corpus:
+        self._read_settings()
+        snapshot, roots, encoder, old = (
+            self._reader.snapshot(),
+            self._roots,
+            self._encoder,
+            self._corpus,
+        )
         if snapshot is not old.snapshot or roots != old.roots or encoder is not old.encoder:
             self._corpus, self._with_folders = Corpus(snapshot, roots, encoder), None
         if not with_folders:

@@ -16,6 +16,8 @@ def open_searcher(home: Home, arguments: Namespace) -> Searcher:
         vectors = [Request.EMBED] if arguments.sample else []  # for real files, they take long
         with_progress(home, [*REPAIR, *vectors], arguments.command)
     searcher = Searcher(home)
+    if arguments.command == "search":
+        searcher.warm_up()
     repair(searcher, arguments.command)
     if arguments.command != "status" and (warning := incompleteness(home)):
         terminal.note(warning)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzydesk.arrays import Bools, Floats, Ints, concatenate, offsets_of, row_ids
+from fuzzydesk.arrays import Bools, Floats, Ints, concatenate, offsets_of, row_ids, run_lengths
 from fuzzydesk.index.columns import Column
 from fuzzydesk.index.sidecars import Table
 from fuzzydesk.index.snapshot import SegmentReader, Snapshot
@@ -103,8 +103,9 @@ class ChunkVectors:
 
     def nearest(self, vector: Floats, allowed: Bools, candidates: int, penalty: float) -> Nearest:
         """A chunk past the opening loses `penalty · ln(chunks)`: one of many is close by chance."""
-        found = self._signs.candidates(vector, allowed[self._docs], candidates)
-        rows = np.union1d(found, self._docs.searchsorted(self._docs[found]))  # with their openings
+        found = self._signs.candidates(vector, allowed.take(self._docs), candidates)
+        openings = self._docs.searchsorted(self._docs[found])
+        rows = run_lengths(np.sort(np.concatenate([found, openings])))[0]
         docs, first = self._docs[rows], self._take("first", rows)
         cosines = vectors.cosines(self._take("vector", rows), vector)
         cosines -= penalty * np.log(self.counts[docs].astype(float)) * (first > 0)
@@ -117,7 +118,7 @@ class ChunkVectors:
     @cached_property
     def _docs(self) -> Ints:
         """By row."""
-        own = [it.docs.astype(np.int32)[row_ids(it.offsets)] + base for base, _, it in self._tables]
+        own = [it.docs.astype(np.intp)[row_ids(it.offsets)] + base for base, _, it in self._tables]
         return concatenate(own)
 
     @cached_property

@@ -71,7 +71,7 @@ def opening(entry: Entry, source: DocumentText) -> list[Chunk]:
     text = text[: _end_of_opening(text)]
     if not _is_readable(text):
         return []
-    return [Chunk(_cleaned(_lead(entry, text) + text), 0, len(tokens.spans(text)))]
+    return [Chunk(_cleaned(_lead(entry, text) + text), 0, len(tokens.texts(text)))]
 
 
 def all_chunks(entry: Entry, source: DocumentText) -> list[Chunk]:
@@ -90,9 +90,9 @@ def all_chunks(entry: Entry, source: DocumentText) -> list[Chunk]:
             chosen.append((start, stop))
     chunks, position, counted = opening(entry, source), 0, 0
     for start, stop in sorted(chosen):
-        position, counted = position + len(tokens.spans(text[counted:start])), start
+        position, counted = position + len(tokens.texts(text[counted:start])), start
         own = text[start:stop]
-        chunks.append(Chunk(_cleaned(own), position, len(tokens.spans(own))))
+        chunks.append(Chunk(_cleaned(own), position, len(tokens.texts(own))))
     return chunks
 
 

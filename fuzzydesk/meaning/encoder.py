@@ -1,9 +1,11 @@
 """Runs the model: from texts and words to unit vectors. Any thread may use an `Encoder`."""
 
 import os
+import threading
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -15,14 +17,15 @@ from fuzzydesk.meaning.model import ModelError
 from fuzzydesk.meaning.vectors import unit
 from fuzzydesk.system.paths import file_state
 
+# ONNX Runtime sends telemetry unless this is set before it loads.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
 _CACHED_QUERIES = 500
 _CENTRE_WORDS = 96  # their mean has a cosine of 0.98 with that of all words
 
 
 class Encoder:
     def __init__(self, folder: Path) -> None:
-        # ONNX Runtime sends telemetry unless this is set before it loads.
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         try:
             import onnxruntime
             from tokenizers import Tokenizer, Truncation
@@ -43,7 +46,8 @@ class Encoder:
             raise ModelError(f"The model's runtime cannot be started: {error}.") from None
         self._session._model_bytes = None  # it keeps them only to try another provider
 
-        self._queries: dict[str, Floats] = {}
+        self._queries: dict[str, Future[Floats]] = {}
+        self._thread = ThreadPoolExecutor(1, "model")  # it starts with the first query
 
     def text(self, text: str) -> Floats:
         """Alone, as a quantised model's output depends a little on the rest of its batch."""
@@ -51,11 +55,19 @@ class Encoder:
 
     def query(self, text: str) -> Floats:
         """Remembered, as queries repeat their words while they are typed."""
-        if (vector := self._queries.get(text)) is None:
+        return self._ask(text).result()
+
+    def prepare(self, texts: Iterable[str]) -> None:
+        """Starts on what `query` will be asked, so that the model runs beside the word search."""
+        for text in texts:
+            self._ask(text)
+
+    def _ask(self, text: str) -> Future[Floats]:
+        if (answer := self._queries.get(text)) is None:
             if len(self._queries) > _CACHED_QUERIES:
                 self._queries.clear()
-            vector = self._queries[text] = self.text(text)
-        return vector
+            answer = self._queries[text] = self._thread.submit(self.text, text)
+        return answer
 
     def word(self, word: str) -> Floats:
         return unit(self.query(word) - self._centre)
@@ -68,7 +80,7 @@ class Encoder:
         """In lower case. Of a rare name, a code or a typo, the model sees only the letters."""
         if not word.isalpha() or not word.isascii():
             return False
-        return self.has_token(word) or _is_real(word)
+        return self.has_token(word) or is_real_word(word, [model.LANGUAGE])
 
     def has_token(self, word: str) -> bool:
         """Whether it is common enough for the model to read it whole, and not in pieces."""
@@ -104,11 +116,6 @@ class Encoder:
         return unit(self._session.run(None, {"input_ids": ids, **masks})[0].mean(axis=1))
 
 
-@lru_cache(maxsize=10_000)
-def _is_real(word: str) -> bool:
-    return is_real_word(word, [model.LANGUAGE])
-
-
 class LazyEncoder:
     """Loads the model when it is first needed, and after a failure only if its files change."""
 
@@ -117,15 +124,23 @@ class LazyEncoder:
         self.problem = ""  # why the last try failed
         self._encoder: Encoder | None = None
         self._failed_at: object = None
+        self._lock = threading.Lock()
 
     def get(self) -> Encoder | None:
-        if not self._encoder and not self.has_failed():
-            state = self._state()
-            try:
-                self._encoder, self.problem = Encoder(self.folder), ""
-            except ModelError as error:
-                self.problem, self._failed_at = str(error), state
+        with self._lock:
+            if not self._encoder and not self.has_failed():
+                state = self._state()
+                try:
+                    self._encoder, self.problem = Encoder(self.folder), ""
+                except ModelError as error:
+                    self.problem, self._failed_at = str(error), state
         return self._encoder
+
+    def warm_up(self) -> None:
+        """In a thread: checksums and loading leave the interpreter free for much of their time."""
+        threading.Thread(
+            target=lambda: (it := self.get()) and it.word("word"), name="model"
+        ).start()
 
     @property
     def is_loaded(self) -> bool:

@@ -58,11 +58,11 @@ class SignIndex:
         """The usable vectors with the least Hamming distance, ascending. Ties may add a few."""
         if np.count_nonzero(usable) <= limit:
             return np.flatnonzero(usable)
-        distances = np.where(usable, np.uint16(0), np.uint16(DIMENSIONS + 1))
+        distances = np.zeros(len(usable), np.uint16)
         for row, word in zip(self._words, np.packbits(vector > 0).view(np.uint64), strict=True):
             distances += np.bitwise_count(row ^ word)
-        reach = np.bincount(distances).cumsum().searchsorted(limit)
-        found = np.flatnonzero(distances <= reach)
+        distances[~usable] = DIMENSIONS + 1
+        found = np.flatnonzero(distances <= np.partition(distances, limit - 1)[limit - 1])
         if len(found) > 2 * limit:  # copies of one text
             found = np.sort(found[np.argsort(distances[found], kind="stable")[: 2 * limit]])
         return found

@@ -14,6 +14,7 @@ from fuzzydesk.analysis.analyser import stem_ids
 from fuzzydesk.arrays import Floats, Ints, offsets_of
 from fuzzydesk.index.passages import DocumentText
 from fuzzydesk.meaning import model
+from fuzzydesk.meaning.chunking import LONGEST
 from fuzzydesk.ranking.corpus import Corpus
 from fuzzydesk.ranking.overrides import Overrides
 from fuzzydesk.ranking.plan import Plan
@@ -90,5 +91,6 @@ def _words_at(source: DocumentText, first: int, size: int) -> list[str]:
     if not size:
         return []
     text, start = source.text_around(first, first + size)
-    spans = tokens.spans(text, first - start, first - start + size)
-    return [text[a:b].lower() for a, b in spans]
+    if first == start:
+        text = text[:LONGEST]  # quicker, and no chunk is longer
+    return list(map(str.lower, tokens.texts(text)[first - start : first - start + size]))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fuzzydesk.analysis.tokens import folded_words
+from fuzzydesk.analysis.tokens import fold, folded_words
 from fuzzydesk.arrays import Bools, Floats, Ints, Sparse
 from fuzzydesk.meaning.chunk_vectors import Nearest
 from fuzzydesk.meaning.space import Space
@@ -38,6 +38,27 @@ class Topic:
         return term in self.known and term not in self.rare
 
 
+def prepare_topics(corpus: Corpus, plan: Plan, parameters: Parameters) -> None:
+    """Sets the model to work on what `find_topics` and the general links will most likely need."""
+    prose = _prose(plan, {})
+    if prose and (space := corpus.space()):
+        texts = [" ".join(_texts(component, prose).values()) for component in plan.components]
+        if len(plan.words) <= parameters.general_words:
+            plain = (plan.terms[n] for n in plan.wanted if plan.terms[n].role is Role.WORD)
+            texts += filter(space.encoder.knows, (fold(it.spelling) for it in plain))
+        space.encoder.prepare(texts)
+
+
+def _prose(plan: Plan, meant: dict[int, str]) -> dict[int, str]:
+    """By wanted term; empty if the query is to have no topics."""
+    terms = ((n, plan.terms[n]) for n in plan.wanted if len(plan.components) <= MAX_TOPICS)
+    return {n: meant.get(n, it.prose) for n, it in terms if it.prose and it.role is not Role.FILTER}
+
+
+def _texts(component: Component, prose: dict[int, str]) -> dict[int, str]:
+    return {it.term: prose[it.term] for it in component if not it.negated and it.term in prose}
+
+
 def find_topics(
     corpus: Corpus,
     plan: Plan,
@@ -47,11 +68,8 @@ def find_topics(
     parameters: Parameters,
 ) -> dict[Component, Topic]:
     """`meant` has the likeliest word for each mistyped term. `rejected` documents are left out."""
-    prose = {
-        n: meant.get(n, it.prose) for n, it in enumerate(plan.terms) if it.role is not Role.FILTER
-    }
-    is_worth_it = len(plan.components) <= MAX_TOPICS and any(map(prose.get, plan.wanted))
-    if not is_worth_it or not (space := corpus.space()):
+    prose = _prose(plan, meant)
+    if not prose or not (space := corpus.space()):
         return {}
     usable = corpus.snapshot.files.copy()
     usable[rejected] = False
@@ -72,13 +90,13 @@ def _topic(
     usable: Bools,
     parameters: Parameters,
 ) -> Topic | None:
-    terms = [it.term for it in component if not it.negated and prose.get(it.term)]
+    terms = _texts(component, prose)
     words = {n: folded_words(prose[n]) for n in terms if plan.terms[n].role is not Role.STOP_WORD}
     known = {n: own for n, own in words.items() if all(map(space.encoder.knows, own))}
     spelled = sum(any(map(str.isalpha, own)) for own in words.values())
     if not known or 2 * len(known) < spelled:  # names, or another language
         return None
-    text = " ".join(map(prose.__getitem__, terms))
+    text = " ".join(terms.values())
     vector = space.encoder.query(text)
     conditions = tuple(it for it in component if it.negated or plan.terms[it.term].role in _LITERAL)
     allowed = satisfying([conditions], [it.docs for it in matches], usable)

@@ -69,5 +69,7 @@ def _close_chunk(near: NearWords, missing: list[int], has_some: bool) -> CloseCh
     for place in places:
         if len(named) < _NAMED:
             named.setdefault(near.stems.item(place), near.words[place])
-    positions = np.flatnonzero(np.isin(near.stems, np.array([*named], np.uint64))) + near.first
+    positions = (
+        np.flatnonzero((near.stems[:, None] == np.array([*named], np.uint64)).any(1)) + near.first
+    )
     return CloseChunk(near.first, near.first + len(near.words), tuple(named.values()), positions)

@@ -20,6 +20,7 @@ from fuzzydesk.ranking.scorer import MembershipModel, score
 from fuzzydesk.ranking.selection import Selection
 from fuzzydesk.ranking.strength import Strength
 from fuzzydesk.ranking.textbook import Textbook
+from fuzzydesk.ranking.topics import prepare_topics
 from fuzzydesk.results.breakdown import Breakdowns
 from fuzzydesk.results.closeness import CloseChunk, close_chunks
 from fuzzydesk.results.folders import asks_for_folders
@@ -47,6 +48,8 @@ class Ranking:
         self.snapshot = snapshot = corpus.snapshot
         self.corpus, self.plan, self.model = corpus, plan, model
         textbook, everything = model is Model.TEXTBOOK, Selection(None, snapshot.size)
+        if not textbook:
+            prepare_topics(corpus, plan, parameters)
         self.matches = [find_matches(corpus, term, text_only=textbook) for term in plan.terms]
         self.memberships: MembershipModel = (
             Textbook(snapshot, plan, self.matches)

@@ -3,6 +3,7 @@
 import openpyxl
 import pytest
 
+from fuzzydesk.analysis.dictionary import is_real_word, real_words
 from tests.desk import NOTES, Desk
 from tests.extract.making import mail, saved
 
@@ -146,3 +147,15 @@ def test_a_real_word_is_suggested_before_a_commoner_code(desk):
     desk.index({f"{n}.txt": f"load parport {n}" for n in range(5)} | {"id.txt": "my passport"})
     assert desk.json("search", "pasport")["suggestion"] == "passport"
     assert next(iter(desk.hits("pasport"))) == "id.txt"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "language",
+    "arabic basque dutch english french german italian persian portuguese russian spanish".split(),
+)
+def test_each_word_list_can_be_searched(language):
+    words = real_words(language)
+    for word in [*words[:: len(words) // 300], max(words)]:
+        assert is_real_word(word, [language])
+        assert not is_real_word(f"{word}qx", [language])
