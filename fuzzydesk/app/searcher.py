@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from enum import Enum, StrEnum, auto
+from enum import Enum, auto
 from itertools import filterfalse
 from operator import attrgetter
 from typing import cast
@@ -14,14 +14,12 @@ from fuzzydesk.index.arrayfile import DamagedIndexError, UnusableIndexError
 from fuzzydesk.index.patterns import Pattern
 from fuzzydesk.index.reader import IndexReader
 from fuzzydesk.index.snapshot import Snapshot
-from fuzzydesk.index.spellings import usual_spelling
 from fuzzydesk.meaning.encoder import LazyEncoder
 from fuzzydesk.meaning.model import NAME, folder_of, is_on
 from fuzzydesk.query.parser import parse
 from fuzzydesk.query.printer import as_term
 from fuzzydesk.query.tree import QueryError
 from fuzzydesk.ranking.corpus import Corpus
-from fuzzydesk.ranking.links import row_of
 from fuzzydesk.ranking.overrides import Overrides, linkable_word, same_pair, term_of
 from fuzzydesk.ranking.parameters import DEFAULTS, Parameters
 from fuzzydesk.ranking.plan import Term
@@ -31,6 +29,7 @@ from fuzzydesk.results import judging
 from fuzzydesk.results.folders import FolderSegment, asks_for_folders
 from fuzzydesk.results.hits import DocumentInfo, Hit, Model
 from fuzzydesk.results.ranking import Ranking
+from fuzzydesk.results.related import RelatedWord, related_words
 from fuzzydesk.results.suggestions import corrected
 from fuzzydesk.system.paths import file_state, real_path
 from fuzzydesk.userdata.corrections import (
@@ -45,28 +44,7 @@ from fuzzydesk.userdata.home import Home
 from fuzzydesk.userdata.settings import load_settings
 from fuzzydesk.userdata.store import StoreError
 
-__all__ = ["Origin", "RelatedWord", "Searcher", "Trouble", "UnusableIndexError"]
-
-
-class Origin(StrEnum):
-    FILES = "files"
-    GENERAL = "general"
-    USER = "user"  # who has set or moved the link
-
-    @property
-    def label(self) -> str:
-        return {"files": "your files", "general": "general knowledge", "user": "you"}[self]
-
-
-@dataclass(frozen=True, slots=True)
-class RelatedWord:
-    word: str
-    strength: float
-    origin: Origin
-
-    @property
-    def taught(self) -> bool:
-        return self.origin is Origin.USER
+__all__ = ["Searcher", "Trouble", "UnusableIndexError"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -169,25 +147,7 @@ class Searcher:
         """A word's or a phrase's row of the thesaurus."""
         corpus = self.corpus()
         term, overrides = _term(word, corpus.analyser), self.overrides(corpus)
-        assert term.pattern
-        own = overrides.of(term.pattern)
-        row = row_of(corpus, term, corpus.snapshot.postings_of(term.pattern))
-        links, counted, general = (it.as_dict() for it in (own.links(row.merged()), *row))
-        spelled = {stem: usual_spelling(corpus.snapshot, stem) for stem in links}
-        # A word that the user has linked has a stem in each language, and files have only some.
-        used = {overrides.spellings.get(stem) for stem, word in spelled.items() if word}
-        found: dict[str, RelatedWord] = {}
-        for stem, strength in links.items():
-            given = overrides.spellings.get(stem, "")
-            if stem in own.fixed or stem in own.steps:
-                origin = Origin.USER
-            else:
-                origin = (
-                    Origin.GENERAL if general.get(stem, 0) > counted.get(stem, 0) else Origin.FILES
-                )
-            if text := spelled[stem] or ("" if given in used else given):
-                found.setdefault(text, RelatedWord(text, strength, origin))
-        return list(found.values())
+        return related_words(corpus, term, overrides)
 
     def support(self, word: str, other: str, limit: int) -> tuple[int, list[DocumentInfo]]:
         """How many documents hold both, and those that are most about both."""

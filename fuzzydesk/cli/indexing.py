@@ -22,7 +22,9 @@ def index(home: Home, arguments: Namespace) -> int:
     _remember(home, arguments)
     requests, settings = [*_extra_requests(arguments), Request.SCAN], load_settings(home)
     if is_on(settings):
-        requests.append(Request.EMBED)
+        requests.insert(
+            0, Request.EMBED
+        )  # first, so that a running worker cannot finish without it
     status = with_progress(home, requests, "index")
     took = time.monotonic() - started
     print(f"{counted(status.documents, 'document')} in the index, up to date after {took:.1f} s.")

@@ -2,11 +2,12 @@
 
 import math
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from fuzzydesk.analysis.variants import Distance
-from fuzzydesk.arrays import Bools, Floats
+from fuzzydesk.arrays import Bools, Floats, Ints
 from fuzzydesk.ranking.algebra import algebraic_sum, log
 from fuzzydesk.ranking.corpus import Corpus
 from fuzzydesk.ranking.evidence import Evidence, EvidenceSource, Slot
@@ -19,7 +20,7 @@ from fuzzydesk.ranking.evidence.stand_in import linked_words, near_spellings
 from fuzzydesk.ranking.evidence.word import Word
 from fuzzydesk.ranking.feedback import feedback_terms
 from fuzzydesk.ranking.links import row_of
-from fuzzydesk.ranking.matches import Matches
+from fuzzydesk.ranking.matches import Matches, satisfying
 from fuzzydesk.ranking.overrides import Overrides
 from fuzzydesk.ranking.parameters import Parameters
 from fuzzydesk.ranking.plan import Component, Plan, Role
@@ -82,7 +83,7 @@ class Graded:
                 corpus,
                 plan,
                 parameters,
-                lambda n: matches[n].named(),
+                self._named,
             ),
             Piece(plan, matches, parameters),
             self.spellings,
@@ -97,6 +98,17 @@ class Graded:
             n: self._overrides.of(terms[n].pattern).context(own) for n, own in feedback.items()
         }
         self._expansion = self._vouched(Expansion(self._postings, it, self._related, context))
+
+    def _named(self, term: int) -> Ints:
+        """Literal matches with the term in their name, title or folder, where it is no accident."""
+        docs = self._matches[term].named()
+        return docs[self._literal[docs]] if len(docs) else docs
+
+    @cached_property
+    def _literal(self) -> Bools:
+        return satisfying(
+            self._plan.components, [it.docs for it in self._matches], self._snapshot.live
+        )
 
     def _links(self, matches: list[Matches]) -> dict[tuple[int, bool], Links]:
         """By term, and whether it is negated: general knowledge rules nothing out."""

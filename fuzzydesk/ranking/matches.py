@@ -36,7 +36,7 @@ class Matches:
         self.in_opening = self.in_text.docs[np.flatnonzero(self.in_text.opens)]
 
     def named(self) -> Ints:
-        """The documents with the term in their name, title or folder, where it is no accident."""
+        """The documents with the term in their name, title or folder."""
         docs = [self.in_folder.docs, *(spans.docs for spans in self.in_fields.values())]
         return np.unique(np.concatenate(docs))
 

@@ -128,4 +128,5 @@ def _analyse(node: tree.Term, analyser: QueryAnalyser, language: str) -> Term:
 def _prose(node: tree.Text | tree.Near) -> str:
     if isinstance(node, tree.Near):
         return f"{_prose(node.left)} {_prose(node.right)}".strip()
-    return node.text if isinstance(node, tree.Word | tree.Phrase) else ""
+    # A prefix has it too: the window adds a star to `lease` if a file says "leasehold".
+    return "" if isinstance(node, tree.Wildcard) else node.text

@@ -24,6 +24,7 @@ _READ = 16  # documents whose best chunk is read, for each topic
 _JUDGED_COMPONENTS = 64
 
 _SHORT = 4  # words; a longer query is prose, of which a good match may lack any word
+_LETTERS_BY_CHANCE = 2  # as a piece of a name
 _FEW_WORDS = 2  # so few have no majority, and each must be met
 
 
@@ -61,11 +62,12 @@ class Strength:
 
     def _with_stand_ins(self, number: int) -> Ints:
         """The documents with the term, or with what is nearly as good, ascending."""
-        found, model = self._matches[number], self._model
-        if self._plan.terms[number].role is not Role.WORD:
+        term, found, model = self._plan.terms[number], self._matches[number], self._model
+        if term.role is not Role.WORD:
             return found.docs
         # A short piece of a name is what was meant only if it is no word of any file.
-        own = found.docs if len(found.docs) else found.possible.docs
+        is_piece = not len(found.docs) and len(term.prose) > _LETTERS_BY_CHANCE
+        own = found.possible.docs if is_piece else found.docs
         others = [
             model.spellings.docs(number, 0),
             model.linked.docs(number, self._parameters.strong_link),

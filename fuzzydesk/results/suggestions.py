@@ -27,10 +27,11 @@ def missing_words(corpus: Corpus, plan: Plan, matches: list[Matches]) -> list[st
     for number in plan.wanted:
         term = plan.terms[number]
         if term.role in (Role.WORD, Role.REQUIRED) and not len(matches[number].docs):
-            words = term.prose.split() or [term.text.removeprefix("+")]
-            if term.text.removeprefix("+") != words[0]:
-                words = [it for it in words if TOKEN.search(it) and not is_known(corpus, it)]
-            found += words
+            if (typed := term.text.removeprefix("+")) == term.prose or "*" in typed:
+                found.append(typed)
+            else:
+                words = filter(TOKEN.search, term.prose.split())
+                found += (word for word in words if not is_known(corpus, word))
     return list(dict.fromkeys(found))
 
 

@@ -73,3 +73,11 @@ def test_the_thesaurus_names_each_links_origin(start, desk, model):
     first = tab.list.topLevelItem(0).text(0)
     tab.cut.click()
     app.until(lambda: tab.list.topLevelItem(0).text(0) != first)
+
+
+def test_a_word_keeps_its_meaning_while_it_may_be_half_typed(start, desk, model):
+    desk.with_meaning(model).index(PAPERS | {"flat.txt": "Notes on the leasehold reform."})
+    app = start()
+    app.type("lease")
+    assert "lease*" in app.window.panel.reading.text()
+    assert "scan02.txt" in app.names

@@ -6,11 +6,11 @@ import math
 import numpy as np
 import pytest
 
-from fuzzydesk.app.searcher import Origin
 from fuzzydesk.ranking.scorer import score
 from fuzzydesk.ranking.selection import Selection
 from fuzzydesk.results import wording
 from fuzzydesk.results.hits import Model
+from fuzzydesk.results.related import Origin
 from tests.desk import Desk
 from tests.meaning.papers import GERMAN, PAPERS, WANTED, minutes
 

@@ -181,7 +181,7 @@ def test_idle_it_writes_nothing_and_our_own_reads_wake_nothing(desk):
 def test_the_thesaurus_follows_without_being_learned_anew(desk):
     desk.index(NOTES).watch(faults.never_learns)
     learned = desk.searcher.snapshot().sidecars[CORRELATIONS]
-    for number in range(3):
+    for number in range(4):
         desk.write({f"{number}.txt": "kayak paddle"})
         wait_until(lambda number=number: len(desk.found("kayak")) > number)
     assert [found.word for found in desk.searcher.related("kayak")] == ["paddle"]

@@ -6,9 +6,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from fuzzydesk.app.searcher import RelatedWord
 from fuzzydesk.gui.parts import scaled_font
 from fuzzydesk.gui.theme import colours
+from fuzzydesk.results.related import RelatedWord
 from fuzzydesk.system.printable import printable
 
 _SHOWN = 12

@@ -4,13 +4,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QTreeWidgetItem, QWidget
 
-from fuzzydesk.app.searcher import Origin, RelatedWord
 from fuzzydesk.gui.parts import button, column, icon_button, label, row, table
 from fuzzydesk.gui.results.opening import open_result
 from fuzzydesk.gui.session import Session
 from fuzzydesk.gui.thesaurus.map import WordMap
 from fuzzydesk.query.tree import QueryError
 from fuzzydesk.results.hits import DocumentInfo
+from fuzzydesk.results.related import Origin, RelatedWord
 from fuzzydesk.results.wording import number
 from fuzzydesk.system.paths import short_path, with_member
 from fuzzydesk.system.printable import counted, printable
