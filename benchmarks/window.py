@@ -18,7 +18,6 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.measuring import percentile, print_table
 from fuzzydesk.app.indexing import Request, State
-from fuzzydesk.gui import theme
 from fuzzydesk.gui.application import favour_painting
 from fuzzydesk.gui.session import Session
 from fuzzydesk.gui.window import Window
@@ -91,8 +90,7 @@ def _rows(window: Window, queries: list[str]) -> Iterator[Sequence[object]]:
 
 def main(home: str, *queries: str) -> None:
     memory.set_up(keep_freed=False)
-    app = QApplication([])
-    theme.follow_system(app)
+    _ = QApplication([])
     session = Session(Home.at(home))
     window = Window(session)
     window.show()

@@ -37,9 +37,13 @@ def _run(words: list[str]) -> int:
     with sample_home() if arguments.sample else nullcontext(Home.default()) as home:
         if arguments.command:
             return run_command(home, arguments)
+        if arguments.provider:
+            from fuzzydesk.gui.providers.service import serve
+
+            return serve(home)
         from fuzzydesk.gui.launch import launch
 
-        return launch(home, hidden=arguments.background)
+        return launch(home, arguments.background, arguments.quick, arguments.window_query)
 
 
 if __name__ == "__main__":

@@ -75,6 +75,11 @@ def _add_shared_files(share: Path) -> None:
     now = int(os.environ.get("SOURCE_DATE_EPOCH") or time.time())
     files = {
         f"applications/{APP_ID}.desktop": (_DATA / f"{APP_ID}.desktop").read_bytes(),
+        f"dbus-1/services/{APP_ID}.SearchProvider.service": _filled("search-provider.service"),
+        f"gnome-shell/search-providers/{APP_ID}.search-provider.ini": _filled(
+            "search-provider.ini"
+        ),
+        f"krunner/dbusplugins/{APP_ID}.desktop": _filled("krunner.desktop"),
         f"metainfo/{APP_ID}.metainfo.xml": _filled(
             f"{APP_ID}.metainfo.xml", date=time.strftime("%F", time.gmtime(now))
         ),

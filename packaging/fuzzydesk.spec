@@ -21,7 +21,7 @@ UNUSED_FILES = re.compile(
     r"|Qt6?(Qml|Quick|Pdf|VirtualKeyboard|EglF|Test)"
     r"|/plugins/(egldeviceintegrations|generic|networkinformation|tls|xcbglintegrations)/"
     r"|/plugins/wayland-graphics-integration"
-    r"|/plugins/imageformats/(?!(lib)?q(svg|ico)\.)"
+    r"|/plugins/imageformats/(?!(lib)?q(svg|ico|jpeg|gif|tiff|webp|macheif)\.)"
     r"|/plugins/.*q(eglfs|linuxfb|minimal|vkkhr|vnc|gtk3|tvirtualkeyboard|direct2d)"
 )
 

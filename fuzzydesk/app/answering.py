@@ -1,6 +1,7 @@
 """Search as you type: all that a front shows for a query that may be unfinished."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fuzzydesk.app.searcher import Searcher
@@ -9,11 +10,13 @@ from fuzzydesk.query.lexer import PREFIXES, TokenType, tokenize, unknown_prefix
 from fuzzydesk.query.tree import QueryError, Word
 from fuzzydesk.results.hits import Hit, Model
 from fuzzydesk.results.listing import Listing, View
+from fuzzydesk.results.ranking import Ranking
 from fuzzydesk.results.suggestions import completions, is_known
 from fuzzydesk.schema import BY_PREFIX, TAGS
-from fuzzydesk.system import memory
+from fuzzydesk.userdata.searches import Opening
 
 PAGE = 16
+_WITH_COPIES = 30  # documents for each row of a glance, as identical ones share it
 _LAST_FILTER = re.compile(rf"(?<![^\s(+-])(?:({'|'.join(PREFIXES)}):|#)([^\W_]*)$", re.IGNORECASE)
 _VALUES = {
     "type": [names.split()[0] for names in TYPE_NAMES.values()],
@@ -29,6 +32,7 @@ class Question:
     view: View
     roots: list[str]
     keep: int | None  # the entry id of the document that should stay selected
+    openings: Sequence[Opening] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,16 +50,33 @@ class Answer:
     hint: str | None
 
 
-def answer(searcher: Searcher, question: Question) -> Answer:
-    query = question.text.strip()
-    # A word that is still being typed stands for all that begin so.
-    start = last_word(question.text)
-    corpus = searcher.corpus()
+@dataclass(frozen=True, slots=True)
+class Glance:
+    """The best few results; or if none is strong, the closest guesses."""
+
+    text: str
+    query: str
+    hits: list[Hit]
+    strong: int
+    missing: list[str]
+
+
+def search_as_typed(
+    searcher: Searcher,
+    text: str,
+    model: Model = Model.DEFAULT,
+    openings: Sequence[Opening] | None = None,
+) -> tuple[str, Ranking]:
+    """The last word may be a beginning, until a space ends it. Also returns the query searched."""
+    query, start, corpus = text.strip(), last_word(text), searcher.corpus()
     if start and not is_known(corpus, start) and completions(corpus, start, limit=1):
         query += "*"
-    ranking = searcher.search(query, question.model, with_folders=True)
-    ranking.snapshot.release()
-    memory.trim()
+    ranking = searcher.search(query, model, with_folders=True, unfinished=start, openings=openings)
+    return query, ranking
+
+
+def answer(searcher: Searcher, question: Question) -> Answer:
+    query, ranking = search_as_typed(searcher, question.text, question.model, question.openings)
     listing = Listing(ranking, question.view, question.roots)
     selected = (None if question.keep is None else listing.row_of(question.keep)) or 0
     return Answer(
@@ -71,6 +92,13 @@ def answer(searcher: Searcher, question: Question) -> Answer:
         _with_operators(query),
         unknown_prefix(query),
     )
+
+
+def glance(searcher: Searcher, text: str, limit: int) -> Glance:
+    query, ranking = search_as_typed(searcher, text)
+    best = ranking.order(_WITH_COPIES * limit, weak=not ranking.strong_count)
+    hits = ranking.hits(Listing(ranking, View(), [], best).docs[:limit])
+    return Glance(text, query, hits, ranking.strong_count, ranking.missing)
 
 
 def page(listing: Listing, number: int) -> list[Hit]:
@@ -102,6 +130,20 @@ def completed(searcher: Searcher, text: str) -> list[str]:
         text + word[len(start) :] if word.startswith(start.lower()) else before + word
         for word in words
     ]
+
+
+def ghost(searcher: Searcher, text: str, longer: list[str]) -> str:
+    """What to show in grey after the text, from the first of the `longer` queries that fits.
+
+    A word that is known already gets no ending, as it is most likely finished.
+    """
+    try:
+        word = "" if _LAST_FILTER.search(text[-100:]) else last_word(text)
+    except QueryError:
+        word = ""
+    finished = bool(word) and is_known(searcher.corpus(), word)
+    rests = (it[len(text) :] for it in longer if text and it.startswith(text))
+    return next((it for it in rests if not finished or it.startswith(" ")), "")
 
 
 def last_word(text: str) -> str:

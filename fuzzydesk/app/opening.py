@@ -1,9 +1,32 @@
 """Gets a document ready for another program to open."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from fuzzydesk.results.hits import DocumentInfo
+from fuzzydesk.system.durable import remove_tree
+from fuzzydesk.system.file_access import is_placeholder
 from fuzzydesk.userdata.home import Home
+
+
+def is_at_hand(document: DocumentInfo) -> bool:
+    """Whether it can be read without a download."""
+    with suppress(OSError):
+        return not is_placeholder(document.path, os.stat(document.path))
+    return False
+
+
+@contextmanager
+def borrowed(home: Home, document: DocumentInfo) -> Iterator[str]:
+    """Like `file_of`, but a copy is removed afterwards."""
+    path, _ = file_of(home, document)
+    try:
+        yield path
+    finally:
+        if document.member:
+            remove_tree(Path(path).parent)
 
 
 def file_of(home: Home, document: DocumentInfo) -> tuple[str, bool]:

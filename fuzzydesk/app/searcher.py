@@ -1,5 +1,6 @@
 """Searches the latest commit, and reads and corrects its thesaurus."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -31,6 +32,7 @@ from fuzzydesk.results.hits import DocumentInfo, Hit, Model
 from fuzzydesk.results.ranking import Ranking
 from fuzzydesk.results.related import RelatedWord, related_words
 from fuzzydesk.results.suggestions import corrected
+from fuzzydesk.system import memory
 from fuzzydesk.system.paths import file_state, real_path
 from fuzzydesk.userdata.corrections import (
     Correction,
@@ -41,6 +43,7 @@ from fuzzydesk.userdata.corrections import (
     undo,
 )
 from fuzzydesk.userdata.home import Home
+from fuzzydesk.userdata.searches import Opening, Searches, load_searches
 from fuzzydesk.userdata.settings import load_settings
 from fuzzydesk.userdata.store import StoreError
 
@@ -73,6 +76,7 @@ class Searcher:
         self._roots: list[str] = []
         self._encoder: LazyEncoder | None = None
         self._known: tuple[object, Overrides] | None = None
+        self._searches: tuple[object, Searches] = (None, Searches())
 
     def snapshot(self) -> Snapshot:
         return self.corpus().snapshot
@@ -120,6 +124,16 @@ class Searcher:
             return Trouble.DAMAGED if isinstance(error, DamagedIndexError) else Trouble.OUTDATED
         return None
 
+    def rest(self) -> None:
+        """Gives back the memory that searches have left in use."""
+        self._corpus.snapshot.release()
+        memory.trim()
+
+    def document(self, entry_id: int) -> DocumentInfo | None:
+        snapshot = self.corpus(with_folders=True).snapshot
+        doc = snapshot.doc_of(entry_id)
+        return None if doc is None else DocumentInfo.of(snapshot.entry(doc))
+
     def document_count(self) -> int:
         return self.snapshot().count
 
@@ -130,13 +144,26 @@ class Searcher:
         exact_only: bool = False,
         parameters: Parameters = DEFAULTS,
         with_folders: bool = False,
+        unfinished: str = "",
+        openings: Sequence[Opening] | None = None,
     ) -> Ranking:
-        """Without `with_folders`, folders are results only for `type:folder`."""
+        """Without `with_folders`, folders are results only for `type:folder`.
+
+        `unfinished` is a word that is still being typed. `openings` replace the stored ones.
+        """
         corpus = self.corpus(with_folders)
-        plan = plan_for(parse(query), corpus, self.overrides(corpus))
+        plan = plan_for(parse(query), corpus, self.overrides(corpus), unfinished)
         if asks_for_folders(plan):
             corpus = self.corpus(with_folders=True)
-        return Ranking(corpus, plan, self.overrides(corpus), model, parameters, exact_only)
+        opened = self.searches().opened if openings is None else openings
+        return Ranking(corpus, plan, self.overrides(corpus), model, parameters, exact_only, opened)
+
+    def searches(self) -> Searches:
+        """The same object for as long as they stay the same."""
+        if (state := file_state(self.home.searches)) != self._searches[0]:
+            with suppress(StoreError):  # whoever changes them reports it
+                self._searches = (state, load_searches(self.home))
+        return self._searches[1]
 
     def suggestion(self, query: str, ranking: Ranking) -> str | None:
         if all(len(found.docs) for found in ranking.matches):

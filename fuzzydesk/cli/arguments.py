@@ -2,6 +2,8 @@
 
 import argparse
 import re
+import sys
+from itertools import takewhile
 
 from fuzzydesk import __version__
 from fuzzydesk.userdata.corrections import DEFAULT_STRENGTH
@@ -14,7 +16,8 @@ _NOT_AN_OPTION = "\0"
 
 def parse_arguments(words: list[str]) -> argparse.Namespace:
     # `-draft` is a query. No argument can hold a NUL, so one can mark it as such.
-    command = next((word for word in words if word[:1] != "-"), "")
+    own = takewhile(lambda word: word != "--query", words)
+    command = next((word for word in own if word[:1] != "-"), "")
     takes_query = command in ("search", "explain", "mark")
     marked = [_NOT_AN_OPTION + w if takes_query and _NEGATED_WORD.match(w) else w for w in words]
     parser = build_parser()
@@ -39,6 +42,14 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--background", action="store_true", help="start in the tray, where there is one"
     )
+    parser.add_argument("--quick", action="store_true", help="show the quick search")
+    parser.add_argument(
+        "--query", dest="window_query", default="", metavar="QUERY", help="start with this query"
+    )
+    if sys.platform == "linux":
+        provider_help = "answer GNOME Shell and KRunner; the session bus starts this"
+        parser.add_argument("--provider", action="store_true", help=provider_help)
+    parser.set_defaults(provider=False)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
     def command(name: str, summary: str) -> argparse.ArgumentParser:

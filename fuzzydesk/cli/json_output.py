@@ -30,6 +30,7 @@ def hit(found: Hit, offline: list[str]) -> Json:
         "exact": found.exact,
         "weak": found.weak,
         "marked": found.verdict,
+        "opened": found.opened,
         "close_in_meaning": found.close_words,
         "page": found.snippet.page,
         "snippet": found.snippet.text,

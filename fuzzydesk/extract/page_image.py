@@ -1,13 +1,14 @@
 """Renders a PDF's page, and finds where given words stand on it."""
 
+import sys
 from contextlib import closing, suppress
-from multiprocessing.connection import Connection
 from typing import NamedTuple
 
 from fuzzydesk.analysis import tokens
 from fuzzydesk.system.file_access import open_shared
 
 _MAX_PIXELS = 4000
+_MAX_CHARACTERS = 30_000
 
 Box = tuple[int, int, int, int]  # two opposite corners, in pixels
 
@@ -18,13 +19,7 @@ class PagePixels(NamedTuple):
     height: int
     stride: int
     boxes: list[list[Box]]  # for each run of words asked for
-
-
-def serve(connection: Connection, idle_life: float) -> None:
-    """The whole life of a process: it answers the arguments of `render` with its result."""
-    with suppress(EOFError, OSError):
-        while connection.poll(idle_life):
-            connection.send(render(*connection.recv()))
+    characters: list[tuple[str, Box]]  # in reading order
 
 
 def render(path: str, number: int, width: int, words: list[tuple[int, int]]) -> PagePixels | None:
@@ -55,5 +50,11 @@ def render(path: str, number: int, width: int, words: list[tuple[int, int]]) -> 
                 for rect in range(text_page.count_rects(start, stop - start + 1)):
                     left, bottom, right, top = text_page.get_rect(rect)
                     boxes[-1].append((*place(left, top), *place(right, bottom)))
-        return PagePixels(bytes(bitmap.buffer), bitmap.width, bitmap.height, bitmap.stride, boxes)
+        characters = []
+        for index in range(min(text_page.count_chars(), _MAX_CHARACTERS)):
+            left, bottom, right, top = text_page.get_charbox(index, loose=True)
+            code = min(pdfium.raw.FPDFText_GetUnicode(text_page, index), sys.maxunicode)
+            characters.append((chr(code), (*place(left, top), *place(right, bottom))))
+        size = (bitmap.width, bitmap.height, bitmap.stride)
+        return PagePixels(bytes(bitmap.buffer), *size, boxes, characters)
     return None

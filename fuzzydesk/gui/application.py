@@ -6,30 +6,30 @@ import signal
 import sys
 
 from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
-from PySide6.QtWidgets import QApplication, QSystemTrayIcon
+from PySide6.QtWidgets import QApplication
 
 from fuzzydesk import __version__
-from fuzzydesk.gui import theme
+from fuzzydesk.desktop import APP_ID
 from fuzzydesk.gui.icons import app_icon
-from fuzzydesk.gui.instance import SingleInstance
+from fuzzydesk.gui.instance import SingleInstance, Wish
 from fuzzydesk.system import memory
 from fuzzydesk.userdata.home import Home
 
 
-def run(home: Home, hidden: bool) -> int:
+def run(home: Home, wish: Wish) -> int:
     memory.set_up(keep_freed=False)
     qInstallMessageHandler(_exit_on_fatal)
     app = QApplication(sys.argv[:1])
     qInstallMessageHandler(None)
     app.setApplicationName("fuzzydesk")
     app.setApplicationVersion(__version__)
-    app.setDesktopFileName("app.fuzzydesk.fuzzydesk")
+    app.setDesktopFileName(APP_ID)
     app.setWindowIcon(app_icon())
     app.setQuitOnLastWindowClosed(False)
     try:
         home.create()
         instance = SingleInstance(home)
-        if not instance.claim():
+        if not instance.claim(wish):
             return 0
     except OSError as error:
         print(f"fuzzydesk: {error}", file=sys.stderr)
@@ -38,17 +38,15 @@ def run(home: Home, hidden: bool) -> int:
     from fuzzydesk.gui.session import Session
     from fuzzydesk.gui.window import Window
 
-    theme.follow_system(app)
     session = Session(home)
     window = Window(session)
-    instance.summoned.connect(window.bring_forward)
+    instance.summoned.connect(window.obey)
     window.finished.connect(app.exit)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: window.quit())
-    if not hidden:
-        window.show()
-    elif not QSystemTrayIcon.isSystemTrayAvailable():
-        window.showMinimized()
+    if sys.platform == "darwin":
+        app.applicationStateChanged.connect(window.follow_dock)
+    window.start(wish)
     favour_painting()
     try:
         return app.exec()

@@ -48,7 +48,7 @@ def paint_file_icon(painter: QPainter, box: QRectF, extension: str) -> None:
     font.setBold(True)
     painter.setFont(font)
     painter.setPen(QColor("white"))
-    text = extension.rpartition(".")[2].upper() if len(extension) <= 4 else ""
+    text = extension.rpartition(".")[2].upper() if len(extension) <= 4 and box.width() > 20 else ""
     painter.drawText(box.adjusted(0, fold, 0, 0), Qt.AlignmentFlag.AlignCenter, text)
     painter.restore()
 

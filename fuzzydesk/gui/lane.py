@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from itertools import count
@@ -32,7 +33,7 @@ class Lane(QObject):
         super().__init__()
         self._numbers = count()
         self._latest: dict[Hashable, int] = {}
-        self._waiting: dict[Hashable, _Request] = {}
+        self._waiting: OrderedDict[Hashable, _Request] = OrderedDict()
         self._changed = threading.Condition()
         self._closed = False
         self._answered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -48,6 +49,7 @@ class Lane(QObject):
         key: Hashable,
         work: Callable[[], Result],
         done: Callable[[Result], object] = lambda _: None,
+        urgent: bool = False,
     ) -> None:
         """`done` runs on the GUI thread. With None for a key, nothing replaces the request."""
         number = next(self._numbers)
@@ -55,6 +57,8 @@ class Lane(QObject):
         self._latest[key] = number
         with self._changed:
             self._waiting[key] = _Request(key, number, work, done)
+            if urgent:
+                self._waiting.move_to_end(key, last=False)
             self._changed.notify()
 
     def is_pending(self, key: Hashable) -> bool:

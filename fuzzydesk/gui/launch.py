@@ -10,16 +10,21 @@ from fuzzydesk.userdata.home import Home
 _COMMANDS = "The commands work without a window: see `fuzzydesk --help`."
 
 
-def launch(home: Home, hidden: bool) -> int:
+def launch(home: Home, background: bool, quick: bool, query: str) -> int:
     if sys.platform == "linux" and (obstacle := _obstacle()):
         print(f"fuzzydesk: {obstacle}\n{_COMMANDS}", file=sys.stderr)
         return 2
     try:
+        from fuzzydesk.gui.instance import TOKEN, Wish, pass_on
+
+        wish = Wish(background, quick, query, os.environ.get(TOKEN, ""))
+        if pass_on(home, wish):
+            return 0
         from fuzzydesk.gui.application import run
     except ImportError as error:
         print(f"fuzzydesk: The window cannot start: {error}\n{_COMMANDS}", file=sys.stderr)
         return 2
-    return run(home, hidden)
+    return run(home, wish)
 
 
 def _obstacle() -> str | None:

@@ -1,20 +1,21 @@
-"""The window's commands, its menu bar and its tray icon."""
+"""The window's commands and its menu bar."""
 
 from functools import partial
 from typing import Protocol
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QSystemTrayIcon
+from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 
 from fuzzydesk import __version__
 from fuzzydesk.gui.explaining.details import Details
 from fuzzydesk.gui.folders.tabs import ask_for_folder
-from fuzzydesk.gui.icons import app_icon, icon
+from fuzzydesk.gui.icons import icon
 from fuzzydesk.gui.parts import action, without_mnemonics
 from fuzzydesk.gui.results.actions import ResultActions
 from fuzzydesk.gui.searching.controller import SearchController
 from fuzzydesk.gui.session import Session
+from fuzzydesk.userdata.searches import Searches
 
 Keys = QKeySequence.StandardKey
 _RECENT = 12
@@ -28,10 +29,10 @@ class Handlers(Protocol):
 
     def search_for(self, query: str) -> None: ...
     def focus_search(self) -> None: ...
-    def bring_forward(self) -> None: ...
+    def show_quick(self) -> None: ...
     def open_builder(self) -> None: ...
     def open_thesaurus(self) -> None: ...
-    def open_folders(self) -> None: ...
+    def open_folders(self, tab: str = "folders") -> None: ...
     def ask_about_file(self) -> None: ...
     def quit(self) -> None: ...
 
@@ -48,13 +49,15 @@ class Commands(QObject):
         self._window, self._handlers = window, handlers
         self._session, self._controller = session, controller
         self.find_action = action(self, "&Search", handlers.focus_search, Keys.Find)
+        self.quick = action(self, "&Quick Search", handlers.show_quick)
+        self.options = action(self, "&Options", partial(handlers.open_folders, "options"))
         self.build = action(self, "&Build Query…", handlers.open_builder, "Ctrl+B", "build")
         self.thesaurus = action(self, "&Thesaurus", handlers.open_thesaurus, "Ctrl+T", "thesaurus")
         self.folders = action(self, "&Folders", handlers.open_folders, "Ctrl+,", "folder")
         self.save = action(self, "Sa&ve This Search", self._toggle_saved, "Ctrl+D", "star")
         self.save.setCheckable(True)
         self.clear_history = action(
-            self, "&Clear History", partial(session.change_searches, lambda it: it.history.clear())
+            self, "&Clear History", partial(session.change_searches, Searches.clear_history)
         )
         self.why = action(self, "&Why This File?…", handlers.ask_about_file, "Ctrl+I")
         self.add_folder = action(
@@ -72,26 +75,29 @@ class Commands(QObject):
         session.searches_changed.connect(self.show_saved)
         self._show_pause()
 
-    def fill_menu_bar(self, results: ResultActions, details: Details) -> None:
+    def fill_menu_bar(self, results: ResultActions, details: Details, as_table: QAction) -> None:
         handlers, breakdown, preview = self._handlers, details.breakdown, details.preview
         self._add_menu(
             "&File",
-            [self.add_folder, self.folders, self.pause],
+            [self.add_folder, self.folders, self.options, self.pause],
             [results.export],
             [self.close, self.quit],
         )
         search = self._add_menu(
-            "&Search", [self.find_action, self.build, self.thesaurus, self.why], [self.save]
+            "&Search",
+            [self.find_action, self.quick, self.build, self.thesaurus, self.why],
+            [self.save],
         )
         self.saved, self.history = search.addMenu("Saved S&earches"), search.addMenu("&History")
         search.addAction(self.clear_history)
         search.aboutToShow.connect(self.list_searches)
         self._add_menu(
             "&Result",
-            results.for_one,
-            [preview.next, preview.previous],
+            results.for_selected,
+            [preview.find_action, preview.next, preview.previous],
             [breakdown.relevant, breakdown.irrelevant],
         )
+        self._add_menu("&View", [as_table, breakdown.unfold])
         self._add_menu(
             "&Help",
             [
@@ -102,18 +108,6 @@ class Commands(QObject):
             ],
         )
         self.show_saved()
-
-    def make_tray_icon(self) -> QSystemTrayIcon | None:
-        if not QSystemTrayIcon.isSystemTrayAvailable():
-            return None
-        handlers = self._handlers
-        tray, menu = QSystemTrayIcon(app_icon(), self), QMenu(self._window)
-        menu.addActions([action(self, "&Search", handlers.bring_forward), self.pause, self.quit])
-        tray.setToolTip("fuzzydesk")
-        tray.setContextMenu(menu)
-        tray.activated.connect(self._on_tray)
-        tray.show()
-        return tray
 
     def list_searches(self) -> None:
         searches = self._session.searches
@@ -137,10 +131,6 @@ class Commands(QObject):
         self.save.setEnabled(bool(query))
         self.save.setChecked(query in self._session.searches.saved)
         self.save.setIcon(icon("starred" if self.save.isChecked() else "star"))
-
-    def _on_tray(self, how: QSystemTrayIcon.ActivationReason) -> None:
-        if how == QSystemTrayIcon.ActivationReason.Trigger:
-            self._handlers.bring_forward()
 
     def _add_menu(self, title: str, *groups: list[QAction]) -> QMenu:
         menu = self._window.menuBar().addMenu(title)

@@ -112,6 +112,14 @@ def action(
     return made
 
 
+def toggle(
+    parent: QObject, text: str, chosen: Callable[[bool], object], keys: str, icon_name: str = ""
+) -> QAction:
+    made: QAction = action(parent, text, lambda: chosen(made.isChecked()), keys, icon_name)
+    made.setCheckable(True)
+    return made
+
+
 def action_button(action: QAction, with_text: bool = False) -> QToolButton:
     made = QToolButton()
     made.setDefaultAction(action)

@@ -3,6 +3,8 @@
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -12,9 +14,11 @@ from fuzzydesk.app.pages import PageRenderer
 from fuzzydesk.app.searcher import Searcher, UnusableIndexError
 from fuzzydesk.app.supervisor import Supervisor
 from fuzzydesk.gui.lane import Lane, Result
+from fuzzydesk.gui.pictures.loading import Pictures
 from fuzzydesk.query.tree import QueryError
 from fuzzydesk.system.durable import remove_tree
 from fuzzydesk.userdata.home import Home
+from fuzzydesk.userdata.preferences import Preferences, load_preferences, save_preferences
 from fuzzydesk.userdata.searches import Searches, edit_searches, load_searches
 from fuzzydesk.userdata.settings import Settings, edit_settings, load_settings
 from fuzzydesk.userdata.store import StoreError
@@ -24,13 +28,16 @@ log = logging.getLogger(__name__)
 _POLL_MS = 350
 _POLL_WHEN_IDLE_MS = 800
 _POLL_IN_TRAY_MS = 3000
+_REST_AFTER_MS = 700
 
 
 class Session(QObject):
     changed = Signal()  # the overview
     index_changed = Signal()  # or the corrections: results may be different now
     searches_changed = Signal()
+    preferences_changed = Signal()
     message = Signal(str)
+    closing = Signal()
 
     def __init__(self, home: Home) -> None:
         super().__init__()
@@ -39,9 +46,13 @@ class Session(QObject):
         self.searcher = Searcher(home)  # for the search lane alone
         self.teacher = Searcher(home)  # for the change lane alone
         self.pages = PageRenderer()  # for the file lane alone
-        self.lanes = Lane("search"), Lane("files"), Lane("changes"), Lane("download")
-        self.search_lane, self.file_lane, self._change_lane, self.download_lane = self.lanes
-        self.overview, self.searches = Overview(), Searches()
+        self.lanes = [*map(Lane, ("search", "files", "pictures", "scan", "download", "changes"))]
+        self.search_lane, self.file_lane, picture_lane, self.scan_lane, *others = self.lanes
+        self.download_lane, self._change_lane = others
+        self.pictures = Pictures(home, picture_lane)
+        self.overview, self.searches, self.preferences = Overview(), Searches(), Preferences()
+        with suppress(StoreError):  # the first change reports it
+            self.preferences = load_preferences(home)
         with suppress(StoreError):  # the first poll reports it
             self.overview = Overview(load_settings(home))
         with suppress(StoreError):  # the first change reports it
@@ -55,16 +66,19 @@ class Session(QObject):
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self.refresh)
         self._timer.start()
+        self._rest = QTimer(self, interval=_REST_AFTER_MS, singleShot=True)
+        self._rest.timeout.connect(lambda: self.search_lane.run("rest", self.searcher.rest))
         QTimer.singleShot(0, self, self.refresh)
 
     def close(self) -> None:
         self._timer.stop()
-        self.search_lane.close()
-        self.file_lane.close()
-        self.download_lane.close()
-        self._change_lane.close(finish=True)
+        self._rest.stop()
+        self.closing.emit()
+        for lane in self.lanes:
+            lane.close(finish=lane is self._change_lane)
         let_worker_forget(self.home)
         self.pages.close()
+        self.pictures.close()
         self._supervisor.stop()
         remove_tree(self.home.opened)
 
@@ -86,6 +100,19 @@ class Session(QObject):
             self._supervisor.ensure_running()
         if not self.search_lane.is_pending("poll"):
             self.search_lane.run("poll", self._monitor.look, self._take)
+
+    def search(
+        self, key: str, work: Callable[[], Result], done: Callable[[Result], object]
+    ) -> None:
+        """For what the user is waiting to see, so it goes before all else."""
+        self._rest.start()
+        self.search_lane.run(key, work, done, urgent=True)
+
+    def prefer(self, **changes: Any) -> None:
+        if (new := replace(self.preferences, **changes)) != self.preferences:
+            self.preferences = new
+            self.preferences_changed.emit()
+            self._change_lane.run(None, lambda: save_preferences(self.home, new))
 
     def change_settings(self, edit: Callable[[Settings], object]) -> None:
         self.change(lambda: edit_settings(self.home, edit))

@@ -3,11 +3,13 @@
 import os
 
 from PySide6.QtCore import QStandardPaths, Qt, Signal
+from PySide6.QtGui import QKeySequence, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QLabel, QLayout
 
 from fuzzydesk.gui.folders.tabs import ask_for_folder
 from fuzzydesk.gui.icons import app_icon
 from fuzzydesk.gui.meaning import Meaning, Offer
+from fuzzydesk.gui.opening.handling import open_document
 from fuzzydesk.gui.parts import (
     STRETCH,
     button,
@@ -19,8 +21,10 @@ from fuzzydesk.gui.parts import (
     row,
     without_mnemonics,
 )
+from fuzzydesk.gui.results.shortlist import ShortList
 from fuzzydesk.gui.session import Session
 from fuzzydesk.gui.theme import colours
+from fuzzydesk.results.hits import DocumentInfo
 from fuzzydesk.system.paths import real_path
 from fuzzydesk.userdata.sample import sample_folder
 
@@ -35,7 +39,7 @@ _EXAMPLES = {
     "name:quote ext:pdf": "by name and extension; also dir: and size:",
     "type:mail date:1y": "by type and age; also from:, to:, subject: and #tags",
 }
-_LISTED = 6
+_LISTED = 5
 Place = QStandardPaths.StandardLocation
 
 
@@ -123,48 +127,75 @@ class Welcome(QFrame):
         self.query_wanted.emit(SAMPLE_QUERY if by_meaning else SAMPLE_QUERY_BY_WORDS)
 
 
-class Tips(QFrame):
+class StartPage(QFrame):
+    """For an empty search box: what was used lately, and ways to search."""
+
     query_wanted = Signal(str)
+    key_wanted = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
+        self.setProperty("look", "pane")
         self._session = session
-        self.queries: list[str] = []
-        self.text = QLabel(textFormat=Qt.TextFormat.RichText)
-        self.text.setTextInteractionFlags(
+        self.recents = ShortList(session, "Recent files and searches")
+        self.recents.chosen.connect(self._take)
+        self.tips = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.tips.setTextInteractionFlags(
             Qt.TextInteractionFlag.LinksAccessibleByMouse
             | Qt.TextInteractionFlag.LinksAccessibleByKeyboard
         )
-        self.text.linkActivated.connect(
-            lambda number: self.query_wanted.emit(self.queries[int(number)])
-        )
-        _centred(self, column(self.text))
-        session.searches_changed.connect(self.refresh)
+        self.tips.linkActivated.connect(self._follow)
+        layout = row(self.recents, column(self.tips, STRETCH), margins=(34, 14, 34, 14), gap=40)
+        layout.setStretch(0, 4)
+        layout.setStretch(1, 3)
+        self.setLayout(layout)
+        for signal in (
+            session.searches_changed,
+            session.index_changed,
+            session.preferences_changed,
+        ):
+            signal.connect(self.refresh)
+
+    def showEvent(self, _: QShowEvent) -> None:
+        self.recents.clearSelection()
         self.refresh()
 
     def refresh(self) -> None:
-        searches, self.queries = self._session.searches, []
-        recent = [query for query in searches.history if query not in searches.saved]
-        groups = {
-            "Saved searches": dict.fromkeys(searches.saved[-_LISTED:], ""),
-            "Recent searches": dict.fromkeys(recent[: _LISTED - 2], ""),
-            "Ways to search": _EXAMPLES,
-        }
-        rows = []
-        for title, queries in groups.items():
-            if queries:
-                rows.append(
-                    f"<tr><td colspan='2' style='padding-top:14px'><b>{title}</b></td></tr>"
-                )
-            rows += (self._row(query, meaning) for query, meaning in queries.items())
-        self.text.setText(f"<table cellspacing='0' cellpadding='3'>{''.join(rows)}</table>")
-
-    def _row(self, query: str, meaning: str) -> str:
-        self.queries.append(query)
-        link = (
-            f"<a href='{len(self.queries) - 1}' style='text-decoration:none'>{html(query[:70])}</a>"
+        if not self.isVisible():
+            return
+        self.recents.show_recents(
+            _LISTED, True, lambda: self.recents.setVisible(bool(self.recents.rows))
         )
-        if not meaning:
-            return f"<tr><td colspan='2'>{link}</td></tr>"
-        style = f"color:{colours().muted}; padding-left:24px"
-        return f"<tr><td>{link}</td><td style='{style}'>{meaning}</td></tr>"
+        key = QKeySequence(self._session.preferences.quick_key).toString(
+            QKeySequence.SequenceFormat.NativeText
+        )
+        rows = [_title("Ways to search")]
+        rows += (_tip(str(number), *example) for number, example in enumerate(_EXAMPLES.items()))
+        rows += [
+            _title("Quick search"),
+            _tip("key", key or "Choose a key…", "to search from any program"),
+        ]
+        self.tips.setText(f"<table cellspacing='0' cellpadding='4'>{''.join(rows)}</table>")
+
+    def _follow(self, link: str) -> None:
+        if link == "key":
+            self.key_wanted.emit()
+        else:
+            self.query_wanted.emit(list(_EXAMPLES)[int(link)])
+
+    def _take(self, entry: DocumentInfo | str) -> None:
+        if isinstance(entry, str):
+            self.query_wanted.emit(entry)
+        else:
+            open_document(self._session, entry)
+
+
+def _title(text: str) -> str:
+    style = f"color:{colours().muted}; padding-top:12px; font-size:small; font-weight:600"
+    return f"<tr><td colspan='2' style='{style}'>{text.upper()}</td></tr>"
+
+
+def _tip(target: str, text: str, meaning: str) -> str:
+    link = f"<a href='{target}' style='text-decoration:none'>{html(text)}</a>"
+    style = f"color:{colours().muted}; padding-left:16px"
+    return f"<tr><td style='white-space:nowrap'>{link}</td><td style='{style}'>{meaning}</td></tr>"

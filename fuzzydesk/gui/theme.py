@@ -1,9 +1,10 @@
-"""Colours and the style sheet, light or dark with the system."""
+"""Colours and the style sheet, light or dark."""
 
 from dataclasses import asdict, dataclass
 from string import Template
+from typing import cast
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -63,15 +64,32 @@ def colours() -> Colours:
     return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
-def follow_system(app: QApplication) -> None:
-    hints, system = app.styleHints(), colours()
+CHOICES = {"system": "Like the system", "light": "Light", "dark": "Dark"}
 
-    def update() -> None:
+
+class Theme(QObject):
+    """Keeps the application's colours at the user's choice, or else the system's."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._at_start, self._choice = colours(), ""
+        self._applied: Colours | None = None
+        QApplication.styleHints().colorSchemeChanged.connect(self._update)
+
+    def choose(self, choice: str) -> None:
+        if choice != self._choice:
+            self._choice, schemes = choice, Qt.ColorScheme
+            wanted = {"light": schemes.Light, "dark": schemes.Dark}.get(choice, schemes.Unknown)
+            QApplication.styleHints().setColorScheme(wanted)  # for the title bar and dialogs
+            self._update()
+
+    def _update(self) -> None:
         known = {Qt.ColorScheme.Dark: DARK, Qt.ColorScheme.Light: LIGHT}
-        apply(app, known.get(hints.colorScheme(), system))
-
-    hints.colorSchemeChanged.connect(update)
-    update()
+        system = known.get(QApplication.styleHints().colorScheme(), self._at_start)
+        scheme = {"light": LIGHT, "dark": DARK}.get(self._choice, system)
+        if scheme is not self._applied:
+            self._applied = scheme
+            apply(cast(QApplication, QApplication.instance()), scheme)
 
 
 def apply(app: QApplication, scheme: Colours) -> None:

@@ -1,28 +1,36 @@
 """The main window: it lays the panes out and connects them."""
 
+import sys
 from functools import cached_property
+from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QDialog, QFileDialog, QMainWindow, QSplitter, QStackedWidget
+from PySide6.QtWidgets import QFileDialog, QMainWindow, QSplitter, QStackedWidget
 
 from fuzzydesk.gui.building.dialog import BuilderDialog
 from fuzzydesk.gui.explaining.details import Details
+from fuzzydesk.gui.focus import present
 from fuzzydesk.gui.folders.dialog import FoldersDialog
 from fuzzydesk.gui.folders.status import StatusBar
+from fuzzydesk.gui.instance import Wish
 from fuzzydesk.gui.layout import restore_layout, save_layout
 from fuzzydesk.gui.meaning import Meaning, OfferBar
 from fuzzydesk.gui.menus import Commands
-from fuzzydesk.gui.parts import column, framed
+from fuzzydesk.gui.opening.urls import url_path
+from fuzzydesk.gui.parts import action, column, framed
+from fuzzydesk.gui.quick.key import GlobalKey
+from fuzzydesk.gui.quick.window import QuickWindow
 from fuzzydesk.gui.results.actions import ResultActions
 from fuzzydesk.gui.results.facets import Facets
-from fuzzydesk.gui.results.opening import url_path
 from fuzzydesk.gui.results.pane import ResultsPane
 from fuzzydesk.gui.searching.controller import SearchController
 from fuzzydesk.gui.searching.panel import SearchPanel
 from fuzzydesk.gui.session import Session
-from fuzzydesk.gui.start_pages import Tips, Welcome
+from fuzzydesk.gui.start_pages import StartPage, Welcome
+from fuzzydesk.gui.theme import Theme
 from fuzzydesk.gui.thesaurus.dialog import ThesaurusDialog
+from fuzzydesk.gui.tray import Tray
 from fuzzydesk.query.parser import parse
 from fuzzydesk.query.tree import QueryError
 from fuzzydesk.results.listing import Facet
@@ -35,7 +43,10 @@ class Window(QMainWindow):
         super().__init__()
         self.setWindowTitle("fuzzydesk")
         self.setAcceptDrops(True)
-        self.session = session
+        self.session, self._awaits_tray = session, False
+        self._theme = Theme(self)
+        self._show_theme()
+        self.key, self.quick = GlobalKey(session), QuickWindow(session)
         self.controller = controller = SearchController(session)
         self.commands = commands = Commands(self, self, session, controller)
         self.panel = SearchPanel(
@@ -45,15 +56,16 @@ class Window(QMainWindow):
         self.result_actions = ResultActions(session, controller, self.results)
         self.details = Details(session, controller)
         self.meaning = meaning = Meaning(session)
-        self.welcome, self.tips = Welcome(session, meaning), Tips(session)
+        self.welcome, self.start_page = Welcome(session, meaning), StartPage(session)
         self.offer_bar = OfferBar(meaning)
         self.status = StatusBar(session, meaning, commands.pause)
         self.panes, self.pages = QSplitter(handleWidth=1), QStackedWidget()
-        self._splitters = {"panes": self.panes, "details": self.details}
+        self._splitters = {"panes": self.panes}
+        show = action(self, "&Show the Window", self.bring_forward)
+        self.tray = Tray(self, [commands.quick, show, commands.pause, commands.quit])
         self._lay_out()
         self._connect()
-        commands.fill_menu_bar(self.result_actions, self.details)
-        self.tray = commands.make_tray_icon()
+        commands.fill_menu_bar(self.result_actions, self.details, self.results.as_table)
         self._show_page()
 
     @cached_property
@@ -68,10 +80,40 @@ class Window(QMainWindow):
         self.panel.edit.setFocus()
         self.panel.edit.selectAll()
 
-    def bring_forward(self) -> None:
-        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
-        _present(self)
-        self.focus_search()
+    def start(self, wish: Wish) -> None:
+        self.obey(wish)
+        if not self.isVisible() and not self.tray.icon and not self.session.preferences.quick_key:
+            self._awaits_tray = True  # until then, it is the only sign that fuzzydesk is running
+            self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+            self.showMinimized()
+            self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, False)
+
+    def obey(self, wish: Wish) -> None:
+        if wish.quick:
+            self.show_quick(wish.token, wish.query)
+        elif not wish.background:
+            self.bring_forward(wish.token, wish.query)
+
+    def bring_forward(self, token: str = "", query: str = "") -> None:
+        self._awaits_tray = False
+        present(self, token)
+        if query:
+            self.search_for(query)
+        else:
+            self.focus_search()
+
+    def show_quick(self, token: str = "", query: str = "") -> None:
+        if self.session.overview.settings.folders:
+            self.quick.summon(token)
+            self.quick.edit.set_text(query)
+        else:
+            self.bring_forward(token)
+
+    def follow_dock(self, state: Qt.ApplicationState) -> None:
+        """On macOS, a click on the Dock icon arrives only as this."""
+        is_active = state == Qt.ApplicationState.ApplicationActive
+        if is_active and not self.quick.isVisible() and (self.isHidden() or self.isMinimized()):
+            self.bring_forward()
 
     def open_builder(self) -> None:
         text = self.controller.text
@@ -88,14 +130,14 @@ class Window(QMainWindow):
         answer = self.controller.answer
         words = answer.listing.ranking.words if answer else []
         self.thesaurus.look_up(word or next(iter(words), ""))
-        _present(self.thesaurus)
+        present(self.thesaurus)
 
     def open_folders(self, tab: str = "folders") -> None:
         shown = (it for it in self.findChildren(FoldersDialog) if it.isVisible())
-        dialog = next(shown, None) or FoldersDialog(self, self.session, self.meaning)
+        dialog = next(shown, None) or FoldersDialog(self, self.session, self.meaning, self.key)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.tabs.setCurrentWidget(getattr(dialog, tab))
-        _present(dialog)
+        present(dialog)
 
     def ask_about_file(self) -> None:
         if path := QFileDialog.getOpenFileName(self, "Which File Did You Expect?")[0]:
@@ -106,7 +148,7 @@ class Window(QMainWindow):
         self.finished.emit()
 
     def closeEvent(self, _: QCloseEvent) -> None:
-        if self.tray:
+        if self.tray.icon or self.key.works or sys.platform == "darwin":
             save_layout(self.session.home, self, self._splitters)
         else:
             self.quit()
@@ -123,7 +165,7 @@ class Window(QMainWindow):
         super().changeEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if not event.source() and any(url.isLocalFile() for url in event.mimeData().urls()):
             event.setDropAction(
                 Qt.DropAction.CopyAction
             )  # after a move, the source would delete it
@@ -141,9 +183,9 @@ class Window(QMainWindow):
             self.panes.addWidget(pane)
         self.panes.setStretchFactor(1, 1)
         self.panes.setStretchFactor(2, 1)
-        self.panes.setSizes([175, 530, 475])
+        self.panes.setSizes([170, 490, 520])
         self.panes.setCollapsible(1, False)
-        for page in (self.welcome, self.tips, self.panes):
+        for page in (self.welcome, self.start_page, self.panes):
             self.pages.addWidget(page)
         layout = column(
             self.panel, framed(column(self.offer_bar, self.pages, gap=0), "body"), gap=0
@@ -151,21 +193,34 @@ class Window(QMainWindow):
         layout.setStretch(1, 1)
         self.setCentralWidget(framed(layout))
         self.setStatusBar(self.status)
+        stops = (self.panel.edit, self.panel.offer, self.start_page.recents, self.results.view)
+        for pair in pairwise(stops):
+            self.setTabOrder(*pair)
         self.resize(self.screen().availableSize().boundedTo(QSize(1180, 760)))
         restore_layout(self.session.home, self, self._splitters)
 
     def _connect(self) -> None:
         edit, controller = self.panel.edit, self.controller
         edit.edited.connect(self.commands.show_saved)
-        edit.stepped.connect(self.results.step)
-        edit.submitted.connect(self.result_actions.submit)
+        edit.stepped.connect(self._step)
+        edit.submitted.connect(self._submit)
+        edit.copy_wanted.connect(self.result_actions.copy_file.trigger)
+        self.key.pressed.connect(self._toggle_quick)
+        self.quick.carry_on.connect(lambda query: self.bring_forward(query=query))
+        self.tray.clicked.connect(self.bring_forward)
+        self.tray.appeared.connect(self._go_to_tray)
+        self.session.preferences_changed.connect(self._show_theme)
+        self.session.closing.connect(self.quick.close)
+        self.details.preview.page_shown.connect(self.result_actions.note_page)
+        self.details.preview.left.connect(edit.setFocus)
+        self.start_page.key_wanted.connect(lambda: self.open_folders("options"))
         controller.answered.connect(self.facets.show_answer)
         controller.answered.connect(self._show_page)
         self.session.changed.connect(self._show_page)
         self.facets.chosen.connect(lambda facet, value: controller.narrow(Facet(facet), value))
         self.results.selected.connect(self.details.show_hit)
         self.details.breakdown.look_up.connect(self.open_thesaurus)
-        for source in (self.welcome, self.tips, self.result_actions):
+        for source in (self.welcome, self.start_page, self.result_actions):
             source.query_wanted.connect(self.search_for)
         self.status.problems_wanted.connect(lambda: self.open_folders("problems"))
         self.status.options_wanted.connect(lambda: self.open_folders("options"))
@@ -178,20 +233,36 @@ class Window(QMainWindow):
         self.panel.setHidden(first_run)
         self.offer_bar.setVisible(bool(overview.settings.folders) and self.meaning.is_undecided)
         self.pages.setCurrentWidget(
-            self.welcome if first_run else self.panes if self.controller.answer else self.tips
+            self.welcome if first_run else self.panes if self.controller.answer else self.start_page
         )
         if was_hidden and not first_run:
             self.panel.edit.setFocus()
 
+    def _show_theme(self) -> None:
+        self._theme.choose(self.session.preferences.theme)
+
     def _recolour(self) -> None:
         """Rich text has its colours written in."""
-        self.tips.refresh()
+        self.start_page.refresh()
         self.facets.show_answer(self.controller.answer)
         self.details.preview.clear()
         self.details.show_hit(self.results.current)
 
+    def _toggle_quick(self, token: str) -> None:
+        if self.quick.isActiveWindow():
+            self.quick.hide()
+        else:
+            self.show_quick(token)
 
-def _present(window: QMainWindow | QDialog) -> None:
-    window.show()
-    window.raise_()
-    window.activateWindow()
+    def _go_to_tray(self) -> None:
+        if self._awaits_tray and self.isMinimized():
+            self.hide()
+
+    def _step(self, rows: int) -> None:
+        (self.results if self.controller.answer else self.start_page.recents).step(rows)
+
+    def _submit(self) -> None:
+        if self.controller.text.strip():
+            self.result_actions.submit()
+        else:
+            self.start_page.recents.choose()

@@ -20,8 +20,12 @@ def path_id(path: str) -> int:
     return xxh3_64_intdigest(os.fsencode(path))
 
 
+def place_id(path: str, member: str) -> int:
+    return path_id(f"{path}\0{member}")
+
+
 def entry_id(entry: Entry) -> int:
-    return path_id(f"{entry.path}\0{entry.member}")
+    return place_id(entry.path, entry.member)
 
 
 def path_ids(paths: Iterable[str]) -> Ints:

@@ -26,6 +26,7 @@ class Word:
     umlaut_stems: tuple[int, ...] = field(default=(), compare=False)  # for words that have one
     # If it may be part of a longer word: the texts of its stems in languages with compounds.
     as_part: tuple[str, ...] | None = field(default=None, compare=False)
+    unfinished: bool = field(default=False, compare=False)  # it is part of all that begin so
 
 
 @dataclass(frozen=True, slots=True)

@@ -132,6 +132,10 @@ class Snapshot:
         wanted = np.sort(path_ids(paths))
         return np.flatnonzero(locate(wanted, self.columns.path_id)[1] & self.live)
 
+    def doc_of(self, entry_id: int) -> int | None:
+        docs = np.flatnonzero((self.columns.entry_id == np.uint64(entry_id)) & self.live)
+        return int(docs[0]) if len(docs) else None
+
     def docs_replaced_by(self, entries: list[Entry]) -> dict[int, int]:
         """Maps the index of each entry to the live document with its path and member, if any."""
         ids = np.fromiter(map(entry_id, entries), np.uint64)

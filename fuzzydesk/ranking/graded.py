@@ -1,6 +1,7 @@
 """The default model: graded evidence from several sources, joined by algebraic sum."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -15,6 +16,7 @@ from fuzzydesk.ranking.evidence.expansion import Expansion, SaturatedPostings
 from fuzzydesk.ranking.evidence.floor import Floor
 from fuzzydesk.ranking.evidence.marks import Marks
 from fuzzydesk.ranking.evidence.meaning import Meaning, Vouched
+from fuzzydesk.ranking.evidence.opened import Opened
 from fuzzydesk.ranking.evidence.piece import Piece
 from fuzzydesk.ranking.evidence.stand_in import linked_words, near_spellings
 from fuzzydesk.ranking.evidence.word import Word
@@ -28,6 +30,7 @@ from fuzzydesk.ranking.scorer import Scores, Weighted, score
 from fuzzydesk.ranking.selection import Selection
 from fuzzydesk.ranking.topics import find_topics
 from fuzzydesk.thesaurus.correlation import Links
+from fuzzydesk.userdata.searches import Opening
 
 
 def graded_model(
@@ -37,6 +40,7 @@ def graded_model(
     overrides: Overrides,
     parameters: Parameters,
     everything: Selection,
+    openings: Sequence[Opening],
 ) -> "Graded":
     """Scores `everything` once without feedback, to find the feedback terms."""
     model = Graded(corpus, plan, matches, overrides, parameters)
@@ -47,6 +51,8 @@ def graded_model(
         model.take_context(
             feedback_terms(corpus.thesaurus, plan, matches, in_text, first, parameters)
         )
+    # After the feedback, so that opening one file leaves the order of the others alone.
+    model.take_opened(Opened(corpus, plan, matches, openings, model.marks.rejected))
     return model
 
 
@@ -72,6 +78,7 @@ class Graded:
         self.marks.add_similar([*self.topics.values()])
         self._related, self._postings = self._links(matches), SaturatedPostings(corpus.snapshot)
         self._importances: dict[int, float] = {}
+        self.opened: list[int] = []
         self.take_context({})
         word = Word(corpus.snapshot, plan, matches, parameters)
         # Add a new source of evidence to this list.
@@ -98,6 +105,10 @@ class Graded:
             n: self._overrides.of(terms[n].pattern).context(own) for n, own in feedback.items()
         }
         self._expansion = self._vouched(Expansion(self._postings, it, self._related, context))
+
+    def take_opened(self, opened: Opened) -> None:
+        self.opened = opened.docs
+        self._sources.append(opened)
 
     def _named(self, term: int) -> Ints:
         """Literal matches with the term in their name, title or folder, where it is no accident."""
@@ -185,8 +196,9 @@ class Graded:
         share = it.cutoff_chance / math.sqrt(self._snapshot.docs_with_text)
         share = min(max(share, it.cutoff_min), it.cutoff_max)
         listed = (grades > 0) & (grades >= share * min(grades.max(initial=0), it.cutoff_best_grade))
-        # What the user has linked or marked is never too weak to list.
-        for docs in (self.marks.docs(), *(self.linked.docs(n, 0) for n in self._plan.wanted)):
+        # What the user has linked, marked or opened is never too weak to list.
+        linked = (self.linked.docs(n, 0) for n in self._plan.wanted)
+        for docs in (self.marks.docs(), np.array(self.opened, np.int64), *linked):
             listed[docs] |= grades[docs] > 0
         return listed
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from fuzzydesk.index.patterns import AnyOf, Pattern, Word
 from fuzzydesk.query.parser import parse
-from fuzzydesk.query.tree import QueryError
+from fuzzydesk.query.tree import Node, QueryError
 from fuzzydesk.ranking.plan import Component, Plan, Role, Term, make_plan
 from fuzzydesk.ranking.query_analyser import QueryAnalyser
 from fuzzydesk.thesaurus.correlation import Links
@@ -55,9 +55,12 @@ def key_of(term: Term) -> object:
     return _keys(term.pattern)[0] if term.pattern and term.role is not Role.FILTER else term
 
 
-def shape_of(plan: Plan) -> frozenset[object]:
+def shape_of(query: Node, analyser: QueryAnalyser) -> frozenset[object]:
     """Equal for queries that differ only in order, endings and stop words beside other words."""
+    return _shape(make_plan(query, analyser))
 
+
+def _shape(plan: Plan) -> frozenset[object]:
     def literals(component: Component) -> frozenset[object]:
         major = [it for it in component if plan.terms[it.term].role is not Role.STOP_WORD]
         return frozenset((key_of(plan.terms[it.term]), it.negated) for it in major or component)
@@ -83,9 +86,7 @@ class Overrides:
                 if plan := _plan_of(correction.query, analyser):
                     wanted = map(plan.terms.__getitem__, plan.wanted)
                     prose = " ".join(it.prose for it in wanted if it.role is not Role.FILTER)
-                    self.marks.append(
-                        Mark(correction, shape_of(plan), gist_of(plan), prose.strip())
-                    )
+                    self.marks.append(Mark(correction, _shape(plan), gist_of(plan), prose.strip()))
                 for link in correction.steps:
                     self._add(
                         pattern(link.term), link.word, pattern(link.word), link.strength, step=True

@@ -9,7 +9,7 @@ import numpy as np
 
 from fuzzydesk.analysis.tokens import fold, spellings
 from fuzzydesk.arrays import Ints
-from fuzzydesk.index.patterns import Pattern, words_in
+from fuzzydesk.index.patterns import Pattern, single_word, words_in
 from fuzzydesk.query import tree
 from fuzzydesk.query.normal import normal_form
 from fuzzydesk.query.printer import to_text
@@ -53,6 +53,10 @@ class Term:
     prose: str = field(default="", compare=False)  # its words without syntax; none for a wildcard
 
     @property
+    def is_unfinished(self) -> bool:
+        return bool((word := single_word(self.pattern)) and word.unfinished)
+
+    @property
     def stems(self) -> Ints:
         words = words_in(self.pattern) if self.pattern else []
         return np.array([stem for word in words for stem in word.stems], np.uint64)
@@ -62,6 +66,7 @@ class Term:
 class Plan:
     terms: list[Term]
     components: list[Component]
+    written: tree.Node | None = None  # the query before the index had a say in how it is read
 
     @cached_property
     def wanted(self) -> list[int]:
@@ -75,7 +80,8 @@ class Plan:
         return [self.terms[n].text for n in self.wanted if self.terms[n].role is Role.WORD]
 
     def describe(self, component: Component) -> str:
-        texts = ((self.terms[factor.term].text, factor.negated) for factor in component)
+        terms = ((self.terms[factor.term], factor.negated) for factor in component)
+        texts = ((term.text + "…" * term.is_unfinished, negated) for term, negated in terms)
         return " AND ".join(f"NOT {text}" if negated else text for text, negated in texts)
 
 

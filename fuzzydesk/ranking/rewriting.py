@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 import regex
@@ -9,12 +10,13 @@ import regex
 from fuzzydesk.analysis import values
 from fuzzydesk.analysis.analyser import stem_ids
 from fuzzydesk.analysis.tokens import TOKEN, folded_words, is_unspaced
+from fuzzydesk.index.patterns import single_word
 from fuzzydesk.query import tree
 from fuzzydesk.query.parser import join
 from fuzzydesk.ranking.corpus import Corpus
 from fuzzydesk.ranking.matches import find_matches
 from fuzzydesk.ranking.overrides import Overrides
-from fuzzydesk.ranking.plan import Plan, make_plan
+from fuzzydesk.ranking.plan import Plan, Role, Term, make_plan
 
 _Test = Callable[[tree.Phrase], bool]
 
@@ -25,13 +27,32 @@ _CODE_PART = re.compile(r"\W*(?:\w*\d[\w./-]*|[A-Z]{1,4})[,.\d]*\W*")
 _ALPHABETIC = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")  # Thai, Lao, Burmese, Khmer
 
 
-def plan_for(query: tree.Node, corpus: Corpus, overrides: Overrides) -> Plan:
+def plan_for(query: tree.Node, corpus: Corpus, overrides: Overrides, unfinished: str = "") -> Plan:
+    """`unfinished` is a word of the query that may be only the beginning of the one meant."""
+
     def is_known(phrase: tree.Phrase) -> bool:
         (term,) = make_plan(phrase, corpus.analyser).terms
         return bool(overrides.of(term.pattern).fixed) or len(find_matches(corpus, term).docs) > 0
 
-    query = _rewritten(query, is_known)
-    return make_plan(query, corpus.analyser, _language_of(query, corpus))
+    read = _rewritten(query, is_known)
+    plan = make_plan(read, corpus.analyser, _language_of(read, corpus))
+    terms = [
+        _as_beginning(term, corpus) if term.text == unfinished and number in plan.wanted else term
+        for number, term in enumerate(plan.terms)
+    ]
+    return Plan(terms, plan.components, query)
+
+
+def _as_beginning(term: Term, corpus: Corpus) -> Term:
+    """Longer words count too: for less than the word itself, unless that is a stop word."""
+    if not (word := single_word(term.pattern)) or not any(
+        not set(it.stems_of(it.starting_with(word.typed)).tolist()) <= set(word.stems)
+        for it in corpus.speller.dictionaries()
+    ):
+        return term
+    if term.role is Role.STOP_WORD:
+        return make_plan(tree.Prefix(term.text), corpus.analyser).terms[0]
+    return replace(term, pattern=replace(word, unfinished=True))
 
 
 def _rewritten(node: tree.Node, is_known: _Test) -> tree.Node:

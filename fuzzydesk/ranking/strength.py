@@ -48,6 +48,7 @@ class Strength:
         model, it = self._model, self._parameters
         strong = self._as_good_as_literal()
         strong[model.marks.docs(it.strong_mark)] = True
+        strong[model.opened] = True
         undecided = inexact & ~strong
         for topic in model.topics.values():
             strong[self._by_meaning(topic, undecided)] = True

@@ -45,8 +45,9 @@ class Breakdowns:
         slot, term = factor.slot, self._plan.terms[factor.slot.term]
         if slot not in self._causes:
             self._causes[slot] = list(self._cause(factor))
+        negated, unfinished = slot.negated, term.is_unfinished
         return [
-            TermScore(term.text, term.role, slot.negated, membership, factor.weight, *cause)
+            TermScore(term.text, term.role, negated, membership, factor.weight, unfinished, *cause)
             for membership, cause in zip(
                 np.exp(factor.logs).tolist(), self._causes[slot], strict=True
             )

@@ -1,7 +1,8 @@
-"""The strong results as a CSV file."""
+"""Results as a CSV file."""
 
 import csv
 import math
+from collections.abc import Iterable
 from pathlib import Path
 
 from fuzzydesk.results.listing import Listing
@@ -11,13 +12,15 @@ from fuzzydesk.system.printable import printable
 _COLUMNS = ("score", "match", "name", "title", "path", "member", "modified", "bytes")
 
 
-def write_csv(listing: Listing, target: Path) -> None:
+def write_csv(listing: Listing, target: Path, rows: Iterable[int] | None = None) -> None:
+    """By default, the strong ones."""
     ranking = listing.ranking
     with target.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the mark
         table = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
         table.writerow(_COLUMNS)
-        for row, first in enumerate(listing.docs[: listing.strong_rows].tolist()):
-            for doc in [first, *(listing.copies_of(row) if listing.copies[row] else ())]:
+        for row in range(listing.strong_rows) if rows is None else rows:
+            copies = listing.copies_of(row) if listing.copies[row] else []
+            for doc in [listing.docs.item(row), *copies]:
                 entry = ranking.snapshot.entry(doc)
                 texts = map(_as_text, (entry.name, entry.title, entry.path, entry.member))
                 score = math.exp(ranking.log_scores[doc])

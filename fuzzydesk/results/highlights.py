@@ -1,6 +1,7 @@
 """Finds the words to highlight in some documents, and the window of each that shows most."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +12,7 @@ from fuzzydesk.index.snapshot import Located, Snapshot
 from fuzzydesk.ranking.matches import Matches
 from fuzzydesk.ranking.plan import Plan, Role
 from fuzzydesk.results.closeness import CloseChunk
-from fuzzydesk.results.hits import Via
+from fuzzydesk.results.hits import Highlight, Via
 from fuzzydesk.schema import TEXT
 
 _EXPANSION_TERMS = 4
@@ -39,6 +40,19 @@ class Highlights:
         part = slice(*self.first.searchsorted([start, stop]).tolist())
         columns = (self.first[part].tolist(), self.last[part].tolist(), self.related[part].tolist())
         return list(zip(*columns, strict=True))
+
+    def in_text(self, start: int, spans: Sequence[tuple[int, int]]) -> list[Highlight]:
+        """By character, for a text with the `spans` of its tokens, from the position `start` on."""
+        return [
+            Highlight(spans[first - start][0], spans[min(last - start, len(spans) - 1)][1], related)
+            for first, last, related in self.between(start, start + len(spans))
+        ]
+
+    def after(self, position: int) -> "Highlights":
+        cut = int(self.first.searchsorted(position))
+        first, last, related = self.first[cut:], self.last[cut:], self.related[cut:]
+        start = self.start if self.start >= position else first.item(0) if len(first) else position
+        return Highlights(first, last, related, max(self.best - cut, 0), start)
 
 
 def find_highlights(

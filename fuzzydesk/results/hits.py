@@ -1,11 +1,13 @@
 """What a search gives back. Plain data, safe to hand to another thread."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
 from fuzzydesk.document import Problem
+from fuzzydesk.filetypes import FileType, extension, file_type
+from fuzzydesk.index.columns import place_id
 from fuzzydesk.index.entry import Entry
 from fuzzydesk.ranking.plan import Role
 from fuzzydesk.system.paths import with_member
@@ -34,6 +36,7 @@ class TermScore(NamedTuple):
     negated: bool
     membership: float
     weight: float
+    unfinished: bool  # longer words that begin so count too
     evidence: dict[str, float]  # degrees by source, without those of 0
     present: bool
     frequency: int  # in the text
@@ -45,6 +48,11 @@ class TermScore(NamedTuple):
     @property
     def text(self) -> str:
         return f"NOT {self.term}" if self.negated else self.term
+
+    @property
+    def is_true(self) -> bool:
+        """In Boolean logic."""
+        return self.present != self.negated
 
     @property
     def can_be_linked(self) -> bool:
@@ -59,6 +67,11 @@ class ComponentScore:
     @property
     def text(self) -> str:
         return " AND ".join(term.text for term in self.terms)
+
+    @property
+    def telling_terms(self) -> Sequence[TermScore]:
+        """Without stop words, unless there is nothing else."""
+        return [term for term in self.terms if term.role is not Role.STOP_WORD] or self.terms
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +128,15 @@ class DocumentInfo:
         return with_member(self.path, self.member)
 
     @property
+    def id(self) -> int:
+        """The same in every snapshot."""
+        return place_id(self.path, self.member)
+
+    @property
+    def is_picture(self) -> bool:
+        return not self.is_folder and file_type(extension(self.name)) is FileType.PICTURE
+
+    @property
     def heading(self) -> str:
         return self.title or self.name
 
@@ -126,6 +148,7 @@ class Hit(DocumentInfo):
     exact: bool
     weak: bool
     verdict: bool | None  # whether the user has marked it as relevant to this query
+    opened: bool  # for this query
     # If it came up by meaning, the words that carry that, which may be none.
     close_words: tuple[str, ...] | None
     components: tuple[ComponentScore, ...]
@@ -134,7 +157,7 @@ class Hit(DocumentInfo):
     @property
     def best_component(self) -> ComponentScore | None:
         """For a literal match, the best of those that make it one."""
-        true = [c for c in self.components if all(t.present != t.negated for t in c.terms)]
+        true = [c for c in self.components if all(term.is_true for term in c.terms)]
         return max(true or self.components, key=lambda component: component.score, default=None)
 
     def standing_in(self, source: str) -> list[str]:

@@ -2,19 +2,21 @@
 
 import os
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property, partial
+from pathlib import Path
 
 import numpy as np
 
-from fuzzydesk.arrays import NO_INTS, Bools, Floats, Ints, numbering
+from fuzzydesk.arrays import NO_INTS, Bools, Floats, Ints, concatenate, numbering
 from fuzzydesk.index.labels import Labels
 from fuzzydesk.index.segment import Segment
 from fuzzydesk.index.snapshot import Snapshot
 from fuzzydesk.results.hits import DocumentInfo
 from fuzzydesk.results.ranking import Ranking
-from fuzzydesk.system.paths import outermost
+from fuzzydesk.system.paths import is_within, outermost
 
 EXACT, RELATED = "Exact", "Related"
 GUESSES = 5  # that are offered unasked when no result is strong
@@ -27,12 +29,16 @@ class Facet(StrEnum):
     FOLDER = "Folder"
     MODIFIED = "Modified"
 
+    def name_of(self, value: str) -> str:
+        return (os.path.basename(value) or value) if self is Facet.FOLDER else value
+
 
 class Sort(StrEnum):
     SCORE = "Best first"
     DATE = "Newest first"
     NAME = "By name"
     SIZE = "Largest first"
+    FOLDER = "By folder"
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,38 +46,33 @@ class View:
     chosen: Mapping[Facet, str] = field(default_factory=dict)
     sort: Sort = Sort.SCORE
     weak: bool = False  # the guesses are unfolded
+    reverse: bool = False
 
 
 class Listing:
     """Its rows are the strong results in the chosen order, and then any guesses, best first."""
 
-    def __init__(self, ranking: Ranking, view: View, roots: list[str]) -> None:
-        self.ranking = ranking
-        snapshot, docs = ranking.snapshot, ranking.order()
-        docs = docs[np.argsort(~ranking.strong[docs], kind="stable")]
-        strong, self._originals = ranking.strong[docs], _originals(snapshot, docs)
-        options = {
-            Facet.MATCH: {EXACT: ranking.exact[docs], RELATED: ~ranking.exact[docs]},
-            Facet.TYPE: _by_label(snapshot, docs, strong, lambda s: s.types, str),
-            Facet.FOLDER: _by_label(
-                snapshot, docs, strong, lambda s: s.folders.labels, lambda f: _top(f, roots)
-            ),
-            Facet.MODIFIED: _by_age(snapshot.columns.modified_ns[docs] / 1e9),
-        }
+    def __init__(
+        self, ranking: Ranking, view: View, roots: list[str], among: Ints | None = None
+    ) -> None:
+        """`among` are the best documents in order, if the others are not wanted."""
+        self.ranking, self._view, self._roots = ranking, view, roots
+        snapshot, docs = ranking.snapshot, ranking.order() if among is None else among
+        self._all = docs = docs[np.argsort(~ranking.strong[docs], kind="stable")]
+        self._strong = strong = ranking.strong[docs]
+        self._all_originals = self._originals = _originals(snapshot, docs)
+        self._options: dict[Facet, dict[str, Bools]] = {}
         nothing = np.zeros(len(docs), bool)
-        narrowed = {it: options[it].get(value, nothing) for it, value in view.chosen.items()}
-        # Each count is the number of rows that choosing it would give.
-        self.counts: dict[Facet, dict[str, int]] = {}
-        for facet, masks in options.items():
-            others = np.all([strong, *(m for it, m in narrowed.items() if it is not facet)], 0)
-            counts = {value: self._rows(mask & others) for value, mask in masks.items()}
-            self.counts[facet] = {value: count for value, count in counts.items() if count}
-        kept = np.all([~nothing, *narrowed.values()], 0)
+        self._narrowed = {it: self._masks(it).get(own, nothing) for it, own in view.chosen.items()}
+        kept = np.all([~nothing, *self._narrowed.values()], 0)
         self._members, self._originals = docs[kept], self._originals[kept]
+        first: Ints
         _, first, sizes = np.unique(self._originals, return_index=True, return_counts=True)
         order = np.argsort(first)
         self.strong_rows = rows = int(np.count_nonzero(strong[kept][first]))
-        order[:rows] = order[_sorting(snapshot, self._members[first[order[:rows]]], view.sort)]
+        first = _real_first(snapshot, self._members, self._originals, strong[kept], first)
+        places = _sorting(snapshot, self._members[first[order[:rows]]], view.sort)
+        order[:rows] = order[places[::-1] if view.reverse else places]
         self.guesses = len(order) - rows
         if not view.weak:
             order = order[: rows or (0 if ranking.strong_count else GUESSES)]
@@ -80,7 +81,27 @@ class Listing:
         self._row_originals = self._originals[first[order]]
 
     def copies_of(self, row: int) -> list[int]:
-        return self._members[self._originals == self._row_originals[row]].tolist()[1:]
+        same = self._members[self._originals == self._row_originals[row]]
+        same = same[same != self.docs[row]]
+        return same[
+            np.argsort(self.ranking.snapshot.columns.is_member[same], kind="stable")
+        ].tolist()
+
+    def document(self, row: int) -> DocumentInfo:
+        return DocumentInfo.of(self.ranking.snapshot.entry(int(self.docs[row])))
+
+    @cached_property
+    def mostly_without_text(self) -> bool:
+        sizes = self.ranking.snapshot.columns.text_size[self.docs]
+        return bool(2 * np.count_nonzero(sizes) < len(sizes))
+
+    def runs_of(self, earlier: "Listing", runs: list[range]) -> list[range]:
+        """Where some runs of another listing's rows are in this one."""
+        docs = concatenate([earlier.docs[run.start : run.stop] for run in runs])
+        ids = earlier.ranking.snapshot.columns.entry_id[docs]
+        among = np.isin(self.ranking.snapshot.columns.entry_id[self.docs], ids)
+        edges = np.flatnonzero(np.diff(among, prepend=False, append=False))
+        return [range(*it) for it in edges.reshape(-1, 2).tolist()]
 
     def identical_to(self, row: int, limit: int) -> list[DocumentInfo]:
         entries = map(self.ranking.snapshot.entry, self.copies_of(row)[:limit])
@@ -96,8 +117,36 @@ class Listing:
         rows = np.flatnonzero(np.isin(self._row_originals, self._originals[same]))
         return int(rows[0]) if len(rows) else None
 
-    def _rows(self, mask: Bools) -> int:
-        return int(np.count_nonzero(np.bincount(self._originals[mask])))
+    @cached_property
+    def counts(self) -> dict[Facet, dict[str, int]]:
+        """Each is the number of rows that choosing it would give."""
+
+        def of(facet: Facet) -> dict[str, int]:
+            others = (mask for it, mask in self._narrowed.items() if it is not facet)
+            among = np.all([self._strong, *others], 0)
+            rows = (
+                (value, int(np.count_nonzero(np.bincount(self._all_originals[mask & among]))))
+                for value, mask in self._masks(facet).items()
+            )
+            return {value: count for value, count in rows if count}
+
+        return {facet: of(facet) for facet in Facet}
+
+    def _masks(self, facet: Facet) -> dict[str, Bools]:
+        if facet not in self._options:
+            snapshot, docs, exact = self.ranking.snapshot, self._all, self.ranking.exact
+            match facet:
+                case Facet.MATCH:
+                    found = {EXACT: exact[docs], RELATED: ~exact[docs]}
+                case Facet.TYPE:
+                    found = _by_label(snapshot, docs, self._strong, lambda it: it.types, str)
+                case Facet.FOLDER:
+                    chosen = self._view.chosen.get(facet)
+                    found = _by_folder(snapshot, docs, self._strong, self._roots, chosen)
+                case Facet.MODIFIED:
+                    found = _by_age(snapshot.columns.modified_ns[docs] / 1e9)
+            self._options[facet] = found
+        return self._options[facet]
 
 
 def _originals(snapshot: Snapshot, docs: Ints) -> Ints:
@@ -106,6 +155,17 @@ def _originals(snapshot: Snapshot, docs: Ints) -> Ints:
     content = columns.digest[docs] ^ columns.size[docs].astype(np.uint64)
     keys = np.where(columns.text_size[docs] > 0, content, columns.entry_id[docs])
     return np.unique(keys, return_inverse=True)[1]
+
+
+def _real_first(
+    snapshot: Snapshot, docs: Ints, originals: Ints, strong: Bools, first: Ints
+) -> Ints:
+    """Of identical documents, a real file stands for the others, rather than an attachment."""
+    inside = snapshot.columns.is_member[docs]
+    if not inside[first].any():
+        return first
+    order = np.lexsort([inside, ~strong, originals])
+    return order[np.flatnonzero(np.diff(originals[order], prepend=-1))]
 
 
 def _by_label(
@@ -125,11 +185,33 @@ def _by_label(
     return {names[code]: own == code for code in commonest.tolist()}
 
 
-def _top(folder: str, roots: list[str]) -> str:
-    """The folder directly below a watched one."""
-    root = outermost(folder, roots)
-    below = folder[len(root) :].strip(os.sep).partition(os.sep)[0]
-    return os.path.join(root, below) if below else root
+def _by_folder(
+    snapshot: Snapshot, docs: Ints, counted: Bools, roots: list[str], chosen: str | None
+) -> dict[str, Bools]:
+    """The folders directly below the watched ones, those down to the chosen one, and those in it.
+
+    A watched folder stands for the files that are directly in it.
+    """
+
+    def below(parent: str | None) -> dict[str, Bools]:
+        def group(folder: str) -> str:
+            top = parent or outermost(folder, roots)
+            step = folder[len(top) :].strip(os.sep).partition(os.sep)[0]
+            inside = step and is_within(folder, top)
+            return os.path.join(top, step) if inside else "" if parent else top
+
+        found = _by_label(snapshot, docs, counted, lambda it: it.folders.labels, group)
+        return {folder: mask for folder, mask in found.items() if folder}
+
+    def within(folder: str) -> Bools:
+        return snapshot.where(lambda it: it.folders.labels.where(partial(is_within, folder=folder)))
+
+    options = below(None)
+    if chosen and chosen != (root := outermost(chosen, roots)):
+        steps = Path(chosen).relative_to(root).parts
+        trail = (os.path.join(root, *steps[: depth + 1]) for depth in range(len(steps)))
+        options |= {folder: within(folder)[docs] for folder in trail} | below(chosen)
+    return options
 
 
 def _by_age(times: Floats) -> dict[str, Bools]:
@@ -141,9 +223,16 @@ def _by_age(times: Floats) -> dict[str, Bools]:
 def _sorting(snapshot: Snapshot, docs: Ints, sort: Sort) -> Ints:
     if sort is Sort.SCORE:
         return np.arange(len(docs))
-    if sort is Sort.NAME:
-        names = [name for segment in snapshot.segments for name in segment.stored.names()]
-        keys = [names[doc].casefold() for doc in docs.tolist()]
+    if sort in (Sort.NAME, Sort.FOLDER):
+        texts = [it for segment in snapshot.segments for it in _texts(segment, sort)]
+        keys = [texts[doc].casefold() for doc in docs.tolist()]
         return np.array(sorted(range(len(keys)), key=keys.__getitem__), np.int64)
     column = snapshot.columns.size if sort is Sort.SIZE else snapshot.columns.modified_ns
     return np.argsort(-column[docs], kind="stable")
+
+
+def _texts(segment: Segment, sort: Sort) -> Iterable[str]:
+    if sort is Sort.NAME:
+        return segment.stored.names()
+    folders = segment.folders.labels
+    return map(folders.values.__getitem__, folders.codes.tolist())

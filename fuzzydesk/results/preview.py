@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from copy import copy
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,6 +13,8 @@ from fuzzydesk.document import LINE_END_HYPHEN
 from fuzzydesk.filetypes import FileType, extension, file_type
 from fuzzydesk.index.entry import Entry
 from fuzzydesk.index.passages import DocumentText
+from fuzzydesk.results.envelope import Envelope
+from fuzzydesk.results.finding import find_in
 from fuzzydesk.results.highlights import Highlights
 from fuzzydesk.results.hits import DocumentInfo, Highlight
 
@@ -36,10 +39,15 @@ class Excerpt:
 class Preview:
     """Immutable, so any thread may use it."""
 
-    def __init__(self, entry: Entry, text: DocumentText, highlighted: Highlights) -> None:
-        self.entry, self._text, self.highlighted = entry, text, highlighted
+    def __init__(
+        self, entry: Entry, text: DocumentText, highlighted: Highlights, envelope: Envelope | None
+    ) -> None:
+        self.entry, self._text, self.envelope = entry, text, envelope
+        skipped = 1 if envelope else 0  # the header, which the envelope shows
+        self._first_word = [*text.first_positions, text.tokens][skipped]
+        self.highlighted = highlighted.after(self._first_word)
         self._pages = np.array(list(map(text.page, range(len(text)))))
-        turns = [0, *(np.flatnonzero(np.diff(self._pages)) + 1).tolist(), len(text)]
+        turns = [skipped, *(np.flatnonzero(np.diff(self._pages)) + 1).tolist(), len(text)]
         self._starts = [
             at
             for start, stop in pairwise(turns)
@@ -57,6 +65,13 @@ class Preview:
         """Whether its pages can be shown as pictures."""
         return not self.entry.member and self.entry.path.lower().endswith(".pdf")
 
+    def finding(self, wanted: str, excerpt: int) -> "Preview":
+        """With this text highlighted in place of the query's words, from that excerpt on."""
+        other = copy(self)
+        found = find_in(self._text, wanted, self._first_words[excerpt])
+        other.highlighted = found.after(self._first_word)
+        return other
+
     def excerpt_of(self, highlight: int) -> int:
         return self.excerpt_at(self.highlighted.first.item(highlight))
 
@@ -64,6 +79,8 @@ class Preview:
         return bisect_right(self._first_words, position) - 1
 
     def excerpt(self, number: int) -> Excerpt:
+        if not self.excerpt_count:  # a scan that nobody has read still has a page to show
+            return Excerpt(0, 1 if self.has_pages else None, "", [], [], 0)
         start, stop = [*self._starts, len(self._text)][number : number + 2]
         text = "".join(map(self._text.passage, range(start, stop)))
         text = _CONTROL.sub(" ", text.replace(LINE_END_HYPHEN, "\u00ad"))
@@ -71,16 +88,9 @@ class Preview:
             text = _WRAPPED_LINE.sub(" ", text)
         first_word, spans = self._first_words[number], tokens.spans(text)
         highlighted = self.highlighted.between(first_word, first_word + len(spans))
-        highlights = [
-            Highlight(
-                spans[first - first_word][0],
-                spans[min(last - first_word, len(spans) - 1)][1],
-                related,
-            )
-            for first, last, related in highlighted
-        ]
+        highlights = self.highlighted.in_text(first_word, spans)
         page = int(self._pages[start])
-        page_word = self._first_words[self._starts.index(int(np.argmax(self._pages == page)))]
+        page_word = self._text.first_positions[int(np.argmax(self._pages == page))]
         words = [(first - page_word, last - page_word) for first, last, _ in highlighted]
         first_highlight = int(self.highlighted.first.searchsorted(first_word))
         return Excerpt(number, page or None, text, highlights, words, first_highlight)

@@ -1,7 +1,7 @@
 """One query's answer: the order of all listed files, and any of them in detail on demand."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +23,7 @@ from fuzzydesk.ranking.textbook import Textbook
 from fuzzydesk.ranking.topics import prepare_topics
 from fuzzydesk.results.breakdown import Breakdowns
 from fuzzydesk.results.closeness import CloseChunk, close_chunks
+from fuzzydesk.results.envelope import envelope_of
 from fuzzydesk.results.folders import asks_for_folders
 from fuzzydesk.results.highlights import Highlights, find_highlights
 from fuzzydesk.results.hits import ComponentScore, DocumentInfo, Hit, Model, expansion_terms
@@ -31,6 +32,7 @@ from fuzzydesk.results.snippets import make_snippet
 from fuzzydesk.results.suggestions import missing_words
 from fuzzydesk.schema import NAME
 from fuzzydesk.userdata.corrections import Judgement
+from fuzzydesk.userdata.searches import Opening
 
 _LIKE_WORDS = 8
 
@@ -44,6 +46,7 @@ class Ranking:
         model: Model,
         parameters: Parameters,
         exact_only: bool,
+        openings: Sequence[Opening] = (),
     ) -> None:
         self.snapshot = snapshot = corpus.snapshot
         self.corpus, self.plan, self.model = corpus, plan, model
@@ -54,7 +57,9 @@ class Ranking:
         self.memberships: MembershipModel = (
             Textbook(snapshot, plan, self.matches)
             if textbook
-            else graded_model(corpus, plan, self.matches, overrides, parameters, everything)
+            else graded_model(
+                corpus, plan, self.matches, overrides, parameters, everything, openings
+            )
         )
         scores = score(plan.components, self.memberships, everything)
         self.log_scores = scores.logs
@@ -72,6 +77,7 @@ class Ranking:
         self._finder = NearWordFinder(corpus, plan, overrides)
         self._graded = graded = self.memberships if isinstance(self.memberships, Graded) else None
         self._verdicts = graded.marks.verdicts if graded else {}
+        self._opened = graded.opened if graded else []
         self.strong = self.listed  # the textbook model tells no guesses apart
         if graded and (inexact := self.listed & ~self.exact).any():
             strength = Strength(corpus, plan, self.matches, graded, self._finder, parameters)
@@ -118,17 +124,18 @@ class Ranking:
         return list(dict.fromkeys(map(self.snapshot.path, self.order(limit, weak).tolist())))
 
     def order(self, limit: int | None = None, weak: bool = True) -> Ints:
-        """The listed documents, best first. Of equals: marked, literal, and newer ones."""
+        """The listed documents, best first. Of equals: opened, marked, literal, real, newer."""
         docs = np.flatnonzero(self.listed if weak else self.strong)
         scores = self.log_scores[docs]
         if limit and limit < len(docs):
             docs = docs[scores >= np.partition(scores, -limit)[-limit]]
         columns = self.snapshot.columns
-        keys = [columns.entry_id[docs], -columns.modified_ns[docs], ~self.exact[docs]]
-        if self._verdicts:
+        keys = [columns.entry_id[docs], -columns.modified_ns[docs], columns.is_member[docs]]
+        keys.append(~self.exact[docs])
+        if verdicts := dict.fromkeys(self._opened, True) | self._verdicts:
             marks = np.zeros(self.snapshot.size, np.int64)
-            for age, (doc, relevant) in enumerate(self._verdicts.items()):
-                marks[doc] = age - len(self._verdicts) if relevant else 1
+            for age, (doc, relevant) in enumerate(verdicts.items()):
+                marks[doc] = age - len(verdicts) if relevant else 1
             keys.append(marks[docs])
         return docs[np.lexsort([*keys, -self.log_scores[docs]])][:limit]
 
@@ -151,10 +158,10 @@ class Ranking:
         return max(reversed(docs), key=self.log_scores.item, default=None)
 
     def preview(self, hit: Hit) -> Preview:
-        highlights, _ = self._highlights({hit.doc: hit.components})
-        return Preview(
-            self.snapshot.entry(hit.doc), self.snapshot.text_of(hit.doc), highlights[hit.doc]
-        )
+        snapshot, doc = self.snapshot, hit.doc
+        highlights = self._highlights({doc: hit.components})[0][doc]
+        envelope = envelope_of(snapshot, doc, highlights)
+        return Preview(snapshot.entry(doc), snapshot.text_of(doc), highlights, envelope)
 
     def more_like(self, hit: Hit) -> str:
         """A query of its most telling words; empty if it shares none with other documents."""
@@ -179,6 +186,7 @@ class Ranking:
                 exact=bool(self.exact[doc]),
                 weak=not self.strong[doc],
                 verdict=self._verdicts.get(doc),
+                opened=doc in self._opened,
                 close_words=chunks[doc].words if doc in chunks else None,
                 components=components[doc],
                 snippet=make_snippet(snapshot.text_of(doc), highlights[doc]),

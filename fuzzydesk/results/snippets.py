@@ -35,11 +35,7 @@ def make_snippet(source: DocumentText, highlighted: Highlights) -> Snippet:
         spans.pop()
     begin = _word_start(text, spans[0][0])
     end = _word_end(text, spans[-1][1])
-    highlights = [
-        Highlight(spans[first - start][0], spans[min(last - start, len(spans) - 1)][1], related)
-        for first, last, related in highlighted.between(start, start + len(spans))
-    ]
-    pieces = _pieces(text, begin, end, merged(highlights))
+    pieces = _pieces(text, begin, end, merged(highlighted.in_text(start, spans)))
     opens = not start or (start == firsts[number] and source.numbers[number] == 0)
     lead, tail = "" if opens else "…", "…" if start + len(spans) < source.tokens else ""
     return _assemble(lead, pieces, tail, source.page(number) or None)

@@ -1,12 +1,14 @@
 """Scores and their causes in plain words, for the terminal and the window alike."""
 
 import math
+import os
 import time
 from collections.abc import Sequence
 
 from fuzzydesk.filetypes import FileType, extension, file_type
 from fuzzydesk.ranking.plan import Role
-from fuzzydesk.results.hits import ComponentScore, Hit, Model, TermScore, Via
+from fuzzydesk.results.hits import ComponentScore, DocumentInfo, Hit, Model, TermScore, Via
+from fuzzydesk.system.paths import short_path, with_member
 from fuzzydesk.system.printable import counted
 
 _COMMON = 0.5  # a weight below this is worth a remark
@@ -34,6 +36,14 @@ def page_label(name: str, page: int) -> str:
     return f"{unit} {page:,}"
 
 
+def whereabouts(document: DocumentInfo, roots: list[str]) -> str:
+    """Ends with its own name, unless the heading says that already."""
+    path, member = document.path, document.member
+    if document.name.startswith(document.heading):
+        path, member = (path, member.rpartition("/")[0]) if member else (os.path.dirname(path), "")
+    return with_member(short_path(path, roots), member)
+
+
 def listing(words: Sequence[str], conjunction: str = "and", most: int = 4) -> str:
     words = [*words[: most - 1], f"{len(words) - most + 1} more"] if len(words) > most else words
     return f" {conjunction} ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
@@ -45,14 +55,15 @@ def sentence(hit: Hit) -> str:
         True: " You marked it as relevant.",
         False: " You marked it as not relevant, so little of its evidence counts.",
     }
-    return _reason(hit) + ("" if hit.verdict is None else verdicts[hit.verdict])
+    marked = "" if hit.verdict is None else verdicts[hit.verdict]
+    return _reason(hit) + marked + (" You opened it for this query before." if hit.opened else "")
 
 
 def _reason(hit: Hit) -> str:
     best = hit.best_component
     if best is None:
         return "The query contradicts itself, so no file can match it."
-    terms = [term for term in best.terms if term.role is not Role.STOP_WORD] or best.terms
+    terms = best.telling_terms
 
     def named(present: bool, negated: bool, filters: bool) -> list[str]:
         return [
@@ -82,7 +93,9 @@ def link_note(hit: Hit) -> str:
     """How a file that is no literal match came up; empty if by some of the words alone."""
     if hit.exact:
         return ""
-    return "you marked it as relevant" if hit.verdict else _instead(hit)[1]
+    if hit.verdict:
+        return "you marked it as relevant"
+    return _instead(hit)[1] or ("you opened it for this query" if hit.opened else "")
 
 
 def _instead(hit: Hit) -> tuple[str, str]:
@@ -162,7 +175,7 @@ def via_lines(term: TermScore) -> list[tuple[str, list[Via], float]]:
 def cause(term: TermScore, model: Model) -> str:
     """Where a membership came from, apart from the related words, which are listed beside it."""
     if term.role is Role.FILTER:
-        return "passes" if term.present != term.negated else "does not pass"
+        return "passes" if term.is_true else "does not pass"
     places = [counted(term.frequency, "time")] if term.frequency else []
     places += (f"in the {field}" for field in term.fields)
     if term.in_opening and not term.fields:
@@ -213,6 +226,7 @@ _SOURCES = {
     "related": "“related” comes from the thesaurus.",
     "context": "“context” comes from this query’s best files.",
     "mark": "“mark” comes from your marking it.",
+    "opened": "“opened” comes from your opening it for this query, until you clear the history.",
     "floor": "The floor keeps one missing word from zeroing the rest.",
 }
 
@@ -224,4 +238,4 @@ def legend(hits: Sequence[Hit]) -> str:
 
 
 def _quoted(term: TermScore) -> str:
-    return "“" + term.term.removeprefix("+").strip('"') + "”"
+    return "“" + term.term.removeprefix("+").strip('"') + "…" * term.unfinished + "”"

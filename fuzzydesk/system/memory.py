@@ -2,7 +2,7 @@
 
 The worker and the commands keep freed memory, as faulting it in again for each batch or query is
 slow. The worker gives it back around each `peak`, so that two peaks never add up. The window stays
-open all day, and gives it back after each search.
+open all day, and gives it back when typing pauses.
 
 Pages of the mapped index files count as a process's memory too: see `Snapshot.release`.
 """

@@ -3,7 +3,9 @@
 import ctypes
 import os
 import signal
+import subprocess
 import sys
+import threading
 
 _PR_SET_PDEATHSIG = 1
 _prctl = getattr(ctypes.CDLL(None), "prctl", None) if sys.platform == "linux" else None
@@ -13,6 +15,25 @@ def end_with_parent() -> None:
     """Works on Linux even while a parser is stuck holding the interpreter's lock."""
     if _prctl and sys.platform == "linux":
         _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def own_command(*arguments: str) -> list[str]:
+    module = [] if getattr(sys, "frozen", False) else ["-m", "fuzzydesk"]
+    return [sys.executable, *module, *arguments]
+
+
+def start_outside(command: list[str], **environment: str) -> None:
+    """A program that may outlive this one. Raises OSError."""
+    quiet = subprocess.DEVNULL
+    process = subprocess.Popen(
+        command,
+        stdin=quiet,
+        stdout=quiet,
+        stderr=quiet,
+        env=outside_environment() | environment,
+        start_new_session=True,
+    )
+    threading.Thread(target=process.wait, daemon=True).start()
 
 
 def outside_environment() -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Saved searches, and the history of recent ones."""
+"""Saved searches, and the history of recent ones with the files that were opened."""
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
@@ -10,13 +10,25 @@ from fuzzydesk.userdata.home import Home
 _HISTORY = 200
 
 
+@dataclass(frozen=True, slots=True)
+class Opening:
+    query: str  # empty if the file was opened without one
+    path: str
+    member: str = ""
+
+
 @dataclass(slots=True)
 class Searches:
     saved: list[str] = field(default_factory=list)
-    history: list[str] = field(default_factory=list)  # newest first
+    history: list[str] = field(default_factory=list)  # this and the next: newest first
+    opened: list[Opening] = field(default_factory=list)
 
-    def remember(self, query: str) -> None:
-        self.history = list(dict.fromkeys([query, *self.history]))[:_HISTORY]
+    def remember(self, opening: Opening) -> None:
+        self.history = list(dict.fromkeys(filter(None, [opening.query, *self.history])))[:_HISTORY]
+        self.opened = list(dict.fromkeys([opening, *self.opened]))[:_HISTORY]
+
+    def clear_history(self) -> None:
+        self.history, self.opened = [], []
 
     def toggle_saved(self, query: str) -> None:
         others = [other for other in self.saved if other != query]
@@ -37,7 +49,18 @@ def edit_searches(home: Home, edit: Callable[[Searches], object]) -> None:
 
 
 def _parse(home: Home, data: dict[str, Any]) -> Searches:
-    lists = [data.get("saved", []), data.get("history", [])]
-    if not all(isinstance(it, list) and all(isinstance(q, str) for q in it) for it in lists):
-        raise store.StoreError(home.searches, "does not hold lists of queries")
-    return Searches(*map(list, lists))
+    try:
+        saved, history = _texts(data.get("saved", [])), _texts(data.get("history", []))
+        opened = [
+            Opening(*_texts([it["query"], it["path"], it["member"]]))
+            for it in data.get("opened", [])
+        ]
+    except (TypeError, KeyError):
+        raise store.StoreError(home.searches, "does not hold lists of queries") from None
+    return Searches(saved, history, opened)
+
+
+def _texts(value: object) -> list[str]:
+    if not isinstance(value, list) or not all(isinstance(it, str) for it in value):
+        raise TypeError
+    return list(value)

@@ -1,8 +1,10 @@
 import pytest
-from PySide6.QtCore import QObject, QUrl, Slot
+from PySide6.QtCore import QObject, Qt, QUrl, Slot
 from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QApplication
 
 from fuzzydesk.gui import theme
+from fuzzydesk.gui.folders.dialog import FoldersDialog
 from fuzzydesk.gui.session import Session
 from fuzzydesk.gui.window import Window
 from fuzzydesk.userdata.sample import sample_folder
@@ -31,9 +33,11 @@ class App:
         for lane in self.session.lanes:
             lane.failed.connect(self.failures.append)
         self.window = Window(self.session)
+        self.quick, self.actions = self.window.quick, self.window.result_actions
         self.edit, self.results = self.window.panel.edit, self.window.results
         self.breakdown, self.preview = self.window.details.breakdown, self.window.details.preview
         qtbot.addWidget(self.window)
+        qtbot.addWidget(self.quick)
         with qtbot.waitActive(self.window):
             self.window.show()
         self.settle()
@@ -46,11 +50,11 @@ class App:
         self.until(lambda: all(lane.idle for lane in self.session.lanes))
 
     def type(self, text):
-        self.qtbot.keyClicks(self.edit, text)
+        self.qtbot.keyClicks(QApplication.focusWidget(), text)
         self.settle()
 
     def press(self, *key):
-        self.qtbot.keyClick(self.window.focusWidget(), *key)
+        self.qtbot.keyClick(QApplication.focusWidget(), *key)
         self.settle()
 
     def search(self, query):
@@ -65,8 +69,26 @@ class App:
         return [answer.listing.ranking.snapshot.entry(doc).name for doc in answer.listing.docs]
 
     def select(self, name):
-        self.results.view.selectRow(self.names.index(name))
+        self.results.view.go_to(self.names.index(name))
         self.settle()
+
+    def unfold(self):
+        self.breakdown.unfold.trigger()
+        return self
+
+    def click(self, view, place, *modifiers):
+        self.qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, *modifiers, pos=place)
+        self.settle()
+
+    def choose(self, facet, value):
+        facets = self.window.facets
+        item = facets.topLevelItem(facets.options.index((facet, value)))
+        self.click(facets, facets.visualItemRect(item).center())
+
+    def folders(self, tab="folders"):
+        self.window.open_folders(tab)
+        self.settle()
+        return self.window.findChild(FoldersDialog)
 
     @property
     def explanation(self):

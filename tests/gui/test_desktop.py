@@ -23,11 +23,6 @@ from tests.faults import constant
 pytestmark = pytest.mark.slow
 
 
-def folders(app):
-    app.window.commands.folders.trigger()
-    return app.window.findChild(FoldersDialog)
-
-
 @linux_only
 def test_the_first_run_suggests_folders_and_indexes_none_unasked(start, desk, monkeypatch):
     desk.write({"Documents/a.txt": "alpha", "Downloads/b.txt": "alpha"})
@@ -68,7 +63,7 @@ def test_an_offline_folder_is_marked(start, desk, monkeypatch):
     desk.write(NOTES).unplug(monkeypatch)
     app = start()
     app.until(app.window.status.folders.isVisible)
-    assert folders(app).folders.list.topLevelItem(0).text(1).startswith("Offline")
+    assert app.folders().folders.list.topLevelItem(0).text(1).startswith("Offline")
     assert len(app.search("hadoop")) == 5
 
 
@@ -76,14 +71,14 @@ def test_a_deleted_folder_is_listed_as_missing(start, desk):
     shutil.rmtree(desk.index(NOTES).folder)
     app = start()
     app.until(lambda: app.window.status.folders.text() == "1 folder missing")
-    assert folders(app).folders.list.topLevelItem(0).text(1) == "Missing"
+    assert app.folders().folders.list.topLevelItem(0).text(1) == "Missing"
     app.until(lambda: app.search("hadoop") == [])
 
 
 def test_a_path_works_as_an_exclusion(start, desk):
     desk.index({"Health/a.txt": "alpha", "Photos [2020]/b.txt": "alpha", "c.txt": "alpha"})
     app = start()
-    tab = folders(app).exclusions
+    tab = app.folders().exclusions
     tab.own.setPlainText(f"{desk.folder / 'Health'}\nPhotos [2020]/\nHelth")
     tab.apply.click()
     app.until(lambda: desk.found("alpha") == ["c.txt"] and tab.outcome.text())
@@ -95,7 +90,7 @@ def test_changes_wait_for_no_search_and_outlast_quitting(start, desk):
     desk.index(NOTES | {"diary.txt": "xylophonist"})
     app, search_may_end = start(), threading.Event()
     app.until(lambda: app.session.overview.status.state is State.IDLE)
-    tab = folders(app).exclusions
+    tab = app.folders().exclusions
     app.window.open_thesaurus("hadoop")
     app.settle()
     app.session.search_lane.run("search", search_may_end.wait)
@@ -154,11 +149,11 @@ def test_damage_is_repaired_and_reported_once(start, desk):
 
 def test_the_layout_is_remembered(sample, start):
     sample.search("hadoop")
-    sample.window.details.setSizes([1, 0])
+    sample.window.panes.setSizes([0, 1, 1])
     sample.window.quit()
     again = start()
     again.search("hadoop")
-    assert again.window.details.sizes()[1] == 0
+    assert again.window.panes.sizes()[0] == 0
 
 
 def test_it_fits_a_small_screen_and_every_control_has_a_name(sample):
@@ -186,7 +181,7 @@ def test_tab_reaches_every_pane(sample):
 
 
 def test_rich_text_follows_the_colour_scheme(sample, qapp):
-    sample.search("hadoop")
+    sample.unfold().search("hadoop")
     theme.apply(qapp, theme.DARK)
     try:
         sample.until(lambda: theme.DARK.muted in sample.breakdown.browser.toHtml())
@@ -197,7 +192,7 @@ def test_rich_text_follows_the_colour_scheme(sample, qapp):
 @linux_only
 def test_start_at_login(sample, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
-    entry, login = tmp_path / "autostart/fuzzydesk.desktop", folders(sample).options.login
+    entry, login = tmp_path / "autostart/fuzzydesk.desktop", sample.folders().options.login
     login.click()
     sample.settle()
     assert '"--background"' in entry.read_text()

@@ -5,9 +5,9 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt
 from PySide6.QtGui import QDropEvent
 
-from fuzzydesk.app import pages
 from fuzzydesk.gui.explaining.venn import shaded_regions
-from fuzzydesk.gui.results.opening import file_url
+from fuzzydesk.gui.opening.urls import file_url
+from fuzzydesk.system import isolated
 from tests.desk import linux_only
 from tests.extract.making import pdf
 
@@ -19,7 +19,7 @@ def marked(view):
 
 
 def test_the_breakdown_shows_each_component_and_their_sum(sample):
-    sample.search('"big data" AND (hadoop OR NOT cloud)')
+    sample.unfold().search('"big data" AND (hadoop OR NOT cloud)')
     hit = sample.results.current
     first, second = sorted((component.score for component in hit.components), reverse=True)
     assert f"1 − (1 − {first:.2f})(1 − {second:.2f}) = {hit.score:.2f}" in sample.explanation
@@ -110,7 +110,7 @@ def test_a_page_that_hangs_its_process_is_shown_as_text(start, desk, monkeypatch
     (renderer,) = renderers()
     renderer.send_signal(signal.SIGSTOP)
     with monkeypatch.context() as patch:
-        patch.setattr(pages, "TIME_LIMIT", 0.3)
+        patch.setattr(isolated, "TIME_LIMIT", 0.3)
         app.search("+narwhal")
     assert (app.preview.text_view.isVisible(), marked(app.preview.text_view)) == (True, ["narwhal"])
     app.search("+walrus")

@@ -6,12 +6,11 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
 
 from fuzzydesk.extract.attachments import mark_as_untrusted
-from fuzzydesk.gui.results.delegate import whereabouts
-from fuzzydesk.gui.results.opening import url_path
+from fuzzydesk.gui.opening.urls import url_path
 from fuzzydesk.results.listing import Facet, Sort
+from fuzzydesk.results.wording import whereabouts
 from tests.desk import linux_only, posix_only
 from tests.extract.making import zipped
 
@@ -35,13 +34,6 @@ def app(start, desk):
     app = start()
     app.search("walrus")
     return app
-
-
-def choose(app, facet, value):
-    facets = app.window.facets
-    place = facets.visualItemRect(facets.topLevelItem(facets.options.index((facet, value))))
-    app.qtbot.mouseClick(facets.viewport(), Qt.MouseButton.LeftButton, pos=place.center())
-    app.settle()
 
 
 def test_the_model_keeps_qts_rules(app, qtmodeltester):
@@ -68,21 +60,23 @@ def test_identical_copies_fold_into_one_row(app, opened):
 
 
 def test_narrowing_with_counts(app):
-    choose(app, Facet.FOLDER, str(app.desk.folder / "work"))
+    app.choose(Facet.FOLDER, str(app.desk.folder / "work"))
     assert app.names == ["b.txt", "C.html"]
     counts = app.results.model.answer.listing.counts
     assert counts[Facet.TYPE] == {"Notes and text": 1, "Web pages": 1}
     assert counts[Facet.FOLDER][str(app.desk.folder / "home")] == 1
-    choose(app, Facet.MODIFIED, "Past week")
+    app.choose(Facet.MODIFIED, "Past week")
     assert app.names == ["C.html"]
-    assert app.search("seal") == []
+    app.type(" tail")
+    assert "a.md" not in app.names
+    app.type(" +long")
     app.results.widen.click()
-    app.until(lambda: app.names == ["seal.txt"])
+    app.until(lambda: app.names == ["a.md"])
 
 
 def test_related_results_can_be_shown_alone(sample):
     sample.search("hadoop")
-    choose(sample, Facet.MATCH, "Related")
+    sample.choose(Facet.MATCH, "Related")
     assert "Spark tuning.txt" in sample.names
     assert "Cluster setup.docx" not in sample.names
 
@@ -99,14 +93,6 @@ def test_sorting(app, sort, names):
     app.results.sort.setCurrentText(sort)
     app.settle()
     assert app.names == names
-
-
-def test_copy_show_and_drag(app, opened):
-    path, model = str(app.desk.folder / "work" / "b.txt"), app.results.model
-    app.window.result_actions.copy.trigger()
-    assert QGuiApplication.clipboard().text() == path
-    assert [Path(url_path(url)) for url in model.mimeData([model.index(0)]).urls()] == [Path(path)]
-    assert model.supportedDragActions() == Qt.DropAction.CopyAction
 
 
 @linux_only
@@ -189,7 +175,7 @@ def test_markup_and_formulas_stay_text(start, desk):
     assert "<b>x</b>" in app.explanation
     assert "&lt;b&gt;x&lt;/b&gt;" in app.window.panel.reading.text()
     assert "<b>x</b> <img src=a>" in app.preview.text_view.toPlainText()
-    assert "&lt;b&gt;x.md" in app.results.model.index(0).data(Qt.ItemDataRole.ToolTipRole)
+    assert "&lt;b&gt;x.md" in app.results.model.index(0, 0).data(Qt.ItemDataRole.ToolTipRole)
     app.window.result_actions.export_to(str(desk.root / "out.csv"))
     app.settle()
     with (desk.root / "out.csv").open(encoding="utf-8-sig") as file:

@@ -22,7 +22,7 @@ def test_from_an_empty_start_to_a_breakdown(start, desk, monkeypatch, opened):
     app.window.welcome.offer.choice.setChecked(False)
     app.window.welcome.choose.click()
     app.until(lambda: app.window.status.text.text() == "12 documents  ·  Up to date")
-    assert app.edit.hasFocus()
+    assert app.unfold().edit.hasFocus()
     app.type('"big data" AND hadoop')
     app.press(Key.Key_Down)
     assert app.results.current.name == "intro.txt"
@@ -66,13 +66,15 @@ def test_a_mistake_is_underlined_and_the_results_stay(sample):
 
 def test_did_you_mean(sample):
     sample.search('"big dtaa" OR ahdoop OR mortage ')
-    sample.window.panel.reading.linkActivated.emit("suggestion")
+    sample.press(Key.Key_Tab)
+    sample.press(Key.Key_Return)
+    assert sample.edit.hasFocus()
     assert sample.edit.text == '"big data" OR hadoop OR mortgage'
 
 
 def test_lower_case_operators_get_a_hint(sample):
     sample.search('bread or "this or that" not pizza')
-    sample.window.panel.reading.linkActivated.emit("operators")
+    sample.window.panel.offer.click()
     assert sample.edit.text == 'bread OR "this or that" NOT pizza'
 
 
@@ -97,7 +99,8 @@ def test_saved_searches_and_history(sample, start):
     sample.press(Key.Key_Return)
 
     again = start()
-    assert again.window.tips.queries[:2] == ["tax refund", "knee exercises"]
+    queries = [it for _, it in again.window.start_page.recents.rows if isinstance(it, str)]
+    assert queries == ["tax refund", "knee exercises"]
     again.type("kn")
     assert again.edit.ghost == "ee exercises"
     again.window.commands.clear_history.trigger()

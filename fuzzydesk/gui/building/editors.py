@@ -23,7 +23,7 @@ from fuzzydesk.gui.parts import STRETCH, Item, icon_button, label, row
 from fuzzydesk.query import tree
 from fuzzydesk.query.filters import AGE, parse_filter
 from fuzzydesk.query.lexer import MAX_DISTANCE, QUOTES, has_words
-from fuzzydesk.query.parser import join
+from fuzzydesk.query.parser import join, parse
 from fuzzydesk.query.printer import text_term, to_text
 from fuzzydesk.schema import BY_PREFIX, Field
 
@@ -38,7 +38,7 @@ class Editor(QWidget):
         """Raises ValueError with a message for the user."""
         raise NotImplementedError
 
-    def load(self, term: tree.Term) -> None:
+    def load(self, term: tree.Node) -> None:
         raise NotImplementedError
 
     def _line(self, name: str, hint: str) -> QLineEdit:
@@ -78,11 +78,11 @@ class _Words(Editor):
             else None
         )
 
-    def load(self, term: tree.Term) -> None:
+    def load(self, term: tree.Node) -> None:
         self.literally.setChecked(isinstance(term, tree.Required))
         self._load(term.term if isinstance(term, tree.Required) else term)
 
-    def _load(self, term: tree.Term) -> None:
+    def _load(self, term: tree.Node) -> None:
         assert isinstance(term, tree.Text)
         self.text.setText(term.text)
 
@@ -145,11 +145,26 @@ class NearEditor(_Words):
             else []
         )
 
-    def _load(self, term: tree.Term) -> None:
+    def _load(self, term: tree.Node) -> None:
         assert isinstance(term, tree.Near)
         self.text.setText(to_text(term.left))
         self.other.setText(to_text(term.right))
         self.distance.setValue(term.distance)
+
+
+class QueryEditor(Editor):
+    title = "Query"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.text = self._line(self.title, "as in the search box")
+        self.setLayout(row(self.text))
+
+    def node(self) -> tree.Node | None:
+        return parse(self.text.text()) if self.text.text().strip() else None
+
+    def load(self, term: tree.Node) -> None:
+        self.text.setText(to_text(term))
 
 
 class FieldEditor(Editor):
@@ -162,7 +177,7 @@ class FieldEditor(Editor):
         text = self.text.text()
         return tree.InField(text_term(text), self._prefix) if has_words(text) else None
 
-    def load(self, term: tree.Term) -> None:
+    def load(self, term: tree.Node) -> None:
         assert isinstance(term, tree.InField)
         self.text.setText(to_text(term.term))
 
@@ -184,7 +199,7 @@ class TypeEditor(Editor):
         chosen = self.kinds.currentText()
         return tree.OfType((FileType(chosen),)) if chosen else self._several
 
-    def load(self, term: tree.Term) -> None:
+    def load(self, term: tree.Node) -> None:
         assert isinstance(term, tree.OfType)
         if len(term.types) == 1:
             self.kinds.setCurrentText(term.types[0])
@@ -210,7 +225,7 @@ class ExtensionEditor(Editor):
         values = re.sub(r"[\s;]+", ",", self.text.text().strip())
         return parse_filter("ext", values) if values else None
 
-    def load(self, term: tree.Term) -> None:
+    def load(self, term: tree.Node) -> None:
         assert isinstance(term, tree.Extension)
         self.text.setText(", ".join(term.values))
 
@@ -228,7 +243,7 @@ class FolderEditor(Editor):
             raise ValueError("A folder in a query cannot have a quotation mark")
         return tree.Folder(self.text.text()) if self.text.text().strip() else None
 
-    def load(self, term: tree.Term) -> None:
+    def load(self, term: tree.Node) -> None:
         assert isinstance(term, tree.Folder)
         self.text.setText(term.path)
 
@@ -260,7 +275,7 @@ class DateEditor(Editor):
         )
         return parse_filter("date", f"{first}..{last}") if first or last else None
 
-    def load(self, term: tree.Term) -> None:
+    def load(self, term: tree.Node) -> None:
         assert isinstance(term, tree.Modified)
         last = term.stop and max(term.stop, date(1, 1, 2)) - timedelta(days=1)
         for day, end, value in zip(self.days, self.ends, (term.start, last), strict=True):
@@ -285,7 +300,7 @@ class AgeEditor(Editor):
     def node(self) -> tree.Node | None:
         return parse_filter("date", f"{self.amount.value()}{self.unit.currentText()[0]}")
 
-    def load(self, term: tree.Term) -> None:
+    def load(self, term: tree.Node) -> None:
         assert isinstance(term, tree.Modified)
         self.amount.setValue(int(term.text[:-1]))
         self.unit.setCurrentIndex("dwmy".index(term.text[-1]))
@@ -324,7 +339,7 @@ class SizeEditor(Editor):
         )
         return parse_filter("size", f"{least}..{most}") if least or most else None
 
-    def load(self, term: tree.Term) -> None:
+    def load(self, term: tree.Node) -> None:
         assert isinstance(term, tree.Size)
         smallest = min(filter(None, (term.start, term.stop)), default=1)
         unit = max((name for name in _UNITS if _UNITS[name] <= smallest), key=_UNITS.__getitem__)
@@ -352,10 +367,13 @@ EDITORS: dict[str, Callable[[], Editor]] = {  # by title
     **{editor.title: editor for editor in _BY_TYPE.values()},
     AgeEditor.title: AgeEditor,
     **{field.label: partial(FieldEditor, field) for field in BY_PREFIX.values()},
+    QueryEditor.title: QueryEditor,
 }
 
 
-def title_for(term: tree.Term) -> str:
+def title_for(term: tree.Node) -> str:
+    if not isinstance(term, tree.Term):
+        return QueryEditor.title
     if isinstance(term, tree.InField):
         return BY_PREFIX[term.prefix].label
     if isinstance(term, tree.Modified) and AGE.fullmatch(term.text):

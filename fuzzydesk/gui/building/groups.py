@@ -1,5 +1,7 @@
 """Rows and nested groups: a query's tree as widgets."""
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QWidget
 
@@ -9,13 +11,14 @@ from fuzzydesk.query import tree
 from fuzzydesk.query.parser import join
 
 ALL, ANY, NONE = "All of", "Any of", "None of"
+_ROWS = 40  # each takes milliseconds to make; the rest of a longer query stays text
 
 
 class Row(QWidget):
     changed = Signal()
     dismissed = Signal()
 
-    def __init__(self, term: tree.Term | None = None) -> None:
+    def __init__(self, term: tree.Node | None = None) -> None:
         super().__init__()
         self.kind = QComboBox()
         self.kind.setAccessibleName("Kind of condition")
@@ -53,7 +56,13 @@ class Group(QFrame):
     changed = Signal()
     dismissed = Signal()
 
-    def __init__(self, node: tree.Node | None = None, removable: bool = True) -> None:
+    def __init__(
+        self,
+        node: tree.Node | None = None,
+        removable: bool = True,
+        budget: Iterator[int] | None = None,
+    ) -> None:
+        """The groups of one query share a `budget` of rows."""
         super().__init__()
         self.setProperty("look", "group")
         self.items: list[Row | Group] = []
@@ -75,8 +84,19 @@ class Group(QFrame):
             children = node.children
         else:
             children = (node,) if node else ()
-        for child in children:
-            self.add(Row(child) if isinstance(child, tree.Term) else Group(child))
+        budget = budget or iter(range(_ROWS, 0, -1))
+        for number, child in enumerate(children):
+            if not next(budget, 0):
+                self.add(
+                    Row(
+                        join(
+                            tree.And if self.mode.currentText() == ALL else tree.Or,
+                            children[number:],
+                        )
+                    )
+                )
+                break
+            self.add(Row(child) if isinstance(child, tree.Term) else Group(child, budget=budget))
         if not children:
             self.add(Row())
         self.mode.currentIndexChanged.connect(self.changed)

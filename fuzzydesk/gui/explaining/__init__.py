@@ -1,1 +1,1 @@
-"""Why a file ranks where it does, and a look inside it."""
+"""Why a file ranks where it does."""

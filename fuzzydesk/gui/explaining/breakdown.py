@@ -1,5 +1,6 @@
 """The pane that says why a file has its score."""
 
+import math
 from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, Qt, QUrl, Signal
@@ -9,14 +10,25 @@ from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QSizePolicy, QTextBrowse
 from fuzzydesk.app.answering import Answer
 from fuzzydesk.gui.explaining.markup import BAR_HEIGHT, BAR_WIDTH, Markup
 from fuzzydesk.gui.explaining.venn import draw_venn, venn_size, venn_terms
-from fuzzydesk.gui.parts import action, action_button, column, heading, html, row, without_mnemonics
-from fuzzydesk.gui.results.delegate import paint_bar
+from fuzzydesk.gui.parts import (
+    action,
+    action_button,
+    column,
+    heading,
+    html,
+    row,
+    toggle,
+    without_mnemonics,
+)
+from fuzzydesk.gui.results.painting import paint_bar
 from fuzzydesk.gui.searching.controller import SearchController
 from fuzzydesk.gui.session import Session
 from fuzzydesk.gui.theme import colours
 from fuzzydesk.results.hits import Hit, Model
 from fuzzydesk.results.wording import number
 from fuzzydesk.userdata.corrections import DEFAULT_STRENGTH
+
+_FOLDED_SHARE, _UNFOLDED_SHARE = 0.3, 0.55
 
 
 class _Browser(QTextBrowser):
@@ -52,7 +64,8 @@ class Breakdown(QFrame):
         super().__init__()
         self.setProperty("look", "pane")
         self._session = session
-        self._shown: tuple[Answer, Hit] | None = None
+        self._shown: tuple[Answer, Hit, str] | None = None
+        self._room = 0
         self._links: list[tuple[str, str]] = []
         self.title = heading()
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -73,13 +86,43 @@ class Breakdown(QFrame):
         )
         self.browser = _Browser(openLinks=False)
         self.browser.setAccessibleName("Why this file has its score")
-        self.browser.document().setDocumentMargin(10)
+        self.browser.setViewportMargins(10, 0, 10, 0)
+        self.browser.document().setDocumentMargin(2)
+        self.browser.document().documentLayout().documentSizeChanged.connect(self._fit)
+        self.unfold = toggle(
+            self, "&Arithmetic", lambda on: session.prefer(arithmetic=on), "Ctrl+R"
+        )
         self.browser.anchorClicked.connect(self._pop_up)
         verdicts = (action_button(self.relevant), action_button(self.irrelevant))
-        top = row(self.title, *verdicts, self.model, margins=(14, 4, 8, 0), gap=2)
+        top = row(
+            self.title,
+            self.model,
+            *verdicts,
+            action_button(self.unfold),
+            margins=(14, 4, 8, 0),
+            gap=2,
+        )
         top.setStretch(0, 1)
-        self.setLayout(column(top, self.browser, gap=0))
+        self.setLayout(column(top, self.browser, margins=(0, 0, 0, 6), gap=0))
         self.show_text("", "")
+        session.preferences_changed.connect(self._show_fold)
+        self._show_fold()
+
+    def set_room(self, height: int) -> None:
+        """It takes what its text needs of that height, up to a share."""
+        self._room = height
+        self._fit()
+
+    def _fit(self) -> None:
+        share = _UNFOLDED_SHARE if self.unfold.isChecked() else _FOLDED_SHARE
+        needed = math.ceil(self.browser.document().size().height())
+        self.browser.setFixedHeight(min(needed, round(self._room * share)))
+
+    def _show_fold(self) -> None:
+        self.unfold.setChecked(self._session.preferences.arithmetic)
+        self.model.setVisible(self.unfold.isChecked() or self.model.currentIndex() > 0)
+        if self._shown:
+            self.show_hit(*self._shown)
 
     def show_hit(self, answer: Answer, hit: Hit, remark: str = "") -> None:
         same = (
@@ -88,8 +131,10 @@ class Breakdown(QFrame):
             and self._shown[0].query == answer.query
         )
         scrolled = self.browser.verticalScrollBar().value() if same else 0
-        markup = Markup(hit, answer.question.model, remark)
-        self._shown, self._links, self.browser.hit = (answer, hit), markup.links, hit
+        markup = Markup(
+            hit, answer.question.model, remark, self.browser.fontMetrics(), self.unfold.isChecked()
+        )
+        self._shown, self._links, self.browser.hit = (answer, hit, remark), markup.links, hit
         self.title.setText(f"Why {number(hit.score)}")
         self.browser.clear()  # of its pictures too
         self.browser.setHtml(markup.text)
@@ -133,7 +178,7 @@ class Breakdown(QFrame):
 
     def _judge(self, relevant: bool) -> None:
         if self._shown:
-            (answer, hit), session = self._shown, self._session
+            (answer, hit, _), session = self._shown, self._session
             verdict = (
                 relevant if (self.relevant if relevant else self.irrelevant).isChecked() else None
             )

@@ -2,26 +2,32 @@
 
 import os
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QLayout
 
 from fuzzydesk.app.why import why
 from fuzzydesk.gui.explaining.breakdown import Breakdown
-from fuzzydesk.gui.explaining.preview import PreviewPane
+from fuzzydesk.gui.parts import column
+from fuzzydesk.gui.preview.pane import PreviewPane
 from fuzzydesk.gui.searching.controller import SearchController
 from fuzzydesk.gui.session import Session
 from fuzzydesk.results.hits import Hit
 
 
-class Details(QSplitter):
+class Details(QFrame):
     def __init__(self, session: Session, controller: SearchController) -> None:
-        super().__init__(Qt.Orientation.Vertical, handleWidth=1)
+        super().__init__()
         self._session, self._controller = session, controller
         self.breakdown, self.preview = Breakdown(session, controller), PreviewPane(session)
-        self.addWidget(self.breakdown)
-        self.addWidget(self.preview)
-        self.setSizes([560, 440])
-        self.setMinimumWidth(340)
+        layout = column(self.breakdown, self.preview, gap=1)
+        layout.setStretch(1, 1)
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setLayout(layout)
+        self.setProperty("look", "ruled")
+        self.setMinimumSize(340, 200)
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        self.breakdown.set_room(self.height())
 
     def show_hit(self, hit: Hit | None, remark: str = "") -> None:
         answer = self._controller.answer

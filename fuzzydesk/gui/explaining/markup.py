@@ -1,5 +1,7 @@
 """A breakdown as rich text. Pictures are named `bar:…` and `venn:`, and links `link:N`."""
 
+from PySide6.QtGui import QFontMetrics
+
 from fuzzydesk.gui.explaining.venn import venn_size, venn_terms
 from fuzzydesk.gui.parts import html
 from fuzzydesk.gui.theme import colours
@@ -9,6 +11,7 @@ from fuzzydesk.results.wording import number
 from fuzzydesk.system.printable import counted
 
 BAR_WIDTH, BAR_HEIGHT = 56, 9
+_BARS = 4
 _COMPONENTS = 8
 _TERMS = 30
 _APART = "padding-top:9px"
@@ -16,11 +19,41 @@ _ONE_LINE = "white-space:nowrap"
 
 
 class Markup:
-    def __init__(self, hit: Hit, model: Model, remark: str) -> None:
+    def __init__(
+        self, hit: Hit, model: Model, remark: str, metrics: QFontMetrics, unfolded: bool
+    ) -> None:
         self.links: list[tuple[str, str]] = []  # a term and its related word
-        self._model = model
+        self._model, self._metrics = model, metrics
         components = sorted(hit.components, key=lambda component: -component.score)
-        parts = [self._summary(hit, remark), "<table width='100%' cellspacing='0' cellpadding='2'>"]
+        rows = self._arithmetic(hit, components) if unfolded else self._bars(components)
+        table = f"<table width='100%' cellspacing='0' cellpadding='2'>{rows}</table>"
+        self.text = self._summary(hit, remark, unfolded) + table
+
+    def _bars(self, components: list[ComponentScore]) -> str:
+        """One for each component; or if there is only one, for each of its terms."""
+        if len(components) == 1:
+            terms = components[0].telling_terms
+            noun, bars = "term", [(it.text, it.membership, it.is_true) for it in terms]
+        else:
+            noun = "weaker way"
+            bars = [
+                (it.text, it.score, all(term.is_true for term in it.terms)) for it in components
+            ]
+        shown = bars if len(bars) <= _BARS else bars[: _BARS - 1]
+        rows = [_cell(html(text[:120])) + self._bar(value, true) for text, value, true in shown]
+        if len(bars) > len(shown):
+            rows.append(_cell(_muted(f"and {counted(len(bars) - len(shown), f'other {noun}')}")))
+        return "".join(f"<tr>{cells}</tr>" for cells in rows)
+
+    def _bar(self, value: float, is_literal: bool) -> str:
+        kind, text = "literal" if is_literal else "related", number(value)
+        bar = _picture(f"bar:{kind}/{value:.3f}", BAR_WIDTH, BAR_HEIGHT)
+        # Qt breaks a number that is wider than its cell, whatever the style says.
+        width = round(self._metrics.horizontalAdvance(max(text, "0.000", key=len)) * 1.25) + 8
+        return _cell(f"{bar}&#8203;", width=BAR_WIDTH) + _cell(text, align="right", width=width)
+
+    def _arithmetic(self, hit: Hit, components: list[ComponentScore]) -> str:
+        parts: list[str] = []
         parts += (self._component(part, len(components) > 1) for part in components[:_COMPONENTS])
         if len(components) > _COMPONENTS:
             parts.append(
@@ -34,13 +67,13 @@ class Markup:
             )
         if any("⊕" in part for part in parts):
             parts.append(_line(f"<small>{_muted(wording.legend([hit]))}</small>"))
-        self.text = "".join(parts) + "</table>"
+        return "".join(parts)
 
     @staticmethod
-    def _summary(hit: Hit, remark: str) -> str:
+    def _summary(hit: Hit, remark: str, unfolded: bool) -> str:
         words = html(wording.sentence(hit)) + (f"<p>{html(remark)}</p>" if remark else "")
         cells = _cell(words, style="padding-right:10px")
-        if terms := venn_terms(hit):
+        if unfolded and (terms := venn_terms(hit)):
             size = venn_size(len(terms))
             cells += _cell(_picture("venn:", size.width(), size.height()), width=size.width())
         return f"<table width='100%' cellpadding='2'><tr>{cells}</tr></table>"
@@ -71,13 +104,8 @@ class Markup:
             lines.append(_muted(f"{label} ") + _muted(" ⊕ ").join(words))
         if arithmetic := wording.membership_arithmetic(term):
             lines.append(f"<small>{_muted(arithmetic)}</small>")
-        kind = "literal" if term.present != term.negated else "related"
-        bar = _picture(f"bar:{kind}/{term.membership:.3f}", BAR_WIDTH, BAR_HEIGHT)
-        return (
-            _cell("<br>".join(lines), style="padding-left:10px")
-            + _cell(f"{bar}&#8203;", width=BAR_WIDTH)
-            + _cell(number(term.membership), align="right", width=40, style=_ONE_LINE)
-        )
+        text = _cell("<br>".join(lines), style="padding-left:10px")
+        return text + self._bar(term.membership, term.is_true)
 
     def _link(self, term: TermScore, word: str) -> str:
         if self._model is Model.TEXTBOOK or not term.can_be_linked:

@@ -9,6 +9,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings
 
+from fuzzydesk.desktop.entry import desktop_entry
+from fuzzydesk.system.processes import own_command
+
 _RUN_KEY = r"HKEY_CURRENT_USER\Software\Microsoft\Windows\CurrentVersion\Run"
 
 
@@ -19,8 +22,7 @@ def starts_at_login() -> bool:
 
 
 def start_at_login(wanted: bool) -> None:
-    module = [] if getattr(sys, "frozen", False) else ["-m", "fuzzydesk"]
-    command = [sys.executable, *module, "--background"]
+    command = own_command("--background")
     if sys.platform == "win32":
         command[0] = re.sub(r"python\.exe$", "pythonw.exe", command[0])
         programs = QSettings(_RUN_KEY, QSettings.Format.NativeFormat)
@@ -29,7 +31,8 @@ def start_at_login(wanted: bool) -> None:
             programs.setValue("fuzzydesk", subprocess.list2cmdline(command))
     elif wanted:
         _file().parent.mkdir(parents=True, exist_ok=True)
-        _file().write_bytes(_launch_agent(command) if sys.platform == "darwin" else _entry(command))
+        is_mac = sys.platform == "darwin"
+        _file().write_bytes(_launch_agent(command) if is_mac else desktop_entry("--background"))
     else:
         _file().unlink(missing_ok=True)
 
@@ -44,11 +47,3 @@ def _file() -> Path:
 
 def _launch_agent(command: list[str]) -> bytes:
     return plistlib.dumps({"Label": "fuzzydesk", "ProgramArguments": command, "RunAtLoad": True})
-
-
-def _entry(command: list[str]) -> bytes:
-    quoted = ('"' + re.sub(r'(["`$\\])', r"\\\1", word) + '"' for word in command)
-    line = " ".join(quoted).replace("\\", "\\\\").replace("%", "%%")
-    return os.fsencode(
-        f"[Desktop Entry]\nType=Application\nName=fuzzydesk\nIcon=fuzzydesk\nExec={line}\n"
-    )

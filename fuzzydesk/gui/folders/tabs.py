@@ -4,8 +4,6 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
     QFileDialog,
     QPlainTextEdit,
     QTreeWidgetItem,
@@ -13,22 +11,18 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
-from fuzzydesk.app.advice import ocr_advice
 from fuzzydesk.app.excluding import Departures, check_exclusion, set_exclusions
 from fuzzydesk.app.indexing import Request, submit
 from fuzzydesk.document import Reason
-from fuzzydesk.gui.folders.autostart import start_at_login, starts_at_login
-from fuzzydesk.gui.meaning import Meaning, MeaningOption
+from fuzzydesk.gui.opening.handling import show_in_folder
 from fuzzydesk.gui.parts import STRETCH, button, column, label, row, table, tooltip
-from fuzzydesk.gui.results.opening import show_in_folder
 from fuzzydesk.gui.session import Session
 from fuzzydesk.results.hits import DocumentInfo
 from fuzzydesk.system.paths import is_within, real_path, short_path, with_member
 from fuzzydesk.system.printable import printable
 from fuzzydesk.system.resources import built_in_exclusions
-from fuzzydesk.userdata.settings import LANGUAGES
 
-_MARGINS = (14, 12, 14, 14)
+MARGINS = (14, 12, 14, 14)
 _LISTED_PROBLEMS = 2000
 
 
@@ -54,7 +48,7 @@ class FoldersTab(QWidget):
         )
         self.unwatched = label(wrap=True)
         buttons = row(self.add, self.remove, STRETCH)
-        self.setLayout(column(self.list, self.unwatched, note, buttons, margins=_MARGINS))
+        self.setLayout(column(self.list, self.unwatched, note, buttons, margins=MARGINS))
         session.changed.connect(self._show)
         self._show()
 
@@ -99,9 +93,10 @@ class ExclusionsTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.own = QPlainTextEdit(
-            "\n".join(session.overview.settings.exclusions), tabChangesFocus=True
-        )
+        self.own = QPlainTextEdit(tabChangesFocus=True)
+        self._stored: list[str] = []
+        session.changed.connect(self._show_stored)
+        self._show_stored()
         self.own.setPlaceholderText("~/Documents/Health\n*.log\nOld projects/\n!.notes/")
         self.own.setAccessibleName("Your exclusions")
         built_in = QPlainTextEdit(built_in_exclusions(), readOnly=True, tabChangesFocus=True)
@@ -118,7 +113,13 @@ class ExclusionsTab(QWidget):
         )
         bottom = row(self.apply, self.outcome, self.mistake)
         bottom.setStretch(2, 1)
-        self.setLayout(column(lists, note, bottom, margins=_MARGINS))
+        self.setLayout(column(lists, note, bottom, margins=MARGINS))
+
+    def _show_stored(self) -> None:
+        """Or Apply would undo what was included on another page."""
+        if (stored := self._session.overview.settings.exclusions) != self._stored:
+            self._stored = stored
+            self.own.setPlainText("\n".join(stored))
 
     def _apply(self) -> None:
         typed = [line for line in self.own.toPlainText().split("\n") if line.strip()]
@@ -153,11 +154,11 @@ class ProblemsTab(QWidget):
         self.list = table("Files that could not be read", "File", "Why")
         self.list.header().setSectionResizeMode(1, self.list.header().ResizeMode.Stretch)
         self.list.activated.connect(
-            lambda index: self._shown and show_in_folder(self._shown[index.row()][0])
+            lambda index: self._shown and show_in_folder(session, [self._shown[index.row()][0]])
         )
         self.retry = button("&Try Again", partial(session.request, Request.RETRY))
         self._note = label(look="muted", wrap=True)
-        self.setLayout(column(self.list, self._note, row(self.retry, STRETCH), margins=_MARGINS))
+        self.setLayout(column(self.list, self._note, row(self.retry, STRETCH), margins=MARGINS))
         session.index_changed.connect(self._refresh)
 
     def showEvent(self, _: object) -> None:
@@ -187,53 +188,3 @@ class ProblemsTab(QWidget):
         if len(rows) > _LISTED_PROBLEMS:
             note += f" `fuzzydesk status` lists all {len(rows):,}."
         self._note.setText(note if rows else "Every file could be read.")
-
-
-class OptionsTab(QWidget):
-    def __init__(self, session: Session, meaning: Meaning) -> None:
-        super().__init__()
-        self.meaning = MeaningOption(meaning)
-        settings = session.overview.settings
-
-        def store(key: str, value: object) -> None:
-            session.change_settings(lambda settings: setattr(settings, key, value))
-
-        self.language = QComboBox()
-        self.language.setAccessibleName("Language")
-        self.language.addItems([name.title() for name in LANGUAGES])
-        self.language.setCurrentIndex(LANGUAGES.index(settings.language))
-        self.language.activated.connect(lambda index: store("language", LANGUAGES[index]))
-        self.scans = QCheckBox("Recognise text in &scanned PDFs")
-        self.scans.setChecked(settings.recognise_scans)
-        self.scans.toggled.connect(partial(store, "recognise_scans"))
-        self.login = QCheckBox("Start fuzzydesk when I &log in")
-        self.login.setChecked(starts_at_login())
-        self.login.toggled.connect(lambda wanted: session.change(partial(start_at_login, wanted)))
-        self.rebuild = button("Re&build the Index", partial(session.request, Request.CLEAR))
-        self.setLayout(
-            column(
-                self.meaning,
-                8,
-                row(label("Most of my files are in"), self.language, STRETCH),
-                label(
-                    "Each file gets the word endings of its own language. This one is for files "
-                    "that are too short to tell.",
-                    "muted",
-                    wrap=True,
-                ),
-                8,
-                self.scans,
-                label(ocr_advice() or "Tesseract is installed.", "muted", wrap=True),
-                8,
-                self.login,
-                8,
-                row(self.rebuild, STRETCH),
-                label(
-                    "Settings, saved searches and what you taught the thesaurus are kept.",
-                    "muted",
-                    wrap=True,
-                ),
-                STRETCH,
-                margins=_MARGINS,
-            )
-        )

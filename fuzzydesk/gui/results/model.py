@@ -1,16 +1,20 @@
 """The rows of an answer. Their details are fetched a page at a time, as they come into sight."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator
+from enum import IntEnum
 from functools import partial
 
-from PySide6.QtCore import QAbstractListModel, QMimeData, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QLocale, QModelIndex, QPersistentModelIndex, Qt
 
 from fuzzydesk.app.answering import PAGE, Answer, page
 from fuzzydesk.gui.lane import Lane
 from fuzzydesk.gui.parts import tooltip
-from fuzzydesk.gui.results.opening import file_url
+from fuzzydesk.gui.results.painting import day_of
 from fuzzydesk.results.hits import Hit
+from fuzzydesk.results.listing import Sort
 from fuzzydesk.results.wording import number
+from fuzzydesk.system.paths import short_path
 from fuzzydesk.system.printable import printable
 
 Index = QModelIndex | QPersistentModelIndex
@@ -18,11 +22,23 @@ Role = Qt.ItemDataRole
 
 _ROOT = QModelIndex()
 _KEPT_PAGES = 60
-_PAGES_IN_FLIGHT = 3
+_PAGES_IN_FLIGHT = 5
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsDragEnabled
 
 
-class ResultsModel(QAbstractListModel):
+class Column(IntEnum):
+    NAME, FOLDER, MODIFIED, SIZE, SCORE = range(5)
+
+    @property
+    def sort(self) -> Sort:
+        return (Sort.NAME, Sort.FOLDER, Sort.DATE, Sort.SIZE, Sort.SCORE)[self]
+
+    @property
+    def is_number(self) -> bool:
+        return self >= Column.MODIFIED
+
+
+class ResultsModel(QAbstractTableModel):
     def __init__(self, lane: Lane) -> None:
         super().__init__()
         self._lane = lane
@@ -57,25 +73,49 @@ class ResultsModel(QAbstractListModel):
     def flags(self, index: Index) -> Qt.ItemFlag:
         return _FLAGS if index.isValid() else Qt.ItemFlag.NoItemFlags
 
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(Column)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> object:
+        if orientation != Qt.Orientation.Horizontal:
+            return None
+        column, align = Column(section), Qt.AlignmentFlag
+        if role == Role.TextAlignmentRole:
+            return (align.AlignRight if column.is_number else align.AlignLeft) | align.AlignVCenter
+        return column.name.title() if role == Role.DisplayRole else None
+
     def data(self, index: Index, role: int = Role.DisplayRole) -> str | None:
         wanted = role in (Role.DisplayRole, Role.AccessibleTextRole, Role.ToolTipRole)
         if not wanted or not (hit := self.hit(index.row())):
             return None
         if role == Role.ToolTipRole:
             return tooltip(hit.place)
+        if role == Role.DisplayRole or index.column():
+            return self.cell(hit, Column(index.column()))
         match = "exact" if hit.exact else "a guess" if hit.weak else "related"
         return printable(f"{hit.name}, score {number(hit.score)}, {match}. {hit.snippet.text}")
 
-    def mimeTypes(self) -> list[str]:
-        return ["text/uri-list"]
+    def cell(self, hit: Hit, column: Column) -> str:
+        match column:
+            case Column.NAME:
+                return printable(hit.name)
+            case Column.FOLDER:
+                roots = self.answer.question.roots if self.answer else []
+                return printable(
+                    short_path(hit.path if hit.member else os.path.dirname(hit.path), roots)
+                )
+            case Column.MODIFIED:
+                return day_of(hit)
+            case Column.SIZE:
+                units = QLocale.DataSizeFormat.DataSizeSIFormat
+                return "" if hit.is_folder else QLocale().formattedDataSize(hit.size, 0, units)
+        return number(hit.score)
 
-    def mimeData(self, indexes: Sequence[QModelIndex]) -> QMimeData:
-        data = QMimeData()
-        data.setUrls([file_url(hit.path) for index in indexes if (hit := self.hit(index.row()))])
-        return data
-
-    def supportedDragActions(self) -> Qt.DropAction:
-        return Qt.DropAction.CopyAction  # a move would change the user's files
+    def fetched(self) -> Iterator[tuple[int, Hit]]:
+        for own, hits in self._pages.items():
+            yield from enumerate(hits, own * PAGE)
 
     def _fetch(self, number: int) -> None:
         if number in self._pages or number in self._asked or not self.answer:
@@ -92,4 +132,5 @@ class ResultsModel(QAbstractListModel):
         self._pages[number] = hits
         if len(self._pages) > _KEPT_PAGES:
             del self._pages[max(self._pages, key=lambda other: abs(other - number))]
-        self.dataChanged.emit(self.index(number * PAGE), self.index(number * PAGE + len(hits) - 1))
+        first = number * PAGE
+        self.dataChanged.emit(self.index(first, 0), self.index(first + len(hits) - 1, Column.SCORE))

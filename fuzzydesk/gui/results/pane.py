@@ -1,20 +1,13 @@
 """The list with its count and order, or what to try when it is empty."""
 
-from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import (
-    QComboBox,
-    QFrame,
-    QHeaderView,
-    QSizePolicy,
-    QStackedLayout,
-    QTableView,
-)
+from PySide6.QtCore import QModelIndex, QSignalBlocker, Signal
+from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QStackedLayout
 
 from fuzzydesk.app.answering import Answer
 from fuzzydesk.app.indexing import State
 from fuzzydesk.gui.parts import (
     STRETCH,
+    action_button,
     button,
     column,
     flat_button,
@@ -22,54 +15,17 @@ from fuzzydesk.gui.parts import (
     heading,
     label,
     row,
+    toggle,
     without_mnemonics,
 )
-from fuzzydesk.gui.results.delegate import ResultDelegate
-from fuzzydesk.gui.results.model import ResultsModel
+from fuzzydesk.gui.results.model import Column, ResultsModel
+from fuzzydesk.gui.results.view import ResultsView
 from fuzzydesk.gui.searching.controller import SearchController
 from fuzzydesk.gui.session import Session
 from fuzzydesk.results.hits import Hit
 from fuzzydesk.results.listing import GUESSES, Sort
 from fuzzydesk.results.wording import guesses, no_file_has
 from fuzzydesk.system.printable import counted, printable
-
-
-class ResultsView(QTableView):
-    """A table of one column: unlike a list, it does no work for rows that are out of sight."""
-
-    entered_row = Signal()
-
-    def __init__(self, model: ResultsModel, session: Session) -> None:
-        super().__init__(showGrid=False)
-        self.setAccessibleName("Results")
-        self.setModel(model)
-        delegate = ResultDelegate(self, model, session)
-        self.setItemDelegate(delegate)
-        self.horizontalHeader().hide()
-        self.horizontalHeader().setStretchLastSection(True)
-        self.verticalHeader().hide()
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(delegate.height)
-        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.verticalScrollBar().setSingleStep(delegate.height // 3)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setDragDropMode(QTableView.DragDropMode.DragOnly)
-        self.setTabKeyNavigation(False)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.doubleClicked.connect(self.entered_row)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.entered_row.emit()
-        elif event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End):
-            self.selectRow(0 if event.key() == Qt.Key.Key_Home else self.model().rowCount() - 1)
-        else:
-            super().keyPressEvent(event)
-
-    def keyboardSearch(self, _: str) -> None:
-        """Would fetch every row."""
 
 
 class ResultsPane(QFrame):
@@ -103,7 +59,10 @@ class ResultsPane(QFrame):
         self._pages.addWidget(self.view)
         self._pages.addWidget(framed(nothing))
         self.verdict, self.lacking = heading("Nothing matches well"), label(look="muted", wrap=True)
-        top = row(self.count, self.sort, margins=(14, 6, 8, 4))
+        self.as_table = toggle(
+            self, "Compact &Table", lambda on: session.prefer(table=on), "Ctrl+L", "table"
+        )
+        top = row(self.count, self.sort, action_button(self.as_table), margins=(14, 4, 8, 2), gap=2)
         top.setStretch(0, 1)
         self._top = framed(top)
         self._no_match = framed(column(self.verdict, self.lacking, margins=(14, 10, 14, 8), gap=3))
@@ -116,31 +75,51 @@ class ResultsPane(QFrame):
         self._show_counts(None)
         self.view.selectionModel().currentChanged.connect(self._announce)
         self.model.dataChanged.connect(self._announce)
+        self.view.horizontalHeader().sectionClicked.connect(self._sort_by)
         controller.answered.connect(self._show_answer)
+        session.preferences_changed.connect(self._show_preferences)
+        self._show_preferences()
 
     def step(self, rows: int) -> None:
-        self.view.selectRow(
-            min(max(self.view.currentIndex().row() + rows, 0), self.model.rowCount() - 1)
-        )
+        if count := self.model.rowCount():
+            self.view.go_to(min(max(self.view.currentIndex().row() + rows, 0), count - 1))
+
+    def _sort_by(self, section: int) -> None:
+        sort, view = Column(section).sort, self._controller.view
+        self._controller.set_sort(sort, reverse=sort is view.sort and not view.reverse)
+
+    def _show_preferences(self) -> None:
+        is_table = self._session.preferences.table
+        self.as_table.setChecked(is_table)
+        self.sort.setHidden(is_table)
+        self.view.show_as_table(is_table)
+        if not is_table and self._controller.view.reverse:  # which only the table can show
+            self._controller.set_sort(self._controller.view.sort)
 
     def _show_answer(self, answer: Answer | None) -> None:
-        scrollbar, old_row = self.view.verticalScrollBar(), self.view.currentIndex().row()
-        scrolled, old = scrollbar.value(), self.model.answer
+        view, old, runs = self.view, self.model.answer, self.view.selected_runs
+        scrollbar = view.verticalScrollBar()
+        scrolled, place = scrollbar.value(), view.rowViewportPosition(view.currentIndex().row())
         self.model.set_answer(answer)
         rows = self.model.rowCount()
         self._show_counts(answer)
         self._pages.setCurrentIndex(0 if rows else 1)
+        view.show_order(self._controller.view)
+        with QSignalBlocker(self.sort):
+            self.sort.setCurrentText(self._controller.view.sort)
         if answer and rows:
-            self.view.updateGeometries()
-            self.view.selectRow(answer.selected)
+            view.updateGeometries()
+            view.go_to(answer.selected)
             if (
                 old
                 and old.question.text == answer.question.text
                 and answer.question.keep is not None
             ):
+                if sum(map(len, runs)) > 1:
+                    view.select_too(answer.listing.runs_of(old.listing, runs))
                 # The selected row stays where it is on the screen, except at the very top.
-                moved = (answer.selected - old_row) * self.view.rowHeight(0)
-                scrollbar.setValue(scrolled + moved if scrolled or answer.selected > 4 else 0)
+                top = view.verticalHeader().sectionPosition(answer.selected) - place
+                scrollbar.setValue(top if scrolled or answer.selected > 4 else 0)
         elif answer:
             self._advise(answer)
         self._announce()
@@ -166,7 +145,7 @@ class ResultsPane(QFrame):
         overview, narrowed = self._session.overview, bool(answer.listing.ranking.total)
         self.widen.setVisible(narrowed)
         if narrowed:
-            advice = "There are results, but none fits what you chose on the left."
+            advice = "There are results, but none fits what you narrowed them to."
         elif overview.status.state in (State.SCANNING, State.READING):
             advice = "Your files are still being read. Results appear here as they are found."
         elif not overview.complete:

@@ -21,7 +21,11 @@ class SearchController(QObject):
         self.text, self.model, self.view = "", Model.DEFAULT, View()
         self.answer: Answer | None = None
         self.selected: int | None = None  # an entry id
+        self._narrowed_for = ""  # the text when a facet was last chosen
+        # As they were when the query was typed, or the list would move each time a file is opened.
+        self._openings = session.searches.opened
         session.index_changed.connect(self._refresh)
+        session.searches_changed.connect(self._forget_openings)
 
     @property
     def busy(self) -> bool:
@@ -29,27 +33,33 @@ class SearchController(QObject):
 
     def set_text(self, text: str) -> None:
         self.text, self.view = text, replace(self.view, weak=False)
+        self._openings = self._session.searches.opened
+        if not _shares_a_word(self._narrowed_for, text):
+            self.drop_facets()
         if text.strip():
             self._ask(keep=None)
             return
         self._session.search_lane.cancel("search")
-        self.view = replace(self.view, chosen={})
         self._take(None)
+
+    def drop_facets(self) -> None:
+        """They were chosen for another query."""
+        self.view = replace(self.view, chosen={})
 
     def set_model(self, model: Model) -> None:
         self.model = model
         self._ask(self.selected)
 
-    def set_sort(self, sort: Sort) -> None:
-        self.view = replace(self.view, sort=sort)
+    def set_sort(self, sort: Sort, reverse: bool = False) -> None:
+        self.view = replace(self.view, sort=sort, reverse=reverse)
         self._ask(keep=None)
 
-    def narrow(self, facet: Facet, value: str) -> None:
-        """Choosing a value again lets go of it."""
+    def narrow(self, facet: Facet, value: str | None) -> None:
+        """None lets go of the facet, and so does choosing a value again."""
         chosen = {it: old for it, old in self.view.chosen.items() if it is not facet}
-        if self.view.chosen.get(facet) != value:
+        if value and self.view.chosen.get(facet) != value:
             chosen[facet] = value
-        self.view = replace(self.view, chosen=chosen)
+        self.view, self._narrowed_for = replace(self.view, chosen=chosen), self.text
         self._ask(self.selected)
 
     def fold(self) -> None:
@@ -58,8 +68,13 @@ class SearchController(QObject):
         self._ask(self.selected)
 
     def widen(self) -> None:
-        self.view = replace(self.view, chosen={})
+        self.drop_facets()
         self._ask(self.selected)
+
+    def _forget_openings(self) -> None:
+        if self._openings and not self._session.searches.opened:
+            self._openings = []
+            self._ask(self.selected)
 
     def _refresh(self) -> None:
         if not self.busy:  # or that search will see the new index, with its own selection
@@ -70,7 +85,12 @@ class SearchController(QObject):
             return
         session = self._session
         question = Question(
-            self.text, self.model, self.view, session.overview.settings.folders, keep
+            self.text,
+            self.model,
+            self.view,
+            session.overview.settings.folders,
+            keep,
+            self._openings,
         )
 
         def work() -> Answer | QueryError:
@@ -79,7 +99,7 @@ class SearchController(QObject):
             except QueryError as error:
                 return error.shifted(len(question.text) - len(question.text.lstrip()))
 
-        session.search_lane.run("search", work, self._take)
+        session.search("search", work, self._take)
 
     def _take(self, outcome: Answer | QueryError | None) -> None:
         if isinstance(outcome, QueryError):
@@ -89,3 +109,9 @@ class SearchController(QObject):
         else:
             self.answer = outcome
             self.answered.emit(outcome)
+
+
+def _shares_a_word(old: str, new: str) -> bool:
+    """Or one that has been typed on from there."""
+    starts = tuple(old.casefold().split())
+    return any(word.startswith(starts) for word in new.casefold().split())

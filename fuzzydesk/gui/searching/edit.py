@@ -1,7 +1,7 @@
 """The one-line editor for queries. `QLineEdit` cannot colour its text."""
 
 from PySide6.QtCore import QEvent, QMimeData, QStringListModel, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QTextCursor
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QTextCursor
 from PySide6.QtWidgets import QCompleter, QPlainTextEdit
 
 from fuzzydesk.gui.parts import scaled_font
@@ -18,6 +18,9 @@ class QueryEdit(QPlainTextEdit):
     edited = Signal(str)
     submitted = Signal()
     stepped = Signal(int)  # rows up or down the results
+    replaced = Signal()  # all of the text at once; it comes before `edited`
+    escaped = Signal()
+    copy_wanted = Signal()  # with no text selected
 
     def __init__(self) -> None:
         super().__init__(placeholderText="Search your files", tabChangesFocus=True)
@@ -28,13 +31,15 @@ class QueryEdit(QPlainTextEdit):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedHeight(self.fontMetrics().lineSpacing() + 10)
         self.setAcceptDrops(False)  # a dropped file is for the window
-        self.text = ""
+        self.text = self._completed = ""
+        self._is_replacing = False
         self.highlighter = QueryHighlighter(self.document())
         self._completions = QStringListModel(self)
         self._completer = QCompleter(self._completions, self)
         self._completer.setWidget(self)
         self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self._completer.activated.connect(self.set_text)
+        self.document().contentsChange.connect(self._note_extent)
         self.textChanged.connect(self._on_change)
 
     def set_text(self, text: str) -> None:
@@ -45,7 +50,8 @@ class QueryEdit(QPlainTextEdit):
         self.setTextCursor(cursor)
         self.offer([])
 
-    def offer(self, queries: list[str]) -> None:
+    def offer(self, queries: list[str], completed: str = "") -> None:
+        self._completed = completed
         self._completions.setStringList(queries)
         self.viewport().update()
 
@@ -59,8 +65,7 @@ class QueryEdit(QPlainTextEdit):
         cursor = self.textCursor()
         if not self.text or not cursor.atEnd() or cursor.hasSelection():
             return ""
-        longer = (it for it in self._completions.stringList() if it.startswith(self.text))
-        return next(longer, "")[len(self.text) :]
+        return self._completed[len(self.text) :] if self._completed.startswith(self.text) else ""
 
     def event(self, event: QEvent) -> bool:
         pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
@@ -70,7 +75,7 @@ class QueryEdit(QPlainTextEdit):
             and event.key() in (Key.Key_Tab, Key.Key_Right)
             and self.ghost
         ):
-            self.set_text(self.text + self.ghost)
+            self.insertPlainText(self.ghost)
             return True
         if event.type() == QEvent.Type.StyleChange and self.text:
             self.highlighter.rehighlight()
@@ -83,15 +88,15 @@ class QueryEdit(QPlainTextEdit):
             event.ignore()  # the completer's
         elif key in (Key.Key_Return, Key.Key_Enter):
             self.submitted.emit()
-        elif (key == Key.Key_Space and event.modifiers() & control) or (
-            key == Key.Key_Down and not self.text
-        ):
+        elif key == Key.Key_Space and event.modifiers() & control:
             self._completer.complete()
         elif key in (Key.Key_Down, Key.Key_Up):
             self.offer([])
             self.stepped.emit(1 if key == Key.Key_Down else -1)
         elif key == Key.Key_Escape:
-            self.set_text("")
+            self.escaped.emit()
+        elif event.matches(QKeySequence.StandardKey.Copy) and not self.textCursor().hasSelection():
+            self.copy_wanted.emit()
         else:
             super().keyPressEvent(event)
 
@@ -107,7 +112,17 @@ class QueryEdit(QPlainTextEdit):
                 place = self.cursorRect().adjusted(1, 0, self.width(), 0)
                 painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, self.ghost)
 
+    def _note_extent(self, position: int, removed: int, _: int) -> None:
+        self._is_replacing |= not position and removed >= len(self.text) and self._has_changed
+
+    @property
+    def _has_changed(self) -> bool:
+        return self.toPlainText() != self.text  # to Qt, colouring is a change too
+
     def _on_change(self) -> None:
-        if self.toPlainText() != self.text:  # colouring counts as a change too
+        if self._has_changed:
             self.text = self.toPlainText()
+            if self._is_replacing:
+                self._is_replacing = False
+                self.replaced.emit()
             self.edited.emit(self.text)

@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QTreeWidgetItem, QWidget
 
+from fuzzydesk.gui.opening.handling import open_document
 from fuzzydesk.gui.parts import button, column, icon_button, label, row, table
-from fuzzydesk.gui.results.opening import open_result
 from fuzzydesk.gui.session import Session
 from fuzzydesk.gui.thesaurus.map import WordMap
 from fuzzydesk.query.tree import QueryError
@@ -118,7 +118,7 @@ class WordsTab(QWidget):
             QTreeWidgetItem(self.support, [printable(place)])
 
     def _open(self, entry: DocumentInfo) -> None:
-        open_result(self._session, entry)
+        open_document(self._session, entry)
 
     def _strengthen(self) -> None:
         if choice := self._choice:

@@ -38,7 +38,7 @@ class Marks:
         """It has those for this very query, until `add_similar`."""
         self._corpus, self._plan, self._matches = corpus, plan, matches
         self._marks, self._parameters = overrides.marks[::-1], parameters
-        shape = shape_of(plan) if self._marks else None
+        shape = shape_of(plan.written, corpus.analyser) if self._marks and plan.written else None
         own = (it.judgement for it in self._marks if it.shape == shape)
         self.judgements = [
             (doc, it) for it in own if (doc := _marked(corpus.snapshot, it)) is not None

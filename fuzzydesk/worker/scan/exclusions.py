@@ -8,12 +8,14 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from fuzzydesk.system.paths import composed, is_within, real_path, spelled_as_on_disk
+from fuzzydesk.system.resources import built_in_exclusions
 
 _SPECIAL = re.compile(r"[\\\[\]*?]|^[#!]| $")
 _ESCAPE = re.compile(r"\\([\\\[\]*?#! ])")
 _BRACKET = re.compile(r"(?<!\\)[\[\]]|^#")
 # `[2020]` and `[final draft]` repeat a character, which nobody does in a set of characters.
 _NO_CHARACTER_SET = re.compile(r"\[(?!\[?:)[^\]]*?([^\W_])[^\]]*?\1[^\]]*\]")
+_BUILT_IN = frozenset(built_in_exclusions().splitlines())
 _HERE = re.compile(r"\.\.?(?:[/\\]|$)")
 
 
@@ -110,8 +112,8 @@ class Patterns:
         self._spec = GitIgnoreSpec.from_lines(pattern for pattern, _ in pairs)
         # pathspec also matches all that is below a folder. These match only the thing itself.
         self._negations = [
-            re.compile(re.sub(r"\(\?P<\w+>/\)", "/$", str(it.regex.pattern)))
-            for it in self._spec.patterns
+            (re.compile(re.sub(r"\(\?P<\w+>/\)", "/$", str(it.regex.pattern))), line)
+            for it, line in zip(self._spec.patterns, self._lines, strict=True)
             if it.include is False and it.regex
         ]
 
@@ -120,4 +122,12 @@ class Patterns:
         return self._lines[result.index] if result.include and result.index is not None else None
 
     def brings_back(self, path: str) -> bool:
-        return any(negation.search(self._fold(path)) for negation in self._negations)
+        return any(negation.search(self._fold(path)) for negation, _ in self._negations)
+
+    def reveals(self, path: str) -> bool:
+        """`!.*` only undoes a built-in pattern, and does not ask for the secrets of `.env`."""
+        return any(
+            negation.search(self._fold(path))
+            for negation, line in self._negations
+            if "*" not in line or line[1:] not in _BUILT_IN
+        )

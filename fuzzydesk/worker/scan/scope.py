@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable
+from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -18,9 +19,28 @@ from fuzzydesk.worker.scan.exclusions import Patterns, check_exclusion, patterns
 Answer = TypeVar("Answer")
 
 
+class Cause(Enum):
+    OUTSIDE = auto()
+    FORGOTTEN = auto()
+    PATTERN = auto()
+    CLUTTER = auto()
+    MARKED_HIDDEN = auto()  # this and the next are for a walk to find
+    LINK = auto()
+
+
 class Skip(NamedTuple):
     path: str  # the file itself, or the outermost folder around it that is left out
-    why: str  # a sentence for the user
+    cause: Cause
+    detail: str = ""  # the pattern, or the kind of clutter
+
+    @property
+    def why(self) -> str:
+        name = os.path.basename(self.path)
+        return {
+            Cause.FORGOTTEN: "It is in a folder that was forgotten, or in fuzzydesk's own.",
+            Cause.PATTERN: f"The exclusion “{self.detail}” leaves it out.",
+            Cause.CLUTTER: f"It is in “{name}”, which is {self.detail}. “!{name}/” brings it back.",
+        }.get(self.cause, "It is outside the folders that are searched.")
 
 
 class Scope:
@@ -42,7 +62,7 @@ class Scope:
 
     def skips(self, root: str, path: str, is_folder: bool) -> bool:
         """Whether a walk from `root` that has reached the path's parent leaves the path out."""
-        return (is_folder and path in self.roots) or bool(self._why(root, path, is_folder))
+        return (is_folder and path in self.roots) or bool(self._skip(root, path, is_folder))
 
     def sieve(self, root: str, folder: str) -> Callable[[str], object]:
         """A quick test of a file's name in this folder, which all skipped files pass.
@@ -61,19 +81,18 @@ class Scope:
     def skip_of(self, path: str, is_folder: bool) -> Skip | None:
         root = self.root_of(path)
         if root is None:
-            return Skip(path, "It is outside the folders that are searched.")
+            return Skip(path, Cause.OUTSIDE)
         if path == root:
             return None
         if skip := self._folder_skip(root, os.path.dirname(path)):
             return skip
-        why = self._why(root, path, is_folder)
-        return Skip(path, why) if why else None
+        return self._skip(root, path, is_folder)
 
     def reveals(self, path: str, member: str) -> bool:
         """Whether a `!pattern` asks for this very file, so that its secrets are indexed too."""
         root = self.root_of(path)
         return root is not None and any(
-            self._rules[root].ask(Patterns.brings_back, path, tail)
+            self._rules[root].ask(Patterns.reveals, path, tail)
             for tail in ("", f"/{member}" if member else "")
         )
 
@@ -83,16 +102,15 @@ class Scope:
             steps, place, skip = Path(folder).relative_to(root).parts, root, None
             for step, following in zip(steps, [*steps[1:], ""], strict=False):
                 place = os.path.join(place, step)
-                if why := self._why(root, place, True, following in MAIL_SUBFOLDERS):
-                    skip = Skip(place, why)
+                if skip := self._skip(root, place, True, following in MAIL_SUBFOLDERS):
                     break
             known[folder] = skip
         return known[folder]
 
-    def _why(self, root: str, path: str, is_folder: bool, like_mail: bool = False) -> str | None:
+    def _skip(self, root: str, path: str, is_folder: bool, like_mail: bool = False) -> Skip | None:
         """`like_mail` stands in for a look at a folder that is offline."""
         if path in self._left_out:
-            return "It is in a folder that was forgotten, or in fuzzydesk's own."
+            return Skip(path, Cause.FORGOTTEN)
         (folder, name), rules = os.path.split(path), self._rules[root]
         if not is_folder and not self.sieve(root, folder)(name):
             return None
@@ -106,9 +124,9 @@ class Scope:
             )
             line = None if is_mail else HIDDEN
         if line:
-            return f"The exclusion “{line}” leaves it out."
+            return Skip(path, Cause.PATTERN, line)
         kind = is_folder and clutter_kind(path)
-        return f"It is in “{name}”, which is {kind}. “!{name}/” brings it back." if kind else None
+        return Skip(path, Cause.CLUTTER, kind) if kind else None
 
 
 class _Rules:

@@ -21,6 +21,7 @@ class Scan:
     files: Catalog = field(default_factory=Catalog)
     # Paths that could not be looked into, with the reason. What they held is kept.
     unreadable: dict[str, str] = field(default_factory=dict)
+    passed_over: list[str] | None = None  # if it is a list, it gets all that a walk leaves out
     _listings: dict[str, set[str]] = field(default_factory=dict)
 
     def names_in(self, folder: str) -> set[str]:
@@ -29,9 +30,9 @@ class Scan:
         return self._listings[folder]
 
 
-def scan(paths: Iterable[str], scope: Scope, offline: set[str]) -> Scan:
+def scan(paths: Iterable[str], scope: Scope, offline: set[str], noting: bool = False) -> Scan:
     """All regular files at or below the paths. Symbolic links are not followed."""
-    found = Scan()
+    found = Scan(passed_over=[] if noting else None)
     for path in paths:
         for root in scope.roots:
             if root != path and is_within(root, path) and root not in offline:
@@ -104,6 +105,7 @@ def _take_stock(
             if entry.is_file(follow_symlinks=False):
                 if not (suspect(name) and scope.skips(root, prefix + name, False)):
                     files[name] = bare_stamp(entry.stat(follow_symlinks=False))
+                    continue
             elif (
                 entry.is_dir(follow_symlinks=False)
                 and prefix + name not in offline
@@ -111,6 +113,9 @@ def _take_stock(
                 and not is_hidden_or_link(entry.stat(follow_symlinks=False))
             ):
                 folders.append(prefix + name)
+                continue
+            if found.passed_over is not None:
+                found.passed_over.append(prefix + name)
         except FileNotFoundError:
             continue
         except OSError as error:

@@ -1,0 +1,1 @@
+"""Handing results to other programs."""

@@ -1,0 +1,1 @@
+"""Pictures for the preview, and thumbnails for the lists."""

@@ -1,0 +1,1 @@
+"""A look inside a file: its text, its page or its picture."""
