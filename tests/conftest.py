@@ -11,6 +11,7 @@ from fuzzydesk.meaning.encoder import Encoder
 from fuzzydesk.meaning.model import ModelError
 from tests.desk import Desk
 from tests.hub import Hub
+from tests.stage import Programs, session_bus, x_server
 
 settings.register_profile(
     "seeded",
@@ -46,6 +47,30 @@ def pytest_terminal_summary(terminalreporter):
 def desk(tmp_path):
     with Desk(tmp_path) as desk:
         yield desk
+
+
+@pytest.fixture
+def programs(desk, monkeypatch):
+    programs = Programs(desk.root / "bin")
+    desk.environment["PATH"] = f"{programs.folder}{os.pathsep}{os.environ['PATH']}"
+    monkeypatch.setenv("PATH", desk.environment["PATH"])
+    return programs
+
+
+@pytest.fixture
+def bus(desk, programs, monkeypatch):
+    """The folder of its services."""
+    with session_bus(desk.root / "services", desk.environment) as address:
+        desk.environment["DBUS_SESSION_BUS_ADDRESS"] = address
+        monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", address)
+        yield desk.root / "services"
+
+
+@pytest.fixture
+def screen(desk):
+    with x_server() as screen:
+        desk.environment |= screen.environment
+        yield screen
 
 
 @pytest.fixture(scope="session")

@@ -39,7 +39,7 @@ def command_for_page(path: str, page: int) -> list[str] | None:
 
 def at_page(name: str, command: list[str], path: str, page: int) -> list[str] | None:
     """`command` is as in a desktop entry. Flatpak has its files between two `@@`."""
-    words = set(re.findall(r"[a-z\d]+", name.lower()))
+    words = set(re.findall(r"[a-z\d]+", name.replace("Application", "").lower()))  # as KDE writes
     way = next((it for it in _WAYS if words & set(it[0].split())), None)
     is_enclosed = "@@" in command
     if not way or not any(map(_FILE_CODE.fullmatch, command)) or (is_enclosed and "#" in way[2]):

@@ -7,7 +7,6 @@ import os
 import sys
 import time
 from contextlib import suppress
-from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -17,6 +16,7 @@ from fuzzydesk.userdata.home import Home
 
 TOKEN = "XDG_ACTIVATION_TOKEN"
 _PATIENCE = 5.0  # seconds, for a window that is just starting or quitting
+_AT_ONCE = 1000  # ms; a caller writes as soon as it is connected
 _ANY_PROCESS = -1
 
 
@@ -75,11 +75,9 @@ class SingleInstance(QObject):
 
     def _answer(self) -> None:
         call = self._server.nextPendingConnection()
-        call.disconnected.connect(call.deleteLater)
-        call.readyRead.connect(partial(self._read, call))
-        self._read(call)
-
-    def _read(self, call: QLocalSocket) -> None:
-        if call.canReadLine():
-            with suppress(ValueError, TypeError):
-                self.summoned.emit(Wish(*json.loads(bytes(call.readLine().data()))))
+        while not call.canReadLine() and call.waitForReadyRead(_AT_ONCE):
+            continue
+        line = bytes(call.readLine().data())
+        call.deleteLater()
+        with suppress(ValueError, TypeError):
+            self.summoned.emit(Wish(*json.loads(line)))

@@ -249,7 +249,7 @@ class Window(QMainWindow):
         self.details.show_hit(self.results.current)
 
     def _toggle_quick(self, token: str) -> None:
-        if self.quick.isActiveWindow():
+        if self.quick.isVisible():
             self.quick.hide()
         else:
             self.show_quick(token)

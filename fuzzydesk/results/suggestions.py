@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from fuzzydesk.analysis.tokens import TAG, TOKEN, fold, shown, spelling
 from fuzzydesk.arrays import largest
@@ -53,7 +54,9 @@ def completions(
             for best in largest(frequencies.astype(float), 2 * limit).tolist():
                 counts[shown(dictionary.spellings[words[best]])] += int(frequencies[best])
     longer = (word for word, _ in counts.most_common(3 * limit) if len(word) > len(start))
-    return [word for word in longer if corpus.speller.files_with(fold(word))][:limit]
+    language = corpus.snapshot.languages[0]
+    ranked = sorted(longer, key=lambda word: corpus.analyser.is_stop_word(fold(word), language))
+    return list(islice((it for it in ranked if corpus.speller.files_with(fold(it))), limit))
 
 
 def corrected(corpus: Corpus, query: str) -> str | None:

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from PySide6.QtCore import QDate, Qt
 
 from fuzzydesk.gui.building.dialog import BuilderDialog
-from fuzzydesk.gui.building.groups import NONE, Group
+from fuzzydesk.gui.building.groups import NONE, Group, Row
 from fuzzydesk.query.parser import parse
 from fuzzydesk.query.printer import to_text
 from tests.strategies import trees
@@ -82,3 +82,11 @@ def test_fields_kinds_and_ages(sample):
     assert to_text(dialog.root.node()) == (
         'rent AND from:"Anna Weiß" AND tag:home AND *burg* AND type:mail AND date:3d'
     )
+
+
+@pytest.mark.parametrize("term", ["w{} ", "w{} OR ", '("a {}" OR -b) OR ', "-w{} "])
+def test_a_pasted_page_keeps_its_meaning_in_few_rows(qapp, term):
+    query = parse("".join(map(term.format, range(400))) + "end")
+    group = Group(query)
+    assert len(group.findChildren(Row)) < 50
+    assert parse(to_text(group.node())) == query

@@ -10,9 +10,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QHeaderView, QWidget
 
 from fuzzydesk.app.indexing import State, Status, running_status
-from fuzzydesk.gui import launch, theme
+from fuzzydesk.gui import launch, theme, tray
 from fuzzydesk.gui.folders.dialog import FoldersDialog
 from fuzzydesk.gui.folders.status import TimeLeft
+from fuzzydesk.gui.instance import TOKEN, SingleInstance, Wish
 from fuzzydesk.userdata.corrections import load_corrections
 from fuzzydesk.userdata.searches import load_searches
 from fuzzydesk.userdata.settings import load_settings
@@ -178,6 +179,58 @@ def test_tab_reaches_every_pane(sample):
         reached.add(sample.window.focusWidget())
     panes = (sample.window.facets, sample.results.view, sample.breakdown.browser)
     assert reached >= {sample.edit, *panes, sample.preview.text_view}
+
+
+def test_the_theme_is_chosen_and_remembered(sample, start, qapp):
+    try:
+        sample.folders("options").options.theme.setCurrentText("Dark")
+        sample.settle()
+        assert theme.colours() is theme.DARK
+        theme.apply(qapp, theme.LIGHT)
+        start()
+        assert theme.colours() is theme.DARK
+    finally:
+        qapp.styleHints().unsetColorScheme()
+        theme.apply(qapp, theme.LIGHT)
+
+
+def test_what_was_left_out_is_included_with_one_click(start, desk):
+    app = desk.index({".notes/a.txt": "alpha", "b.txt": "alpha"}) and start()
+    dialog = app.folders("skipped")
+    rows = dialog.skipped.list
+    assert rows.topLevelItem(0).text(1) == "1 folder"
+    rows.topLevelItem(0).setExpanded(True)
+    rows.itemWidget(rows.topLevelItem(0).child(0), 2).click()
+    app.until(lambda: len(desk.found("alpha")) == 2 and not rows.topLevelItemCount())
+    app.until(lambda: dialog.exclusions.own.toPlainText().endswith(".notes"))
+
+
+def test_a_late_tray_takes_the_window_in(start, desk, monkeypatch):
+    monkeypatch.setattr(tray, "LOOK_EVERY", 20)
+    app = desk.index(NOTES) and start()
+    app.window.hide()
+    app.window.start(Wish(background=True))
+    assert (app.window.isMinimized(), app.window.tray.icon) == (True, None)
+    monkeypatch.setattr(tray.QSystemTrayIcon, "isSystemTrayAvailable", lambda: True)
+    app.until(lambda: app.window.tray.icon and app.window.isHidden())
+
+
+def test_the_dock_icon_brings_the_window_back(sample):
+    sample.window.hide()
+    sample.window.follow_dock(Qt.ApplicationState.ApplicationInactive)
+    assert sample.window.isHidden()
+    sample.window.follow_dock(Qt.ApplicationState.ApplicationActive)
+    assert sample.window.isVisible()
+
+
+def test_a_second_start_passes_on_its_wish_and_its_right_to_the_focus(desk, qtbot):
+    desk.home.create()
+    instance = SingleInstance(desk.home)
+    assert instance.claim(Wish())
+    desk.environment[TOKEN] = "granted"
+    with qtbot.waitSignal(instance.summoned, timeout=60_000) as called:
+        second = desk.start("--quick")
+    assert (called.args, second.wait(30)) == ([Wish(quick=True, token="granted")], 0)
 
 
 def test_rich_text_follows_the_colour_scheme(sample, qapp):

@@ -67,6 +67,7 @@ def test_narrowing_with_counts(app):
     assert counts[Facet.FOLDER][str(app.desk.folder / "home")] == 1
     app.choose(Facet.MODIFIED, "Past week")
     assert app.names == ["C.html"]
+    app.edit.setFocus()
     app.type(" tail")
     assert "a.md" not in app.names
     app.type(" +long")

@@ -1,0 +1,58 @@
+"""A last word may be unfinished, also where it is a word already."""
+
+import pytest
+
+from fuzzydesk.app.answering import completed, ghost, glance
+
+FILES = {
+    "scan1.txt": "Boarding pass for the flight to Lisbon",
+    "manuel.txt": "Il ne faut pas ouvrir le boîtier. Ce n'est pas un jouet pour les enfants.",
+    "march.txt": "Your payslip for March",
+    "bill.txt": "Please pay within a week, as the law says that the buyer pays",
+    "tax.txt": "The tax is due in May",
+    "ride.txt": "The taxi is due in May",
+    "letter.txt": "Our offer for your mortgage",
+    "rates.txt": "Mortgage rates are off their peak",
+    "x/Passport.jpg": "",
+}
+
+
+@pytest.fixture
+def typed(desk):
+    desk.index(FILES)
+    return lambda text: [it.name for it in glance(desk.searcher, text, 9).hits if not it.weak]
+
+
+def test_longer_words_are_found_until_a_space_ends_it(typed):
+    assert typed("boarding pas") == ["scan1.txt"]
+    assert set(typed("pas")) == {"scan1.txt", "manuel.txt", "Passport.jpg"}
+    assert set(typed("pays")) == {"march.txt", "bill.txt"}
+    assert typed("pays ") == ["bill.txt"]
+    assert "letter.txt" in typed("mortgage off")
+
+
+def test_the_word_itself_comes_first(typed):
+    assert typed("tax") == ["tax.txt", "ride.txt"]
+
+
+def test_only_a_last_wanted_word_is_a_beginning(typed):
+    assert typed("tax due") == ["tax.txt"]
+    assert typed("may -tax") == ["ride.txt"]
+    assert typed('"tax"') == ["tax.txt"]
+
+
+@pytest.mark.parametrize(
+    ("text", "grey"),
+    [
+        ("mortg", "age"),
+        ("paysl", "ip"),
+        ("type:ma", "il"),
+        ("tax", ""),
+        ("pays", ""),
+        ("due pay", ""),
+    ],
+)
+def test_a_finished_word_has_no_grey_ending(desk, text, grey):
+    searcher = desk.index(FILES).searcher
+    assert completed(searcher, text)
+    assert ghost(searcher, text, completed(searcher, text)) == grey
