@@ -15,7 +15,7 @@ from fuzzydesk.results.suggestions import completions, is_known
 from fuzzydesk.schema import BY_PREFIX, TAGS
 from fuzzydesk.userdata.searches import Opening
 
-PAGE = 16
+PAGE = 8
 _WITH_COPIES = 30  # documents for each row of a glance, as identical ones share it
 _LAST_FILTER = re.compile(rf"(?<![^\s(+-])(?:({'|'.join(PREFIXES)}):|#)([^\W_]*)$", re.IGNORECASE)
 _VALUES = {

@@ -126,6 +126,8 @@ class Searcher:
 
     def rest(self) -> None:
         """Gives back the memory that searches have left in use."""
+        for corpus in filter(None, (self._corpus, self._with_folders)):
+            corpus.recent.clear()
         self._corpus.snapshot.release()
         memory.trim()
 

@@ -17,7 +17,7 @@ from fuzzydesk.userdata.home import Home
 
 
 def run(home: Home, wish: Wish) -> int:
-    memory.set_up(keep_freed=False)
+    memory.set_up(keep_freed=True)
     qInstallMessageHandler(_exit_on_fatal)
     app = QApplication(sys.argv[:1])
     qInstallMessageHandler(None)

@@ -214,7 +214,7 @@ class Window(QMainWindow):
         self.details.preview.page_shown.connect(self.result_actions.note_page)
         self.details.preview.left.connect(edit.setFocus)
         self.start_page.key_wanted.connect(lambda: self.open_folders("options"))
-        controller.answered.connect(self.facets.show_answer)
+        controller.counted.connect(self.facets.show_answer)
         controller.answered.connect(self._show_page)
         self.session.changed.connect(self._show_page)
         self.facets.chosen.connect(lambda facet, value: controller.narrow(Facet(facet), value))

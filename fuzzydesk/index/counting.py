@@ -7,7 +7,7 @@ import numpy as np
 
 from fuzzydesk.analysis import variants
 from fuzzydesk.analysis.variants import Distance
-from fuzzydesk.arrays import NO_INTS, Bools, Ints, locate, run_lengths
+from fuzzydesk.arrays import NO_INTS, Bools, Ints, locate, run_lengths, take_rows
 from fuzzydesk.index.arrayfile import release
 from fuzzydesk.index.dictionary import FORM_BITS
 from fuzzydesk.index.inversion import OPENING_TOKENS, OPENS
@@ -16,10 +16,13 @@ from fuzzydesk.index.matching import find, merged
 from fuzzydesk.index.patterns import (
     AnyOf,
     Pattern,
+    Phrase,
     Word,
     single_word,
 )
 from fuzzydesk.index.postings import InvertedField
+
+MANY_POSITIONS = 10_000
 
 
 class Postings(NamedTuple):
@@ -45,15 +48,47 @@ def postings(field: InvertedField, pattern: Pattern) -> Postings:
         rest = rest[~locate(typed.first, rest)[1]]
         found = [_from_positions(field, typed.first, Distance.TYPED)]
         result = union([*found, _from_positions(field, rest, Distance.NEAR)])
+    elif prefix := _prefix_of(pattern):
+        words = field.dictionary.beginning_at_distinct_places(prefix)
+        result = _of_words(field, words, Distance.TYPED)
     else:
         result = _from_positions(field, find(field, pattern).first, Distance.TYPED)
     release(field.all_positions)  # or a short prefix would page in those of all segments
     return result
 
 
+def _prefix_of(pattern: Pattern) -> str:
+    """If it is just `prefix*`."""
+    word = pattern.words[0] if isinstance(pattern, Phrase) and len(pattern.words) == 1 else None
+    prefix = word.glob[:-1] if word and not word.marks and word.glob.endswith("*") else ""
+    return "" if "*" in prefix else prefix
+
+
+def _of_words(field: InvertedField, words: Ints, distance: Distance) -> Postings:
+    """Where they are all the words of a stem, its stored postings spare sorting its positions."""
+    if len(words) < 2 or field.frequencies(words).sum() < MANY_POSITIONS:
+        return _from_positions(field, field.positions(words), distance)
+    offsets = field.dictionary.stem_words
+    stems = offsets.searchsorted(words.astype(offsets.dtype), "right") - 1
+    distinct, places, sizes = np.unique(stems, return_inverse=True, return_counts=True)
+    is_whole = sizes == offsets[distinct + 1] - offsets[distinct]
+    rows = take_rows(field.stem_postings, distinct[is_whole])[0]
+    rest = _from_positions(field, field.positions(words[~is_whole[places]]), distance)
+    own, size = field.docs[rows], len(field.lengths)
+    counts, opens = (
+        np.bincount(own, field.counts[rows], size).astype(np.int64),
+        np.zeros(size, bool),
+    )
+    counts[rest.docs] += rest.counts
+    if distance < Distance.PART:
+        opens[own[field.flags[rows] >= OPENS]] = opens[rest.docs[rest.opens]] = True
+    docs = np.flatnonzero(counts)
+    return Postings(docs, counts[docs], opens[docs], np.full(len(docs), distance, np.uint8))
+
+
 def _postings_of_word(field: InvertedField, word: Word) -> Postings:
     others = {
-        distance: _from_positions(field, field.positions(np.array(words)), distance)
+        distance: _of_words(field, np.array(words), distance)
         for distance, words in other_words(field.dictionary, word).items()
     }
     stored = (_stored(field, stem_id, word.typed) for stem_id in word.stems)

@@ -26,6 +26,7 @@ _SHORTEST_COMPOUND = 7
 _REMEMBERED = 32
 _MAX_RUNS = 4  # of letters and of digits in a word with parts; a hash has more
 _LETTER, _DIGIT, _JOINER = 1, 4, 16  # no two pairs of these have the same sum
+_JOINER_SIGN = re.compile(f"[{re.escape(JOINERS)}]")
 _KINDS = np.zeros(256, np.uint8)
 _KINDS[ord("A") :], _KINDS[ord("0") : ord("9") + 1] = _LETTER, _DIGIT
 _KINDS[list(JOINERS.encode())] = _JOINER
@@ -150,7 +151,20 @@ class Dictionary:
         def place(text: str) -> int:
             return bisect_left(self._alphabetical.data, text, key=self.folded.__getitem__)
 
-        return self._alphabetical[place(prefix) : place(prefix + "\U0010ffff")].astype(np.int64)
+        def find() -> Ints:
+            return self._alphabetical[place(prefix) : place(prefix + "\U0010ffff")].astype(np.int64)
+
+        return self._remembered((prefix,), find)
+
+    def beginning_at_distinct_places(self, prefix: str) -> Ints:
+        """`starting_with`, less the closed forms whose first token is among them already."""
+        words = self.starting_with(prefix)
+        if not len(closed := np.flatnonzero(self.extents[words])):
+            return words
+        firsts = (
+            _JOINER_SIGN.split(it, maxsplit=1)[0] for it in self.spellings.take(words[closed])
+        )
+        return np.delete(words, closed[[fold(it).startswith(prefix) for it in firsts]])
 
     def matching(self, glob: str) -> Ints:
         """The words whose folded form fits, where `*` stands for any characters."""

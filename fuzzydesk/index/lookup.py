@@ -47,7 +47,7 @@ def other_words(dictionary: Dictionary, word: Word) -> dict[Distance, list[int]]
         )
     longer = [] if word.as_part is None else dictionary.with_part(word.typed, word.as_part).tolist()
     if word.unfinished:
-        longer += dictionary.matching(f"{word.typed}*").tolist()
+        longer += dictionary.starting_with(word.typed).tolist()
     if not spelled and not longer:
         return {}
     own = {number for stem_id in word.stems for number in dictionary.words_of(stem_id)}

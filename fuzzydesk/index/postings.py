@@ -13,6 +13,7 @@ from fuzzydesk.arrays import (
     locate,
     numbering,
     offsets_of,
+    ranges,
     row_ids,
     sort_pairs,
     take_rows,
@@ -22,6 +23,7 @@ from fuzzydesk.index.dictionary import Dictionary
 from fuzzydesk.index.inversion import Occurrences
 
 _FEW_WORDS = 16
+_SEARCH_COST = 40  # one binary search, in positions that could be sorted instead
 
 
 class InvertedField:
@@ -79,6 +81,14 @@ class InvertedField:
     def positions(self, words: Ints, within: Ints | None = None) -> Ints:
         """Where any of the words stands, ascending; if given, only `within` these documents."""
         if len(words) > _FEW_WORDS:
+            if (
+                within is not None
+                and len(within) * len(words) * _SEARCH_COST < self.frequencies(words).sum()
+            ):
+                starts, stops = (
+                    self._first_from(words, self.starts[it]) for it in (within, within + 1)
+                )
+                return np.sort(self.all_positions[ranges(starts, stops - starts)])
             found = np.sort(self.all_positions[take_rows(self._word_positions, words)[0]])
             if within is None:
                 return found
@@ -93,6 +103,18 @@ class InvertedField:
         if len(parts) == 1:
             return parts[0]
         return np.sort(np.concatenate([self.all_positions[:0], *parts]))
+
+    def _first_from(self, words: Ints, positions: Ints) -> Ints:
+        """For each word and each position, a binary search among that word's positions."""
+        low = np.repeat(self._word_positions[words].astype(np.int64), len(positions))
+        size = np.repeat(self.frequencies(words).astype(np.int64), len(positions))
+        wanted = np.tile(positions, len(words))
+        while size.any():
+            half = size >> 1
+            is_before = (self.all_positions.take(low + half, mode="clip") < wanted) & (size > 0)
+            low += is_before * (half + 1)
+            size = np.where(is_before, size - half - 1, half)
+        return low
 
     def _positions_in(self, word: int, doc: int) -> Ints:
         # For a single value, `bisect` is much faster than `searchsorted`.

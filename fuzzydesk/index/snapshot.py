@@ -153,6 +153,14 @@ class Snapshot:
         return self.docs_with(self.columns.has_problem)
 
     @cached_property
+    def originals(self) -> Ints:
+        """The same number for documents with the same text and size."""
+        columns = self.columns
+        content = columns.digest ^ columns.size.astype(np.uint64)
+        keys = np.where(columns.text_size > 0, content, columns.entry_id)
+        return np.unique(keys, return_inverse=True)[1]
+
+    @cached_property
     def spreadsheets(self) -> Bools:
         return self.where(lambda it: it.types.where({FileType.SHEET}.__contains__))
 

@@ -11,8 +11,11 @@ from fuzzydesk.arrays import Floats
 
 
 def log(values: Floats) -> Floats:
-    with np.errstate(divide="ignore"):
-        return np.log(values)
+    if (is_zero := values == 0).any():  # for which NumPy takes a path that is many times slower
+        logs = np.log(values + is_zero)
+        logs[is_zero] = -np.inf
+        return logs
+    return np.log(values)
 
 
 def log_complement(values: Floats) -> Floats:

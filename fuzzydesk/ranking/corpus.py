@@ -1,6 +1,8 @@
 """A snapshot with all that searches on it share."""
 
+from collections.abc import Hashable
 from functools import cached_property
+from typing import Any
 
 from fuzzydesk.index.snapshot import Snapshot
 from fuzzydesk.meaning.chunk_vectors import ChunkVectors
@@ -21,6 +23,7 @@ class Corpus:
         """
         self.snapshot, self.roots, self.encoder = snapshot, roots, encoder
         self.thesaurus = Thesaurus(snapshot)
+        self.recent: dict[Hashable, Any] = {}  # see `recent_matches`
         self._space: Space | None = None
 
     @cached_property

@@ -16,6 +16,7 @@ from fuzzydesk.ranking.plan import Component, Term
 from fuzzydesk.schema import PROMINENT_FIELDS, Field
 
 _CACHED_CELLS = 20_000_000
+_RECENT_TERMS = 8
 
 
 @dataclass(slots=True)
@@ -39,6 +40,15 @@ class Matches:
         """The documents with the term in their name, title or folder."""
         docs = [self.in_folder.docs, *(spans.docs for spans in self.in_fields.values())]
         return np.unique(np.concatenate(docs))
+
+
+def recent_matches(corpus: Corpus, term: Term) -> Matches:
+    """While a query is typed, all its words but the last stay the same."""
+    key, known = (term, term.text, term.is_unfinished), corpus.recent
+    known[key] = found = known.pop(key, None) or find_matches(corpus, term)
+    if len(known) > _RECENT_TERMS:
+        del known[next(iter(known))]
+    return found
 
 
 def find_matches(corpus: Corpus, term: Term, text_only: bool = False) -> Matches:

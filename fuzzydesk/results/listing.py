@@ -60,25 +60,22 @@ class Listing:
         snapshot, docs = ranking.snapshot, ranking.order() if among is None else among
         self._all = docs = docs[np.argsort(~ranking.strong[docs], kind="stable")]
         self._strong = strong = ranking.strong[docs]
-        self._all_originals = self._originals = _originals(snapshot, docs)
+        self._all_originals = self._originals = snapshot.originals[docs]
         self._options: dict[Facet, dict[str, Bools]] = {}
         nothing = np.zeros(len(docs), bool)
         self._narrowed = {it: self._masks(it).get(own, nothing) for it, own in view.chosen.items()}
         kept = np.all([~nothing, *self._narrowed.values()], 0)
         self._members, self._originals = docs[kept], self._originals[kept]
-        first: Ints
-        _, first, sizes = np.unique(self._originals, return_index=True, return_counts=True)
-        order = np.argsort(first)
-        self.strong_rows = rows = int(np.count_nonzero(strong[kept][first]))
-        first = _real_first(snapshot, self._members, self._originals, strong[kept], first)
-        places = _sorting(snapshot, self._members[first[order[:rows]]], view.sort)
-        order[:rows] = order[places[::-1] if view.reverse else places]
-        self.guesses = len(order) - rows
+        leads = _leaders(snapshot, self._members, self._originals, strong[kept])
+        self.strong_rows = rows = int(np.count_nonzero(strong[kept][leads]))
+        places = _sorting(snapshot, self._members[leads[:rows]], view.sort)
+        leads[:rows] = leads[places[::-1] if view.reverse else places]
+        self.guesses = len(leads) - rows
         if not view.weak:
-            order = order[: rows or (0 if ranking.strong_count else GUESSES)]
-        self.docs: Ints = self._members[first[order]]
-        self.copies: Ints = sizes[order] - 1
-        self._row_originals = self._originals[first[order]]
+            leads = leads[: rows or (0 if ranking.strong_count else GUESSES)]
+        self.docs: Ints = self._members[leads]
+        self._row_originals = self._originals[leads]
+        self.copies: Ints = np.bincount(self._originals)[self._row_originals] - 1
 
     def copies_of(self, row: int) -> list[int]:
         same = self._members[self._originals == self._row_originals[row]]
@@ -149,23 +146,25 @@ class Listing:
         return self._options[facet]
 
 
-def _originals(snapshot: Snapshot, docs: Ints) -> Ints:
-    """The same number for documents with the same text and size."""
-    columns = snapshot.columns
-    content = columns.digest[docs] ^ columns.size[docs].astype(np.uint64)
-    keys = np.where(columns.text_size[docs] > 0, content, columns.entry_id[docs])
-    return np.unique(keys, return_inverse=True)[1]
+def _leaders(snapshot: Snapshot, docs: Ints, originals: Ints, strong: Bools) -> Ints:
+    """For each set of identical documents, in the order of their best, the place of the one shown.
 
+    That is the best too, unless it is inside another file and an equally strong one is not.
+    """
 
-def _real_first(
-    snapshot: Snapshot, docs: Ints, originals: Ints, strong: Bools, first: Ints
-) -> Ints:
-    """Of identical documents, a real file stands for the others, rather than an attachment."""
-    inside = snapshot.columns.is_member[docs]
-    if not inside[first].any():
-        return first
-    order = np.lexsort([inside, ~strong, originals])
-    return order[np.flatnonzero(np.diff(originals[order], prepend=-1))]
+    def first(places: Ints) -> Ints:
+        found = np.full(snapshot.size, len(docs))
+        np.minimum.at(found, originals[places], places)
+        return found
+
+    places = np.arange(len(docs))
+    best = np.flatnonzero(first(places)[originals] == places)
+    if not (inside := snapshot.columns.is_member[docs])[best].any():
+        return best
+    real = first(places[~inside])[originals[best]]
+    return np.where(
+        (real < len(docs)) & (strong.take(real, mode="clip") == strong[best]), real, best
+    )
 
 
 def _by_label(

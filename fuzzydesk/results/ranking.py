@@ -11,7 +11,7 @@ from fuzzydesk.index.spellings import spelling_in
 from fuzzydesk.query.printer import as_term
 from fuzzydesk.ranking.corpus import Corpus
 from fuzzydesk.ranking.graded import Graded, graded_model
-from fuzzydesk.ranking.matches import find_matches, satisfying
+from fuzzydesk.ranking.matches import find_matches, recent_matches, satisfying
 from fuzzydesk.ranking.near_words import NearWordFinder
 from fuzzydesk.ranking.overrides import Overrides
 from fuzzydesk.ranking.parameters import Parameters
@@ -53,7 +53,10 @@ class Ranking:
         textbook, everything = model is Model.TEXTBOOK, Selection(None, snapshot.size)
         if not textbook:
             prepare_topics(corpus, plan, parameters)
-        self.matches = [find_matches(corpus, term, text_only=textbook) for term in plan.terms]
+        self.matches = [
+            find_matches(corpus, term, text_only=True) if textbook else recent_matches(corpus, term)
+            for term in plan.terms
+        ]
         self.memberships: MembershipModel = (
             Textbook(snapshot, plan, self.matches)
             if textbook
@@ -129,6 +132,15 @@ class Ranking:
         scores = self.log_scores[docs]
         if limit and limit < len(docs):
             docs = docs[scores >= np.partition(scores, -limit)[-limit]]
+        docs = docs[np.argsort(-self.log_scores[docs])]
+        same = (scores := self.log_scores[docs])[1:] == scores[:-1]
+        tied = (
+            np.flatnonzero(np.append(same, False) | np.append(False, same)) if len(docs) else docs
+        )
+        docs[tied] = self._untied(docs[tied])
+        return docs[:limit]
+
+    def _untied(self, docs: Ints) -> Ints:
         columns = self.snapshot.columns
         keys = [columns.entry_id[docs], -columns.modified_ns[docs], columns.is_member[docs]]
         keys.append(~self.exact[docs])
@@ -137,7 +149,7 @@ class Ranking:
             for age, (doc, relevant) in enumerate(verdicts.items()):
                 marks[doc] = age - len(verdicts) if relevant else 1
             keys.append(marks[docs])
-        return docs[np.lexsort([*keys, -self.log_scores[docs]])][:limit]
+        return docs[np.lexsort([*keys, -self.log_scores[docs]])]
 
     def rank(self, doc: int, weak: bool = True) -> int | None:
         """Counted from 1; None if the document is not listed."""

@@ -1,8 +1,16 @@
 """A last word may be unfinished, also where it is a word already."""
 
+import random
+from collections import Counter
+
+import numpy as np
 import pytest
 
 from fuzzydesk.app.answering import completed, ghost, glance
+from fuzzydesk.index import counting
+from fuzzydesk.index.inversion import OPENING_TOKENS
+from fuzzydesk.query import tree
+from fuzzydesk.schema import TEXT
 
 FILES = {
     "scan1.txt": "Boarding pass for the flight to Lisbon",
@@ -56,3 +64,20 @@ def test_a_finished_word_has_no_grey_ending(desk, text, grey):
     searcher = desk.index(FILES).searcher
     assert completed(searcher, text)
     assert ghost(searcher, text, completed(searcher, text)) == grey
+
+
+@pytest.mark.parametrize("many", [0, 10**9])
+def test_a_prefix_is_counted_alike_from_stems_and_from_positions(desk, monkeypatch, many):
+    monkeypatch.setattr(counting, "MANY_POSITIONS", many)
+    draw = random.Random(1)
+    words = "wi-fi wifi Wi win winning wins w-2 wire-tap e-mail email ran run running the".split()
+    words += [f"wi{n}x" for n in range(30)]
+    desk.load({f"{n}.txt": " ".join(draw.choices(words, k=n * 70)) for n in range(30)})
+    snapshot, analyser = desk.searcher.snapshot(), desk.searcher.corpus().analyser
+    for prefix in ("w", "wi", "wif", "winn", "e", "em", "r"):
+        pattern = analyser.pattern(tree.Prefix(prefix))
+        spans, found = snapshot.spans(pattern, TEXT), snapshot.postings_of(pattern)
+        assert dict(zip(found.docs, found.counts, strict=True)) == Counter(spans.docs)
+        assert set(found.docs[found.opens]) == set(spans.docs[spans.first < OPENING_TOKENS])
+        some = snapshot.spans(pattern, TEXT, np.array([0, 17]))
+        assert some.first.tolist() == spans.first[np.isin(spans.docs, [0, 17])].tolist()

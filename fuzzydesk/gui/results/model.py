@@ -21,8 +21,8 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 _ROOT = QModelIndex()
-_KEPT_PAGES = 60
-_PAGES_IN_FLIGHT = 5
+_KEPT_PAGES = 100
+_PAGES_IN_FLIGHT = 12  # as many as a tall table shows
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsDragEnabled
 
 

@@ -13,6 +13,7 @@ from fuzzydesk.results.listing import Facet, Sort, View
 
 class SearchController(QObject):
     answered = Signal(object)  # an Answer, or None for an empty query
+    counted = Signal(object)  # the same, once its facets have their counts
     mistaken = Signal(QueryError)
 
     def __init__(self, session: Session) -> None:
@@ -109,6 +110,8 @@ class SearchController(QObject):
         else:
             self.answer = outcome
             self.answered.emit(outcome)
+            work = (lambda: outcome.listing.counts) if outcome else dict
+            self._session.search_lane.run("counts", work, lambda _: self.counted.emit(outcome))
 
 
 def _shares_a_word(old: str, new: str) -> bool:
