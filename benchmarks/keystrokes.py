@@ -54,7 +54,7 @@ class _Stopwatch(QObject):
 
 
 def _typing(
-    watch: _Stopwatch, query: str, view: QAbstractItemView, shown: Callable[[], str | None]
+    watch: _Stopwatch, query: str, view: QAbstractItemView, shown: Callable[[], object]
 ) -> Iterator[float]:
     def is_due() -> bool:
         return shown() == text

@@ -146,17 +146,20 @@ class Searcher:
         exact_only: bool = False,
         parameters: Parameters = DEFAULTS,
         with_folders: bool = False,
-        unfinished: str = "",
+        unfinished: str | None = None,
         openings: Sequence[Opening] | None = None,
     ) -> Ranking:
         """Without `with_folders`, folders are results only for `type:folder`.
 
-        `unfinished` is a word that is still being typed. `openings` replace the stored ones.
+        While the query is being typed, `unfinished` is its open last word, or empty.
+        `openings` replace the stored ones.
         """
         corpus = self.corpus(with_folders)
-        plan = plan_for(parse(query), corpus, self.overrides(corpus), unfinished)
+        plan = plan_for(parse(query), corpus, self.overrides(corpus), unfinished or "")
         if asks_for_folders(plan):
             corpus = self.corpus(with_folders=True)
+        if unfinished is None:
+            corpus.recent.clear()
         opened = self.searches().opened if openings is None else openings
         return Ranking(corpus, plan, self.overrides(corpus), model, parameters, exact_only, opened)
 
