@@ -10,7 +10,6 @@ from benchmarks.datasets import model_folder
 from benchmarks.window import pause, wait
 from fuzzydesk.app.indexing import State
 from fuzzydesk.app.meaning import get_model, switch
-from fuzzydesk.gui import theme
 from fuzzydesk.gui.building.dialog import BuilderDialog
 from fuzzydesk.gui.session import Session
 from fuzzydesk.gui.start_pages import SAMPLE_QUERY
@@ -20,7 +19,7 @@ from fuzzydesk.userdata.sample import sample_home
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
 
 
-def _shoot(app: QApplication, window: Window) -> None:
+def _shoot(window: Window) -> None:
     def save(widget: QWidget | None, name: str) -> None:
         pause(800)
         assert widget
@@ -37,7 +36,10 @@ def _shoot(app: QApplication, window: Window) -> None:
     save(builder := window.findChild(BuilderDialog), "builder")
     assert builder
     builder.close()
-    theme.apply(app, theme.DARK)
+    window.show_quick(query="tax")
+    save(window.quick, "quick")
+    window.quick.hide()
+    window.session.prefer(theme="dark", arithmetic=True)
     window.search_for("flight (hotel OR NOT train)")
     save(window, "window-dark")
 
@@ -45,19 +47,19 @@ def _shoot(app: QApplication, window: Window) -> None:
 def main() -> None:
     app = QApplication([])
     app.setFont(QFont("Inter", 10))
-    theme.apply(app, theme.LIGHT)
     with sample_home() as sample:
         home = replace(sample, shares_models_of=None)
         get_model(home, model_folder())
         switch(home, on=True)
         session = Session(home)
+        session.prefer(theme="light")
         window = Window(session)
         window.resize(1180, 760)
         window.show()
         try:
             wait(lambda: session.overview.documents and session.overview.status.state is State.IDLE)
             pause(6000)  # the thesaurus and the vectors come after a quiet moment
-            _shoot(app, window)
+            _shoot(window)
         finally:
             session.close()
 

@@ -21,6 +21,7 @@ from fuzzydesk.gui.parts import (
     row,
     without_mnemonics,
 )
+from fuzzydesk.gui.quick.key import GlobalKey
 from fuzzydesk.gui.results.shortlist import ShortList
 from fuzzydesk.gui.session import Session
 from fuzzydesk.gui.theme import colours
@@ -133,10 +134,10 @@ class StartPage(QFrame):
     query_wanted = Signal(str)
     key_wanted = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, key: GlobalKey) -> None:
         super().__init__()
         self.setProperty("look", "pane")
-        self._session = session
+        self._session, self._key = session, key
         self.recents = ShortList(session, "Recent files and searches")
         self.recents.chosen.connect(self._take)
         self.tips = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
@@ -152,7 +153,7 @@ class StartPage(QFrame):
         for signal in (
             session.searches_changed,
             session.index_changed,
-            session.preferences_changed,
+            key.changed,
         ):
             signal.connect(self.refresh)
 
@@ -169,11 +170,13 @@ class StartPage(QFrame):
         key = QKeySequence(self._session.preferences.quick_key).toString(
             QKeySequence.SequenceFormat.NativeText
         )
+        fails = self._key.remark and not self._key.works
+        purpose = "does not work here; click to see why" if fails else "to search from any program"
         rows = [_title("Ways to search")]
         rows += (_tip(str(number), *example) for number, example in enumerate(_EXAMPLES.items()))
         rows += [
             _title("Quick search"),
-            _tip("key", key or "Choose a key…", "to search from any program"),
+            _tip("key", key or "Choose a key…", purpose),
         ]
         self.tips.setText(f"<table cellspacing='0' cellpadding='4'>{''.join(rows)}</table>")
 

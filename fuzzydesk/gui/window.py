@@ -56,7 +56,7 @@ class Window(QMainWindow):
         self.result_actions = ResultActions(session, controller, self.results)
         self.details = Details(session, controller)
         self.meaning = meaning = Meaning(session)
-        self.welcome, self.start_page = Welcome(session, meaning), StartPage(session)
+        self.welcome, self.start_page = Welcome(session, meaning), StartPage(session, self.key)
         self.offer_bar = OfferBar(meaning)
         self.status = StatusBar(session, meaning, commands.pause)
         self.panes, self.pages = QSplitter(handleWidth=1), QStackedWidget()

@@ -52,12 +52,17 @@ class PortalKey:
             call(bus, _REGISTRY, "Register", "sa{sv}", APP_ID, {})
         call(bus, message_bus, "AddMatch", "s", MatchRule(type="signal", sender=_NAME).serialise())
         bus.filter(MatchRule(type="signal"), queue=self._signals)
-        options = {"session_handle_token": ("s", "fuzzydesk")}
-        session = self._ask(bus, "CreateSession", "a{sv}", options)["session_handle"][1]
         wanted = {"description": ("s", "Quick search"), "preferred_trigger": ("s", self._trigger)}
         # Desktops remember the key by this name, and would ignore a new wish under an old one.
         shortcuts = [(f"quick-search-{self._trigger}", wanted)]
-        bound = self._ask(bus, "BindShortcuts", "oa(sa{sv})sa{sv}", session, shortcuts, "", {})
+        options = {
+            "handle_token": ("s", "create"),
+            "session_handle_token": ("s", "fuzzydesk"),
+            "shortcuts": ("a(sa{sv})", shortcuts),  # where Plasma 5 looks for them
+        }
+        session = self._ask(bus, "CreateSession", "a{sv}", options)["session_handle"][1]
+        request = (session, shortcuts, "", {"handle_token": ("s", "bind")})
+        bound = self._ask(bus, "BindShortcuts", "oa(sa{sv})sa{sv}", *request)
         self._report(bound.get("shortcuts", ("", []))[1])
         while True:
             signal = bus.recv_until_filtered(self._signals)

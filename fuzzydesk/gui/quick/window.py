@@ -27,7 +27,7 @@ class QuickWindow(QFrame):
 
     def __init__(self, session: Session) -> None:
         hints = Qt.WindowType.FramelessWindowHint | Qt.WindowType.WindowStaysOnTopHint
-        super().__init__(None, Qt.WindowType.Dialog | hints)
+        super().__init__(None, Qt.WindowType.Window | hints)
         self.setWindowTitle("Quick Search")
         self.setProperty("look", "quick")
         self._session = session
