@@ -5,6 +5,7 @@ The caller then sends the worker `Request.FORGET`.
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,7 +15,9 @@ from fuzzydesk.index.reader import IndexReader
 from fuzzydesk.system.paths import is_within, real_path, spelled_as_on_disk
 from fuzzydesk.system.printable import counted
 from fuzzydesk.userdata.home import Home
+from fuzzydesk.userdata.searches import Searches, edit_searches, load_searches
 from fuzzydesk.userdata.settings import Settings, edit_settings, load_settings
+from fuzzydesk.userdata.store import StoreError
 from fuzzydesk.worker.scan.exclusions import as_stored, as_typed, check_exclusion
 from fuzzydesk.worker.scan.scope import Scope
 from fuzzydesk.worker.scan.volumes import check_volumes
@@ -83,6 +86,18 @@ def set_exclusions(home: Home, typed: list[str]) -> Departures | None:
     return _change(home, _indexed_paths(home), lambda it: setattr(it, "exclusions", lines), new)
 
 
+def forget_openings(home: Home) -> None:
+    """Of the files that are no longer searched."""
+
+    def prune(searches: Searches) -> None:
+        searches.opened = [it for it in searches.opened if scope.includes(it.path, False)]
+
+    with suppress(StoreError):  # it must not stand in the way of forgetting the text
+        if load_searches(home).opened:
+            scope = Scope(load_settings(home), home)
+            edit_searches(home, prune)
+
+
 def _indexed_paths(home: Home) -> list[str] | None:
     """One for each document. None if the index is about to be rebuilt."""
     try:
@@ -97,6 +112,7 @@ def _change(
 ) -> Departures | None:
     """`paths` are from before the change, as a running worker may act on it at once."""
     edit_settings(home, edit)
+    forget_openings(home)
     if paths is None:
         return None
     settings = load_settings(home)

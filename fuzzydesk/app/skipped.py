@@ -26,6 +26,11 @@ class Skipped:
         """Where it leads, if it is a link."""
         return self.skip.detail if self.skip.cause is Cause.LINK else ""
 
+    @property
+    def can_be_included(self) -> bool:
+        """Not a link to a file: only its whole folder could be, and that may be any."""
+        return self.is_folder or not self.target
+
     def include(self, settings: Settings) -> None:
         if self.skip.cause is Cause.FORGOTTEN:
             settings.forgotten = [it for it in settings.forgotten if it != self.path]
@@ -53,10 +58,8 @@ class Group:
                 item.include(settings)
         elif skip.detail in settings.exclusions:
             settings.exclusions.remove(skip.detail)
-        elif (
-            f"!{skip.detail}" not in settings.exclusions
-        ):  # first, so that the user's own exclusions still hold
-            settings.exclusions.insert(0, f"!{skip.detail}")
+        elif f"!{skip.detail}" not in settings.exclusions:
+            settings.exclusions.append(f"!{skip.detail}")
 
 
 def skipped(home: Home) -> list[Group]:
@@ -64,7 +67,7 @@ def skipped(home: Home) -> list[Group]:
     settings = load_settings(home)
     groups = defaultdict[str, list[Skipped]](list)
     for item in _items(home, Scope(settings, home)):
-        groups[_reason(item.skip, settings)].append(item)
+        groups[_reason(item, settings)].append(item)
     found = [Group(why, sorted(items, key=lambda it: it.path)) for why, items in groups.items()]
     return sorted(found, key=lambda it: (not it.items[0].target, -len(it.items), it.why))
 
@@ -75,15 +78,22 @@ def _items(home: Home, scope: Scope) -> Iterator[Skipped]:
         if path in scope.roots or any(is_within(target, str(it)) for it in (home.data, home.cache)):
             continue
         if target != path:
-            if is_folder and not scope.root_of(target) and scope.includes(path, True):
-                yield Skipped(path, True, Skip(path, Cause.LINK, target))
+            if (
+                os.path.exists(path)
+                and not scope.root_of(target)
+                and scope.includes(path, is_folder)
+            ):
+                yield Skipped(path, is_folder, Skip(path, Cause.LINK, target))
         elif skip := scope.skip_of(path, is_folder):
             yield Skipped(path, is_folder, skip)
         elif is_folder:
             yield Skipped(path, True, Skip(path, Cause.MARKED_HIDDEN))
 
 
-def _reason(skip: Skip, settings: Settings) -> str:
+def _reason(item: Skipped, settings: Settings) -> str:
+    skip = item.skip
+    if not item.can_be_included:
+        return "Links to files outside: add the folders that hold them"
     if skip.cause is not Cause.PATTERN:
         return {
             Cause.LINK: "Links to folders outside",

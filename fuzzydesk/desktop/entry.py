@@ -7,6 +7,8 @@ from pathlib import Path
 from fuzzydesk.desktop import APP_ID
 from fuzzydesk.system.processes import own_command
 
+_GENERATED = b"X-fuzzydesk-Generated=true\n"
+
 
 def desktop_entry(*arguments: str) -> bytes:
     words = own_command(*arguments)
@@ -22,6 +24,10 @@ def install_entry() -> None:
     own = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
     shared = (os.environ.get("XDG_DATA_DIRS") or "/usr/local/share:/usr/share").split(":")
     target, *others = (Path(it, "applications", f"{APP_ID}.desktop") for it in (own, *shared))
-    if not any(map(Path.exists, (target, *others))):
+    if target.exists() and not target.read_bytes().endswith(_GENERATED):
+        return  # the user's own
+    if any(map(Path.exists, others)):
+        target.unlink(missing_ok=True)  # or it would hide the package's
+    else:
         target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_bytes(desktop_entry())
+        target.write_bytes(desktop_entry() + _GENERATED)

@@ -46,8 +46,8 @@ class Session(QObject):
         self.searcher = Searcher(home)  # for the search lane alone
         self.teacher = Searcher(home)  # for the change lane alone
         self.pages = PageRenderer()  # for the file lane alone
-        self.lanes = [*map(Lane, ("search", "files", "pictures", "scan", "download", "changes"))]
-        self.search_lane, self.file_lane, picture_lane, self.scan_lane, *others = self.lanes
+        self.lanes = [*map(Lane, ("search", "files", "pictures", "slow", "download", "changes"))]
+        self.search_lane, self.file_lane, picture_lane, self.slow_lane, *others = self.lanes
         self.download_lane, self._change_lane = others
         self.pictures = Pictures(home, picture_lane)
         self.overview, self.searches, self.preferences = Overview(), Searches(), Preferences()
@@ -57,6 +57,7 @@ class Session(QObject):
             self.overview = Overview(load_settings(home))
         with suppress(StoreError):  # the first change reports it
             self.searches = load_searches(home)
+        self._stored_searches: Searches | None = None
         self._versions: tuple[object, ...] = ()
         self._monitor = Monitor(self.searcher, self.overview.settings)
         self._visible = False
@@ -100,6 +101,7 @@ class Session(QObject):
             self._supervisor.ensure_running()
         if not self.search_lane.is_pending("poll"):
             self.search_lane.run("poll", self._monitor.look, self._take)
+            self.search_lane.run("searches", self.searcher.searches, self._take_searches)
 
     def search(
         self, key: str, work: Callable[[], Result], done: Callable[[Result], object]
@@ -147,6 +149,14 @@ class Session(QObject):
         if versions != self._versions:
             self._versions = versions
             self.index_changed.emit()
+
+    def _take_searches(self, stored: Searches) -> None:
+        """The desktop's search and the commands change them too."""
+        if stored is not self._stored_searches and self._change_lane.idle:
+            self._stored_searches = stored
+            if stored != self.searches:
+                self.searches = replace(stored)
+                self.searches_changed.emit()
 
     def _report(self, error: Exception) -> None:
         if isinstance(error, UnusableIndexError):

@@ -17,6 +17,7 @@ from fuzzydesk.gui.instance import Wish
 from fuzzydesk.gui.layout import restore_layout, save_layout
 from fuzzydesk.gui.meaning import Meaning, OfferBar
 from fuzzydesk.gui.menus import Commands
+from fuzzydesk.gui.opening.handling import copy_files
 from fuzzydesk.gui.opening.urls import url_path
 from fuzzydesk.gui.parts import action, column, framed
 from fuzzydesk.gui.quick.key import GlobalKey
@@ -33,6 +34,7 @@ from fuzzydesk.gui.thesaurus.dialog import ThesaurusDialog
 from fuzzydesk.gui.tray import Tray
 from fuzzydesk.query.parser import parse
 from fuzzydesk.query.tree import QueryError
+from fuzzydesk.results.hits import DocumentInfo
 from fuzzydesk.results.listing import Facet
 
 
@@ -82,11 +84,8 @@ class Window(QMainWindow):
 
     def start(self, wish: Wish) -> None:
         self.obey(wish)
-        if not self.isVisible() and not self.tray.icon and not self.session.preferences.quick_key:
-            self._awaits_tray = True  # until then, it is the only sign that fuzzydesk is running
-            self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
-            self.showMinimized()
-            self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, False)
+        self._awaits_tray = self.isHidden()
+        self._stay_in_reach()
 
     def obey(self, wish: Wish) -> None:
         if wish.quick:
@@ -204,11 +203,12 @@ class Window(QMainWindow):
         edit.edited.connect(self.commands.show_saved)
         edit.stepped.connect(self._step)
         edit.submitted.connect(self._submit)
-        edit.copy_wanted.connect(self.result_actions.copy_file.trigger)
+        edit.copy_wanted.connect(self._copy)
         self.key.pressed.connect(self._toggle_quick)
         self.quick.carry_on.connect(lambda query: self.bring_forward(query=query))
         self.tray.clicked.connect(self.bring_forward)
-        self.tray.appeared.connect(self._go_to_tray)
+        self.tray.appeared.connect(self._stay_in_reach)
+        self.key.changed.connect(self._stay_in_reach)
         self.session.preferences_changed.connect(self._show_theme)
         self.session.closing.connect(self.quick.close)
         self.details.preview.page_shown.connect(self.result_actions.note_page)
@@ -254,9 +254,24 @@ class Window(QMainWindow):
         else:
             self.show_quick(token)
 
-    def _go_to_tray(self) -> None:
-        if self._awaits_tray and self.isMinimized():
-            self.hide()
+    def _stay_in_reach(self) -> None:
+        """After a start in the background with no tray and no key, the window waits minimised."""
+        has_key = self.session.preferences.quick_key and (self.key.works or not self.key.remark)
+        if not self._awaits_tray:
+            return
+        if self.tray.icon or has_key:
+            if self.isMinimized():
+                self.hide()
+        elif self.isHidden():
+            self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+            self.showMinimized()
+            self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, False)
+
+    def _copy(self) -> None:
+        if self.controller.answer:
+            self.result_actions.copy_file.trigger()
+        elif isinstance(document := self.start_page.recents.current, DocumentInfo):
+            copy_files(self.session, [document])
 
     def _step(self, rows: int) -> None:
         (self.results if self.controller.answer else self.start_page.recents).step(rows)

@@ -54,3 +54,15 @@ def test_each_brings_in_what_it_lists_and_nothing_else(desk, groups, singly):
             assert {next(it for it in labels if name.startswith(it)) for name in new} == set(labels)
     assert skipped(desk.home) == []
     assert (".env" in desk.problems()) != singly
+
+
+@pytest.mark.parametrize("singly", [False, True])
+def test_the_other_patterns_still_hold_in_what_is_included(desk, singly):
+    names = ".n/a.txt .n/private/b.txt .n/node_modules/c.txt .n/d.pem .e.pem"
+    desk.write(dict.fromkeys([*names.split(), "../f.txt"], "alpha")).settle(exclusions=["private/"])
+    (desk.folder / "link.txt").symlink_to("../f.txt")
+    links, *others = skipped(desk.home)
+    hidden = next(it for it in others if it.why.startswith("Hidden"))
+    edit_settings(desk.home, (hidden.items[0] if singly else hidden).include)
+    assert desk.index().found("alpha") == [".n/a.txt"]
+    assert (links.amount, links.items[0].can_be_included) == ("1 file", False)

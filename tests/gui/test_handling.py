@@ -56,6 +56,7 @@ def test_several_are_opened_copied_dragged_and_exported(app, opened):
     app.press(Key.Key_C, CONTROL)
     assert paths(QGuiApplication.clipboard().mimeData()) == paths(app.actions.dragged()) == wanted
     app.actions.copy.trigger()
+    app.settle()
     assert QGuiApplication.clipboard().text().splitlines() == list(map(str, wanted))
     app.actions.export_to(str(app.desk.root / "out.csv"))
     app.settle()

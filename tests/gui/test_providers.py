@@ -58,7 +58,7 @@ def test_gnome_shell(ask, desk, programs):
     assert sorted(names(ask, wider)) == ["caf\ufffd\\n.txt", "japan.txt"]
     for terms in (["scuba", "diving", "hotel"], ["size:big"], []):
         assert ask("gnome", "GetInitialResultSet", "as", terms) == []
-    assert names(ask, [*first, "12", "-1", "x"]) == ["japan.txt"]
+    assert names(ask, [*first, "12", "-1", "x"]) == ["japan.txt", *["No longer there"] * 3]
     results = ask("gnome", "GetInitialResultSet", "as", ["hadoop"])
     ask("gnome", "ActivateResult", "sasu", results[-1], ["hadoop"], 0)
     assert wait_until(lambda: programs.runs) == [

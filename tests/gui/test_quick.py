@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from fuzzydesk.gui.instance import Wish
 from fuzzydesk.results.hits import DocumentInfo
 from fuzzydesk.userdata.preferences import load_preferences
+from fuzzydesk.userdata.searches import Opening, edit_searches
 from tests.desk import NOTES
 
 pytestmark = pytest.mark.slow
@@ -140,3 +142,19 @@ def test_choosing_the_key(sample):
     option.usual.click()
     sample.settle()
     assert load_preferences(sample.desk.home).quick_key == "Ctrl+Shift+Space"
+
+
+def test_the_main_window_learns_what_was_opened_elsewhere(sample):
+    last = sample.search("hadoop")[-1]
+    opening = Opening("hadoop", str(next(Path(sample.desk.folder).rglob(last))))
+    edit_searches(sample.desk.home, lambda it: it.remember(opening))
+    sample.until(lambda: sample.session.searches.opened)
+    assert sample.search("Hadoop")[0] == last
+
+
+def test_in_the_background_a_key_that_fails_leaves_the_window_in_reach(sample):
+    sample.window.hide()
+    sample.session.prefer(quick_key="F8")
+    sample.window.start(Wish(background=True))
+    assert sample.window.isHidden()
+    sample.until(sample.window.isMinimized)

@@ -2,6 +2,7 @@
 
 import json
 import os
+from pathlib import Path
 
 import pytest
 
@@ -24,7 +25,8 @@ def opens(desk, query, name, member=""):
     [
         ("hadoop", "Hadoop"),
         ("spark jobs", "the job spark"),
-        ("had*", "had*"),
+        ("had*", "hadoop"),
+        ("hadoop", "ha*"),
         ("ext:txt", "ext:txt"),
         ("+bake -cake", "+bake -cake"),
         ("18 March 2014", "18 March 2014"),
@@ -59,6 +61,19 @@ def test_a_condition_or_a_thumb_down_outweighs_it(desk):
     assert "cake.txt" not in [*desk.hits("bake -sugar"), *desk.hits("bake +yeast")]
     desk.run("mark", "bake", desk.folder / "cake.txt", "--not-relevant")
     assert desk.strong("bake")[-1] == "cake.txt"
+
+
+def test_a_fragment_teaches_nothing_about_a_word_that_the_file_lacks(desk):
+    opens(desk.index(NOTES), "fl*", "lisbon.txt")
+    assert (desk.strong("flight")[0], "lisbon.txt" in desk.strong("flour")) == ("lisbon.txt", False)
+
+
+def test_forgetting_a_folder_forgets_its_openings(desk):
+    desk.index({"Health/a.txt": "alpha", "b.txt": "alpha"})
+    for name in ("Health/a.txt", "b.txt"):
+        opens(desk, "alpha", name)
+    desk.run("forget", desk.folder / "Health")
+    assert [Path(it.path).name for it in load_searches(desk.home).opened] == ["b.txt"]
 
 
 def test_the_json_names_it(desk):

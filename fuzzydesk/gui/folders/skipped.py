@@ -14,6 +14,7 @@ from fuzzydesk.system.printable import printable
 from fuzzydesk.userdata.settings import edit_settings
 
 _LISTED = 200  # of a group
+_UNFOLDED = 5  # so few links are shown unasked
 
 
 class SkippedTab(QWidget):
@@ -31,7 +32,7 @@ class SkippedTab(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        self._session.scan_lane.run("skipped", partial(skipped, self._session.home), self._show)
+        self._session.slow_lane.run("skipped", partial(skipped, self._session.home), self._show)
 
     def _show(self, groups: list[Group]) -> None:
         if not isValid(self):  # the dialog has been closed meanwhile
@@ -46,7 +47,10 @@ class SkippedTab(QWidget):
             item = QTreeWidgetItem(self.list, [printable(group.why), group.amount])
             item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
             self._add_button(item, group)
-            item.setExpanded(group.why in unfolded or bool(group.items[0].target))
+            item.setExpanded(
+                group.why in unfolded
+                or bool(group.items[0].target and len(group.items) <= _UNFOLDED)
+            )
         hint = "What you include can be taken out again under Folders or Exclusions."
         self.note.setText(hint if groups else "Nothing in your folders is left out.")
 
@@ -65,6 +69,8 @@ class SkippedTab(QWidget):
             QTreeWidgetItem(top, [f"and {len(items) - _LISTED:,} more"])
 
     def _add_button(self, item: QTreeWidgetItem, what: Group | Skipped) -> None:
+        if not (what.items[0] if isinstance(what, Group) else what).can_be_included:
+            return
         several = isinstance(what, Group) and len(what.items) > 1
         made = button("Include all" if several else "Include", partial(self._include, what), "link")
         made.setAccessibleName(f"Include {item.text(0)}")

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
-from fuzzydesk.app.excluding import Departures, check_exclusion, set_exclusions
+from fuzzydesk.app.excluding import Departures, check_exclusion, forget_openings, set_exclusions
 from fuzzydesk.app.indexing import Request, submit
 from fuzzydesk.document import Reason
 from fuzzydesk.gui.opening.handling import show_in_folder
@@ -87,6 +87,7 @@ class FoldersTab(QWidget):
             folder = self._shown[self.list.currentIndex().row()][0]
             self._session.change_settings(lambda settings: settings.remove_folder(folder))
             self._session.request(Request.FORGET)
+            self._session.change(partial(forget_openings, self._session.home))
 
 
 class ExclusionsTab(QWidget):

@@ -12,7 +12,7 @@ from fuzzydesk.gui.opening import programs
 from fuzzydesk.gui.opening.urls import as_files
 from fuzzydesk.gui.session import Session
 from fuzzydesk.results.hits import DocumentInfo
-from fuzzydesk.system.printable import counted
+from fuzzydesk.system.printable import counted, printable
 from fuzzydesk.userdata.searches import Opening
 
 
@@ -57,7 +57,7 @@ def show_in_folder(session: Session, paths: list[str]) -> None:
         for folder in () if selected else dict.fromkeys(map(os.path.dirname, paths)):
             programs.hand_over(folder)
 
-    session.file_lane.run(None, partial(programs.select_in_folder, paths), finish)
+    session.slow_lane.run(None, partial(programs.select_in_folder, paths), finish)
 
 
 def copy_files(session: Session, documents: Iterable[DocumentInfo]) -> None:
@@ -65,9 +65,24 @@ def copy_files(session: Session, documents: Iterable[DocumentInfo]) -> None:
         QGuiApplication.clipboard().setMimeData(as_files(paths))
         session.message.emit(f"Copied {counted(len(paths), 'file')}.")
 
-    session.file_lane.run("copy", partial(files_of, session, documents), finish)
+    session.slow_lane.run("copy", partial(files_of, session, documents), finish)
 
 
-def files_of(session: Session, documents: Iterable[DocumentInfo]) -> list[str]:
-    """An attachment is taken out, so that nobody passes on a whole mailbox by mistake."""
-    return [file_of(session.home, it)[0] for it in documents]
+def copy_paths(session: Session, documents: Iterable[DocumentInfo]) -> None:
+    def work() -> str:
+        return "\n".join(dict.fromkeys(printable(it.path) for it in documents))
+
+    session.slow_lane.run("copy", work, QGuiApplication.clipboard().setText)
+
+
+def files_of(
+    session: Session, documents: Iterable[DocumentInfo], most_members: int = 50
+) -> list[str]:
+    """An attachment is taken out, so that nobody passes on a whole mailbox by mistake.
+
+    Raises OSError. Each member costs a pass through its file, so there is a limit.
+    """
+    wanted = list(documents)
+    if sum(bool(it.member) for it in wanted) > most_members:
+        raise OSError(f"That takes at most {most_members} messages or attachments at a time.")
+    return [file_of(session.home, it)[0] for it in wanted]

@@ -13,6 +13,7 @@ from fuzzydesk.gui.opening import programs
 from fuzzydesk.query.tree import QueryError
 from fuzzydesk.results.hits import DocumentInfo, Hit
 from fuzzydesk.results.wording import whereabouts
+from fuzzydesk.system.durable import remove_tree
 from fuzzydesk.system.printable import printable
 from fuzzydesk.system.processes import own_command, start_outside
 from fuzzydesk.userdata.home import Home
@@ -36,7 +37,12 @@ class Finder:
     def __init__(self, home: Home) -> None:
         self._searcher, self._types = Searcher(home), QMimeDatabase()
         self._hits: dict[str, Hit] = {}  # of the last search
+        self._copies: list[Path] = []
         self._searcher.warm_up()
+
+    def close(self) -> None:
+        for folder in self._copies:
+            remove_tree(folder)
 
     def search(self, text: str) -> list[str]:
         """Strong results only: the desktop has no way to say that one is a guess."""
@@ -66,6 +72,8 @@ class Finder:
             query, self._hits = found.query, {str(hit.id): hit for hit in found.hits}
         document = self._existing(result)
         path, safe = programs.prepare(self._searcher.home, document)
+        if document.member:
+            self._copies.append(Path(path).parent)
         page = document.snippet.page if isinstance(document, Hit) else None
         if not safe:
             self._select(path)

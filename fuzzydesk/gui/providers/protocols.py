@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from fuzzydesk.gui.providers.finder import Finder
+from fuzzydesk.gui.providers.finder import Description, Finder
 
+_GONE = Description("No longer there", "", "", ["text-x-generic"], "")
 _SHOW_IN_FOLDER = "folder"
 _POSSIBLE_MATCH = 30  # KRunner's type; an exact match would push programs aside
 
@@ -17,7 +18,8 @@ class Method(NamedTuple):
 
 def gnome_shell(finder: Finder) -> dict[str, Method]:
     def metas(results: list[str]) -> list[dict[str, tuple[str, str]]]:
-        described = ((result, finder.describe(result)) for result in results)
+        # The shell drops them all unless each one is described.
+        described = ((result, finder.describe(result) or _GONE) for result in results)
         return [
             {
                 "id": ("s", result),
@@ -26,7 +28,6 @@ def gnome_shell(finder: Finder) -> dict[str, Method]:
                 "gicon": ("s", " ".join([". GThemedIcon", *it.icons])),
             }
             for result, it in described
-            if it
         ]
 
     return {

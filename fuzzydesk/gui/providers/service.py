@@ -2,7 +2,7 @@
 
 import sys
 from collections import deque
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from jeepney import HeaderFields, MatchRule, Message, message_bus, new_error, new_method_return
 
@@ -34,7 +34,8 @@ def serve(home: Home) -> int:
         print(f"fuzzydesk: {error}", file=sys.stderr)
         return 2
     # The end of the session is an OSError.
-    with bus, suppress(OSError), bus.filter(MatchRule(type="method_call"), queue=deque()) as calls:
+    with bus, closing(finder), suppress(OSError):
+        bus.filter(MatchRule(type="method_call"), queue=(calls := deque[Message]()))
         if call(bus, message_bus, "RequestName", "su", NAME, _DO_NOT_QUEUE) != (_PRIMARY_OWNER,):
             return 0
         with suppress(TimeoutError):

@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject, QPoint, Qt, Signal
-from PySide6.QtGui import QAction, QDrag, QGuiApplication, QKeySequence
+from PySide6.QtGui import QAction, QDrag, QKeySequence
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox
 
 from fuzzydesk.desktop.gio import Program
@@ -20,7 +20,6 @@ from fuzzydesk.gui.searching.controller import SearchController
 from fuzzydesk.gui.session import Session
 from fuzzydesk.results.export import write_csv
 from fuzzydesk.results.hits import DocumentInfo
-from fuzzydesk.system.printable import printable
 
 _LISTED_COPIES = 30
 _UNASKED = 10  # more windows at once are more likely a slip
@@ -88,7 +87,7 @@ class ResultActions(QObject):
 
     def dragged(self) -> QMimeData:
         """Raises OSError for a file that is not there."""
-        return as_files(handling.files_of(self._session, self._documents()))
+        return as_files(handling.files_of(self._session, self._documents(), _UNASKED))
 
     @property
     def _count(self) -> int:
@@ -128,8 +127,9 @@ class ResultActions(QObject):
     def _after_answer(self) -> None:
         self._page = None if self._open_when_answered else self._page
         self._enable()
-        if self._open_when_answered:
-            self._forget_enter()
+        is_due, answer = self._open_when_answered, self._controller.answer
+        self._forget_enter()
+        if is_due and answer and answer.listing.strong_rows:  # nobody has seen a guess yet
             self._open()
 
     def _forget_enter(self) -> None:
@@ -172,8 +172,7 @@ class ResultActions(QObject):
         handling.copy_files(self._session, self._documents())
 
     def _copy_paths(self) -> None:
-        paths = dict.fromkeys(printable(it.path) for it in self._documents())
-        QGuiApplication.clipboard().setText("\n".join(paths))
+        handling.copy_paths(self._session, self._documents())
 
     def _drag(self) -> None:
         try:

@@ -1,6 +1,6 @@
 """The results as a list with snippets, or as a compact table."""
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -91,23 +91,19 @@ class ResultsView(QTableView):
         self.drag_wanted.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key = event.key()
-        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.entered_row.emit()
-        elif key in (Qt.Key.Key_Home, Qt.Key.Key_End):  # to a table, these mean columns
-            shift = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-            self._jump(key == Qt.Key.Key_End, bool(shift))
-        elif key not in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+        elif event.key() not in (Qt.Key.Key_Left, Qt.Key.Key_Right):
             super().keyPressEvent(event)
+
+    def moveCursor(self, move: QTableView.CursorAction, held: Qt.KeyboardModifier) -> QModelIndex:
+        """To a table, Home and End would mean columns."""
+        moves = QTableView.CursorAction
+        row = {moves.MoveHome: 0, moves.MoveEnd: self._model.rowCount() - 1}.get(move)
+        return super().moveCursor(move, held) if row is None else self._model.index(row, 0)
 
     def keyboardSearch(self, _: str) -> None:
         """Would fetch every row."""
-
-    def _jump(self, to_end: bool, extending: bool) -> None:
-        start, target = self.currentIndex().row(), self._model.rowCount() - 1 if to_end else 0
-        self.go_to(target)
-        if extending and start >= 0:
-            self.select_too([range(min(start, target), max(start, target) + 1)])
 
     def _start_heights(self) -> None:
         """Rows that have not been fetched are taken to be like most."""

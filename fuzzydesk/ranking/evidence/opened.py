@@ -9,6 +9,7 @@ import numpy as np
 from fuzzydesk.arrays import Ints
 from fuzzydesk.index.columns import place_id
 from fuzzydesk.query.parser import parse
+from fuzzydesk.query.printer import to_text
 from fuzzydesk.query.tree import QueryError
 from fuzzydesk.ranking.corpus import Corpus
 from fuzzydesk.ranking.evidence import Evidence, Slot
@@ -33,11 +34,22 @@ class Opened:
     ) -> None:
         self._plan, self._matches = plan, matches
         snapshot, languages = corpus.snapshot, tuple(corpus.snapshot.languages)
-        shape = shape_of(plan.written, corpus.analyser) if openings and plan.written else None
-        own = (it for it in openings if shape and _shape(it.query, languages) == shape)
-        ids = list(dict.fromkeys(place_id(it.path, it.member) for it in own))[:_LATEST]
-        docs = map(snapshot.doc_of, ids)
-        self.docs = [doc for doc in docs if doc is not None and doc not in rejected]  # latest first
+        self.docs: list[int] = []  # the latest first
+        if not openings or not plan.written:
+            return
+        shape, text = shape_of(plan.written, corpus.analyser), to_text(plan.written).casefold()
+        for opening in openings:
+            is_same = _shape(opening.query, languages) == shape
+            if is_same or _completes(text, opening.query.casefold()):
+                doc = snapshot.doc_of(place_id(opening.path, opening.member))
+                is_new = doc not in self.docs and doc not in rejected
+                if doc is not None and is_new and (is_same or self._has_all_words(doc)):
+                    self.docs.append(doc)
+            if len(self.docs) == _LATEST:
+                break
+
+    def _has_all_words(self, doc: int) -> bool:
+        return all(doc in self._matches[number].docs for number in self._plan.wanted)
 
     def evidence(self, slot: Slot, selection: Selection) -> Evidence | None:
         role = self._plan.terms[slot.term].role
@@ -47,6 +59,12 @@ class Opened:
         if role is Role.REQUIRED:
             docs = np.intersect1d(docs, self._matches[slot.term].docs)
         return Evidence("opened", 1.0, selection.places_of(docs))
+
+
+def _completes(one: str, other: str) -> bool:
+    """As `mor*` and `mortgage` do, either way round: people seldom stop at the same letter."""
+    short, long = sorted((one, other), key=lambda it: len(it.removesuffix("*")))
+    return short.endswith("*") and long.startswith(short[:-1]) and " " not in long[len(short) - 1 :]
 
 
 @lru_cache(maxsize=1000)

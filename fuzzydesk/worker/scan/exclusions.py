@@ -8,14 +8,12 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from fuzzydesk.system.paths import composed, is_within, real_path, spelled_as_on_disk
-from fuzzydesk.system.resources import built_in_exclusions
 
 _SPECIAL = re.compile(r"[\\\[\]*?]|^[#!]| $")
 _ESCAPE = re.compile(r"\\([\\\[\]*?#! ])")
 _BRACKET = re.compile(r"(?<!\\)[\[\]]|^#")
 # `[2020]` and `[final draft]` repeat a character, which nobody does in a set of characters.
 _NO_CHARACTER_SET = re.compile(r"\[(?!\[?:)[^\]]*?([^\W_])[^\]]*?\1[^\]]*\]")
-_BUILT_IN = frozenset(built_in_exclusions().splitlines())
 _HERE = re.compile(r"\.\.?(?:[/\\]|$)")
 
 
@@ -108,26 +106,20 @@ class Patterns:
         self._fold = str.lower if ignore_case else str
         pairs = [(self._fold(pattern), line) for pattern, line in patterns if pattern]
         pairs = [pair for pair in pairs if not ignore_case or _is_valid(pair[0])]
-        self._lines = [line for _, line in pairs]
-        self._spec = GitIgnoreSpec.from_lines(pattern for pattern, _ in pairs)
-        # pathspec also matches all that is below a folder. These match only the thing itself.
-        self._negations = [
-            (re.compile(re.sub(r"\(\?P<\w+>/\)", "/$", str(it.regex.pattern))), line)
-            for it, line in zip(self._spec.patterns, self._lines, strict=True)
-            if it.include is False and it.regex
-        ]
+        compiled = GitIgnoreSpec.from_lines(pattern for pattern, _ in pairs).patterns
+        # pathspec also matches all that is below a folder. These match only the thing itself, so
+        # that bringing a folder back leaves the other patterns in force inside it.
+        self._rules = [
+            (re.compile(re.sub(r"\(\?P<\w+>/\)", "/$", str(it.regex.pattern))), it.include, line)
+            for it, (_, line) in zip(compiled, pairs, strict=True)
+            if it.regex
+        ][::-1]
 
     def excluding(self, path: str) -> str | None:
-        result = self._spec.check_file(self._fold(path))
-        return self._lines[result.index] if result.include and result.index is not None else None
+        """The folders around it are for the caller to ask about."""
+        path = self._fold(path)
+        last = (line if excludes else None for it, excludes, line in self._rules if it.search(path))
+        return next(last, None)
 
     def brings_back(self, path: str) -> bool:
-        return any(negation.search(self._fold(path)) for negation, _ in self._negations)
-
-    def reveals(self, path: str) -> bool:
-        """`!.*` only undoes a built-in pattern, and does not ask for the secrets of `.env`."""
-        return any(
-            negation.search(self._fold(path))
-            for negation, line in self._negations
-            if "*" not in line or line[1:] not in _BUILT_IN
-        )
+        return any(it.search(self._fold(path)) for it, excludes, _ in self._rules if not excludes)

@@ -92,7 +92,7 @@ class Scope:
         """Whether a `!pattern` asks for this very file, so that its secrets are indexed too."""
         root = self.root_of(path)
         return root is not None and any(
-            self._rules[root].ask(Patterns.reveals, path, tail)
+            self._rules[root].ask(Patterns.brings_back, path, tail)
             for tail in ("", f"/{member}" if member else "")
         )
 
@@ -118,7 +118,7 @@ class Scope:
         line = rules.ask(Patterns.excluding, path, tail)
         if not line and rules.ask(Patterns.brings_back, path, tail):
             return None
-        if not line and name.startswith("."):
+        if not line and name.startswith(".") and rules.skips_hidden:
             is_mail = is_folder and (
                 is_mail_folder(path) or (like_mail and not os.path.isdir(path))
             )
@@ -134,8 +134,14 @@ class _Rules:
 
     def __init__(self, root: str, settings: Settings, left_out: Iterable[str]) -> None:
         self._root = root
-        built_in = [(line, line) for line in built_in_exclusions().splitlines() if line != HIDDEN]
-        own = [(it, line) for line in settings.exclusions for it in patterns_of(line, root)]
+        lines, chosen = built_in_exclusions().splitlines(), settings.exclusions
+        # `!.*` lifts that one built-in pattern. It asks for no key file, and for no secret.
+        lifted = {f"!{it}" for it in lines if f"!{it}" in chosen and it not in chosen}
+        self.skips_hidden = f"!{HIDDEN}" not in lifted
+        built_in = [(it, it) for it in lines if it != HIDDEN and f"!{it}" not in lifted]
+        own = [
+            (it, line) for line in chosen if line not in lifted for it in patterns_of(line, root)
+        ]
         self._exact, self._folded = Patterns(built_in + own, False), Patterns(built_in + own, True)
         texts = [it for it, _ in built_in + own if it and it[0] not in "!#"] + [HIDDEN]
         names = _expressions(f"/{text}" for text in texts if "/" not in text)
