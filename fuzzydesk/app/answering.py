@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from fuzzydesk.app.searcher import Searcher
 from fuzzydesk.filetypes import TYPE_NAMES
@@ -11,7 +12,7 @@ from fuzzydesk.query.tree import QueryError, Word
 from fuzzydesk.results.hits import Hit, Model
 from fuzzydesk.results.listing import Listing, View
 from fuzzydesk.results.ranking import Ranking
-from fuzzydesk.results.suggestions import completions, is_known
+from fuzzydesk.results.suggestions import completions, is_fragment, is_known
 from fuzzydesk.schema import BY_PREFIX, TAGS
 from fuzzydesk.userdata.searches import Opening
 
@@ -22,6 +23,7 @@ _VALUES = {
     "type": [names.split()[0] for names in TYPE_NAMES.values()],
     "date": ["today", "yesterday", "7d", "2w", "3m", "1y"],
 }
+_LETTERS = re.compile(r"[^\W\d_]+")
 _LAST_WORD = re.compile(r"[^\W\d_]{2,}$")
 
 
@@ -68,8 +70,9 @@ def search_as_typed(
     openings: Sequence[Opening] | None = None,
 ) -> tuple[str, Ranking]:
     """The last word may be a beginning, until a space ends it. Also returns the query searched."""
-    query, start, corpus = text.strip(), last_word(text), searcher.corpus()
-    if start and not is_known(corpus, start) and completions(corpus, start, limit=1):
+    query, start = text.strip(), last_word(text)
+    last = list(tokenize(text))[-1].value if start else None  # all of `R-int`, and not just `int`
+    if isinstance(last, Word) and is_fragment(searcher.corpus(), last.text):
         query += "*"
     ranking = searcher.search(query, model, with_folders=True, unfinished=start, openings=openings)
     return query, ranking
@@ -130,6 +133,15 @@ def completed(searcher: Searcher, text: str) -> list[str]:
         text + word[len(start) :] if word.startswith(start.lower()) else before + word
         for word in words
     ]
+
+
+def completed_by(text: str, hit: Hit) -> list[str]:
+    """The text with its last word finished as the best result has it, if that can."""
+    start = last_word(text).lower()
+    marked = (piece for piece, related in hit.snippet.pieces() if related is False)
+    words = _LETTERS.findall(" ".join([*marked, hit.heading, hit.name]).lower())
+    longer = (it for it in words if start and it.startswith(start) and it != start)
+    return [text + it[len(start) :] for it in islice(longer, 1)]
 
 
 def ghost(searcher: Searcher, text: str, longer: list[str]) -> str:

@@ -202,10 +202,11 @@ class Window(QMainWindow):
         edit, controller = self.panel.edit, self.controller
         edit.edited.connect(self.commands.show_saved)
         edit.stepped.connect(self._step)
+        edit.extended.connect(self.results.view.keyPressEvent)
         edit.submitted.connect(self._submit)
         edit.copy_wanted.connect(self._copy)
         self.key.pressed.connect(self._toggle_quick)
-        self.quick.carry_on.connect(lambda query: self.bring_forward(query=query))
+        self.quick.carry_on.connect(self._carry_on)
         self.tray.clicked.connect(self.bring_forward)
         self.tray.appeared.connect(self._stay_in_reach)
         self.key.changed.connect(self._stay_in_reach)
@@ -247,6 +248,11 @@ class Window(QMainWindow):
         self.facets.show_answer(self.controller.answer)
         self.details.preview.clear()
         self.details.show_hit(self.results.current)
+
+    def _carry_on(self, query: str, chosen: object) -> None:
+        self.bring_forward()
+        self.search_for(query)
+        self.controller.start_at(chosen.id if isinstance(chosen, DocumentInfo) else None)
 
     def _toggle_quick(self, token: str) -> None:
         if self.quick.isVisible():

@@ -1,5 +1,6 @@
 """An immutable view of the whole index, with documents numbered through all its segments."""
 
+import os
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -154,10 +155,21 @@ class Snapshot:
 
     @cached_property
     def originals(self) -> Ints:
-        """The same number for documents with the same text and size."""
+        """The same number for documents with the same text and size.
+
+        A member without text, such as an attached photo, goes by its name and size.
+        """
         columns = self.columns
         content = columns.digest ^ columns.size.astype(np.uint64)
         keys = np.where(columns.text_size > 0, content, columns.entry_id)
+        bare = self.files & (columns.text_size == 0) & (columns.size > 0)
+        docs = np.flatnonzero(bare & np.isin(columns.size, columns.size[bare & columns.is_member]))
+        places = zip(self.paths(docs), self.members(docs), docs.tolist(), strict=True)
+        first: dict[tuple[str, int], int] = {}
+        for path, member, doc in sorted(places, key=lambda it: bool(it[1])):
+            name = member.rpartition("/")[2] or os.path.basename(path)
+            original = first.setdefault((name, columns.size.item(doc)), doc)
+            keys[doc] = keys[original if member else doc]
         return np.unique(keys, return_inverse=True)[1]
 
     @cached_property

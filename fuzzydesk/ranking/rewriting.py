@@ -8,7 +8,7 @@ import numpy as np
 import regex
 
 from fuzzydesk.analysis import values
-from fuzzydesk.analysis.analyser import stem_ids
+from fuzzydesk.analysis.analyser import stem_ids, unimportant_stems
 from fuzzydesk.analysis.tokens import TOKEN, folded_words, is_unspaced
 from fuzzydesk.index.patterns import single_word
 from fuzzydesk.query import tree
@@ -50,7 +50,8 @@ def _as_beginning(term: Term, corpus: Corpus) -> Term:
         for it in corpus.speller.dictionaries()
     ):
         return term
-    if term.role is Role.STOP_WORD:
+    stop_stems = unimportant_stems(frozenset(corpus.snapshot.languages[:1])).stop
+    if term.role is Role.STOP_WORD or np.isin(term.stems, stop_stems).any():  # as `ins` of "in"
         return make_plan(tree.Prefix(term.text), corpus.analyser).terms[0]
     return replace(term, pattern=replace(word, unfinished=True))
 

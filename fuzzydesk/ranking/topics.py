@@ -108,7 +108,8 @@ def _topic(
     rare = frozenset(
         n
         for n in (known if len(known) <= parameters.general_words else ())
-        if is_rare(corpus.snapshot, space.encoder, plan.terms[n], matches[n], parameters.rare_docs)
+        if plan.terms[n].text.startswith('"')  # whoever quotes remembers the very words
+        or is_rare(corpus.snapshot, space.encoder, plan.terms[n], matches[n], parameters.rare_docs)
     )
     return Topic(component, text, vector, known, rare, nearest, Sparse(nearest.docs, closeness))
 

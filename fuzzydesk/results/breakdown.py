@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fuzzydesk.arrays import Ints, locate
+from fuzzydesk.analysis.variants import Distance
+from fuzzydesk.arrays import NO_INTS, Ints, locate
 from fuzzydesk.index.snapshot import Snapshot
 from fuzzydesk.index.spellings import spelling_in
 from fuzzydesk.ranking.evidence import Slot
@@ -19,7 +20,7 @@ from fuzzydesk.results.hits import ComponentScore, TermScore, Via
 MAX_VIA = 6
 
 # The fields of a `TermScore` from `evidence` on.
-_Cause = tuple[dict[str, float], bool, int, tuple[str, ...], bool, tuple[Via, ...], float]
+_Cause = tuple[dict[str, float], bool, int, tuple[str, ...], bool, tuple[Via, ...], float, bool]
 
 
 class Breakdowns:
@@ -45,9 +46,8 @@ class Breakdowns:
         slot, term = factor.slot, self._plan.terms[factor.slot.term]
         if slot not in self._causes:
             self._causes[slot] = list(self._cause(factor))
-        negated, unfinished = slot.negated, term.is_unfinished
         return [
-            TermScore(term.text, term.role, negated, membership, factor.weight, unfinished, *cause)
+            TermScore(term.text, term.role, slot.negated, membership, factor.weight, *cause)
             for membership, cause in zip(
                 np.exp(factor.logs).tolist(), self._causes[slot], strict=True
             )
@@ -59,7 +59,8 @@ class Breakdowns:
         sources = {name: degrees.tolist() for name, degrees in explanation.by_source.items()}
         fields = {it.name: locate(spans.docs, docs)[1] for it, spans in found.in_fields.items()}
         fields["folder"] = locate(found.in_folder.docs, docs)[1]
-        rows = range(len(docs))
+        rows, is_unfinished = range(len(docs)), self._plan.terms[factor.slot.term].is_unfinished
+        longer = found.docs[found.distances >= Distance.SPELLING] if is_unfinished else NO_INTS
         return zip(
             ({name: it[row] for name, it in sources.items() if it[row]} for row in rows),
             locate(found.docs, docs)[1].tolist(),
@@ -68,6 +69,7 @@ class Breakdowns:
             locate(found.in_opening, docs)[1].tolist(),
             self._via(explanation),
             explanation.rest.tolist(),
+            locate(longer, docs)[1].tolist(),
             strict=True,
         )
 

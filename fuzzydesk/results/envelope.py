@@ -28,7 +28,8 @@ def envelope_of(snapshot: Snapshot, doc: int, highlighted: Highlights) -> Envelo
         marks = merged(highlighted.in_text(position, spans))
         values[field], position = Snippet(text, tuple(marks)), position + len(spans)
     date = Snippet(local_time(entry.modified_ns / 1e9, "%a %d %b %Y, %H:%M"))
-    lines = {it.label: values[it] for it in (SENDER, RECIPIENTS)}
+    to = "To, Cc" if "\n" in values[RECIPIENTS].text else "To"  # they are stored as one
+    lines = {SENDER.label: values[SENDER], to: values[RECIPIENTS]}
     lines |= {"Date": date, SUBJECT.label: values[SUBJECT]}
     docs = snapshot.docs_of([entry.path])
     docs = docs[snapshot.columns.message[docs] == np.uint64(entry.message)]

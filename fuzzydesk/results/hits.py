@@ -36,7 +36,6 @@ class TermScore(NamedTuple):
     negated: bool
     membership: float
     weight: float
-    unfinished: bool  # longer words that begin so count too
     evidence: dict[str, float]  # degrees by source, without those of 0
     present: bool
     frequency: int  # in the text
@@ -44,6 +43,7 @@ class TermScore(NamedTuple):
     in_opening: bool
     via: tuple[Via, ...]  # the strongest
     via_rest: float  # what all further expansion terms give
+    begun: bool  # it is being typed, and the document has only longer words that begin so
 
     @property
     def text(self) -> str:

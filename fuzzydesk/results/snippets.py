@@ -22,6 +22,9 @@ _HIDDEN = re.compile(f"[{LINE_END_HYPHEN}\u00ad\ufeff\u202a-\u202e\u2066-\u2069]
 def make_snippet(source: DocumentText, highlighted: Highlights) -> Snippet:
     if not source:
         return Snippet()
+    if (body := source.body) and body[0]:  # a mail's heading is its subject already
+        in_body = highlighted.after(source.first_positions[body[0]])
+        highlighted = in_body if len(in_body.first) and not in_body.related[0] else highlighted
     anchor, opening, firsts = highlighted.start, highlighted.opening, source.first_positions
     number = bisect_right(firsts, anchor) - 1
     start = anchor if opening is None else max(firsts[number], anchor - _LEAD)

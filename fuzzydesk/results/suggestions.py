@@ -7,7 +7,7 @@ from itertools import islice
 from fuzzydesk.analysis.tokens import TAG, TOKEN, fold, shown, spelling
 from fuzzydesk.arrays import largest
 from fuzzydesk.query.lexer import TokenType, tokenize
-from fuzzydesk.query.tree import Phrase, Word
+from fuzzydesk.query.tree import Phrase, Prefix, Word
 from fuzzydesk.ranking.corpus import Corpus
 from fuzzydesk.ranking.matches import Matches, find_matches
 from fuzzydesk.ranking.plan import Plan, Role, make_plan
@@ -20,6 +20,15 @@ def is_known(corpus: Corpus, word: str) -> bool:
     if corpus.speller.files_with(fold(spelling(word))):
         return True
     return len(find_matches(corpus, make_plan(Word(word), corpus.analyser).terms[0]).docs) > 0
+
+
+def is_fragment(corpus: Corpus, word: str) -> bool:
+    """Whether no file has it, but some have a word or name that begins so."""
+    if TOKEN.fullmatch(word):
+        return not is_known(corpus, word) and bool(completions(corpus, word, limit=1))
+    terms = (make_plan(it, corpus.analyser).terms[0] for it in (Word(word), Prefix(word)))
+    whole, begun = (len(find_matches(corpus, term).docs) for term in terms)
+    return not whole and begun > 0
 
 
 def missing_words(corpus: Corpus, plan: Plan, matches: list[Matches]) -> list[str]:

@@ -238,4 +238,7 @@ def legend(hits: Sequence[Hit]) -> str:
 
 
 def _quoted(term: TermScore) -> str:
-    return "“" + term.term.removeprefix("+").strip('"') + "…" * term.unfinished + "”"
+    text = term.term.removeprefix("+").strip('"')
+    if term.begun or (text.endswith("*") and text[:-1].isalnum()):
+        return f"a word that begins with “{text.removesuffix('*')}”"
+    return f"“{text}”"

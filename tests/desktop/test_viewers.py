@@ -28,9 +28,11 @@ def test_each_viewer_is_told_the_page_its_way(name, command, expected):
     assert (at_page(name, command.split(), "/{a}%f.pdf", 3) or []) == expected.split()
 
 
-@pytest.mark.parametrize("text", ["A", "Shift+Space", "Ctrl++", "Ctrl+Ü", "Hyper+A", "+"])
+@pytest.mark.parametrize(
+    "text", ["A", "Ctrl+C", "Alt+F", "Shift+Space", "Ctrl++", "Ctrl+Ü", "Hyper+A", "+"]
+)
 def test_a_key_that_cannot_be_global_is_refused(text):
-    with pytest.raises(ValueError, match=r"Choose|typing"):
+    with pytest.raises(ValueError, match=r"Choose|Hold"):
         Combination.parse(text)
 
 

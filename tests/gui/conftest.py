@@ -9,7 +9,11 @@ from fuzzydesk.gui.session import Session
 from fuzzydesk.gui.window import Window
 from fuzzydesk.userdata.sample import sample_folder
 
-_OFFSCREEN_NOISE = ("This plugin does not support", "QFontDatabase")
+_OFFSCREEN_NOISE = (
+    "This plugin does not support",
+    "QFontDatabase",
+    "QObject::connect: No such signal QPlatformNative",
+)
 
 
 class Opener(QObject):

@@ -201,7 +201,8 @@ def test_what_was_left_out_is_included_with_one_click(start, desk):
     assert rows.topLevelItem(0).text(1) == "1 folder"
     rows.topLevelItem(0).setExpanded(True)
     rows.itemWidget(rows.topLevelItem(0).child(0), 2).click()
-    app.until(lambda: len(desk.found("alpha")) == 2 and not rows.topLevelItemCount())
+    app.until(lambda: len(desk.found("alpha")) == 2)
+    assert rows.topLevelItem(0).child(0).text(2) == "Included"
     app.until(lambda: dialog.exclusions.own.toPlainText().endswith(".notes"))
 
 

@@ -209,10 +209,8 @@ def test_the_table_sorts_by_its_columns_and_is_remembered(app, start):
     for column, order in [(Column.SIZE, "dacb"), (Column.SIZE, "bcad"), (Column.FOLDER, "cabd")]:
         app.click(header, QPoint(header.sectionViewportPosition(column) + 12, 6))
         assert "".join(it[0] for it in app.names) == order
-        assert (header.sortIndicatorSection(), app.results.view.selected_runs) == (
-            column,
-            [range(1)],
-        )
+        assert app.results.model.headerData(column, Qt.Orientation.Horizontal)[-1] in "↓↑"
+        assert app.results.view.selected_runs == [range(1)]
     assert app.results.view.rowHeight(0) < tall / 2
     assert start().results.as_table.isChecked()
 
@@ -226,3 +224,20 @@ def test_a_row_without_a_snippet_is_short(start, desk):
         assert view.rowHeight(names.index("walrus.png")) < 0.7 * view.rowHeight(
             names.index("a.txt")
         )
+
+
+def test_an_attached_photo_folds_into_the_real_one(start, desk):
+    photo, other = picture("x"), picture("another")
+    desk.write({"a/beach.png": photo, "b/beach.png": photo, "c.zip": zipped({"beach.png": other})})
+    app = desk.index({"a.eml": mail("Hi", "Here", {"beach.png": photo})}) and start()
+    app.search("beach")
+    listing = app.results.model.answer.listing
+    rows = [(bool(listing.document(row).member), listing.copies[row]) for row in range(3)]
+    assert (sorted(rows), len(listing.docs)) == ([(False, 0), (False, 1), (True, 0)], 3)
+
+
+def test_shift_selects_several_from_the_box(app):
+    app.press(Key.Key_Down)
+    for key in (Key.Key_Down, Key.Key_Down):
+        app.press(key, Qt.KeyboardModifier.ShiftModifier)
+    assert (app.results.view.selected_runs, app.edit.hasFocus()) == ([range(1, 4)], True)

@@ -158,3 +158,19 @@ def test_in_the_background_a_key_that_fails_leaves_the_window_in_reach(sample):
     sample.window.start(Wish(background=True))
     assert sample.window.isHidden()
     sample.until(sample.window.isMinimized)
+
+
+def test_carrying_on_keeps_the_order_and_the_chosen_result(sample):
+    sample.search("bread")
+    sample.results.sort.setCurrentText("By name")
+    summon(sample).type("hadoop")
+    order = rows(sample.quick.list)[""]
+    sample.press(Key.Key_Down)
+    sample.press(Key.Key_Return, CONTROL)
+    assert (sample.names, sample.results.current.name) == (order, order[1])
+
+
+def test_the_grey_completion_agrees_with_the_first_result(start, desk):
+    app = desk.index({"Mortgage.txt": "Terms", "a.txt": "x " * 99 + "mortality " * 3}) and start()
+    summon(app).type("mort")
+    assert (rows(app.quick.list)[""][0], app.quick.edit.ghost) == ("Mortgage.txt", "gage")

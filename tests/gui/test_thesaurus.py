@@ -50,7 +50,7 @@ def test_a_link_can_be_cut_from_the_breakdown(sample):
     sample.select("Spark tuning.txt")
     before = sample.results.current
     word = before.components[0].terms[0].via[0].word
-    sample.breakdown.link_menu(0).actions()[1].trigger()
+    sample.unfold().breakdown.link_menu(0).actions()[1].trigger()
     sample.until(lambda: sample.results.current.score < before.score)
     assert word not in [it.word for it in sample.results.current.components[0].terms[0].via]
 

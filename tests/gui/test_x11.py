@@ -18,8 +18,8 @@ def start(desk, *arguments, key="Ctrl+Alt+K"):
 
 
 def press_until_shown(screen, keys):
-    """The key is taken a moment after the start."""
-    wait_until(lambda: screen.active == QUICK or screen.do("key", keys, "sleep", 0.5))
+    """The key is taken a moment after the start, and a second press would close the window."""
+    wait_until(lambda: screen.active == QUICK or screen.do("key", keys, "sleep", 3))
 
 
 def test_the_key_three_letters_and_enter(desk, screen, programs):

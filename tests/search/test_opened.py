@@ -25,8 +25,8 @@ def opens(desk, query, name, member=""):
     [
         ("hadoop", "Hadoop"),
         ("spark jobs", "the job spark"),
-        ("had*", "hadoop"),
-        ("hadoop", "ha*"),
+        ("bak*", "bake"),
+        ("summer", "su*"),
         ("ext:txt", "ext:txt"),
         ("+bake -cake", "+bake -cake"),
         ("18 March 2014", "18 March 2014"),

@@ -68,7 +68,7 @@ def unusual_files(seed):
 FOLDERS = {
     "large": [*random_files(180, seed=1), *unusual_files(seed=1)],
     "middling": [*random_files(60, seed=10)],
-    "small": [*random_files(19, seed=27)],
+    "small": [*random_files(19, seed=33)],
     "crowded": [*random_files(360, seed=1, topics=[E, E, E, C])],  # E[0] is in over 200 files
     "plain": [*random_files(19, seed=2, topics=[E[:6], E[4:10], E[8:]], pure=True)],
 }

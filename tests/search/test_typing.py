@@ -10,6 +10,7 @@ from fuzzydesk.app.answering import completed, ghost, glance
 from fuzzydesk.index import counting
 from fuzzydesk.index.inversion import OPENING_TOKENS
 from fuzzydesk.query import tree
+from fuzzydesk.results.wording import sentence
 from fuzzydesk.schema import TEXT
 
 FILES = {
@@ -22,6 +23,9 @@ FILES = {
     "letter.txt": "Our offer for your mortgage",
     "rates.txt": "Mortgage rates are off their peak",
     "x/Passport.jpg": "",
+    "R-intro.txt": "An int is a number",
+    "policy.txt": "Car insurance",
+    "order.txt": "Car in red",
 }
 
 
@@ -37,10 +41,17 @@ def test_longer_words_are_found_until_a_space_ends_it(typed):
     assert set(typed("pays")) == {"march.txt", "bill.txt"}
     assert typed("pays ") == ["bill.txt"]
     assert "letter.txt" in typed("mortgage off")
+    assert (typed("car ins"), typed("R-int")) == (["policy.txt"], ["R-intro.txt"])
 
 
 def test_the_word_itself_comes_first(typed):
     assert typed("tax") == ["tax.txt", "ride.txt"]
+
+
+def test_the_reason_says_which_it_is(desk):
+    hits = glance(desk.index(FILES).searcher, "tax", 9).hits[:2]
+    reasons = ["This file has “tax”.", "This file has a word that begins with “tax”."]
+    assert list(map(sentence, hits)) == reasons
 
 
 def test_only_a_last_wanted_word_is_a_beginning(typed):

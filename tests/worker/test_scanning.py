@@ -1,9 +1,11 @@
 """A scan takes short cuts. It must find what trying every pattern on every path finds."""
 
+import shutil
+import subprocess
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pathspec import GitIgnoreSpec
 
 from fuzzydesk.system.resources import built_in_exclusions
 from fuzzydesk.userdata.home import Home
@@ -23,12 +25,24 @@ PATTERNS = st.builds(
 )
 
 
-def is_kept(spec, path):
-    parts = path.split("/")
-    above = ("/".join(parts[:depth]) + "/" for depth in range(1, len(parts)))
-    return not any(map(spec.match_file, [*above, path]))
+def ignored_by_git(root, patterns, paths):
+    git = [
+        "git",
+        f"--git-dir={root.parent / 'git'}",
+        f"--work-tree={root}",
+        "-c",
+        "core.ignoreCase=false",
+    ]
+    if not (root.parent / "git").exists():
+        subprocess.run([*git, "init", "-q", "--template="], check=True)
+    (rules := root.parent / "rules").write_text("\n".join(patterns))
+    command = [*git, "-c", f"core.excludesFile={rules}", "check-ignore", "--", *paths]
+    return subprocess.run(
+        command, cwd=root, capture_output=True, text=True, check=False
+    ).stdout.splitlines()
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 @settings(max_examples=300)
 @given(st.lists(PATTERNS, max_size=4))
 @pytest.mark.slow
@@ -40,8 +54,8 @@ def test_a_scan_leaves_out_exactly_what_the_patterns_say(tmp_path, patterns):
             (root / path).touch()
     home = Home.at(tmp_path / "home")
     scope = Scope(Settings(folders=[str(root)], exclusions=patterns), home)
-    spec = GitIgnoreSpec.from_lines(built_in_exclusions().splitlines() + patterns)
-    expected = {str(root / path) for path in paths if is_kept(spec, path)}
+    ignored = ignored_by_git(root, built_in_exclusions().splitlines() + patterns, paths)
+    expected = {str(root / path) for path in paths if path not in ignored}
     assert set(scan(scope.roots, scope, set()).files.missing_from(Catalog())) == expected
     everything = (str(root / path) for path in paths)
     assert {path for path in everything if scope.includes(path, False)} == expected

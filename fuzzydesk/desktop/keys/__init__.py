@@ -28,6 +28,8 @@ class Combination(NamedTuple):
             raise ValueError("Choose Space, a letter, a digit or a function key.")
         if key not in _FUNCTION_KEYS and set(modifiers) <= {"Shift"}:
             raise ValueError("That key is needed for typing. Hold a modifier other than Shift.")
+        if len(key) == 1 and modifiers in (["Ctrl"], ["Alt"]):
+            raise ValueError("Programs need that key for their commands. Hold one more modifier.")
         return cls(tuple(it for it in MODIFIERS if it in modifiers), key)
 
     def mask(self, *bits: int) -> int:

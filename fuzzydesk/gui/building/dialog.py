@@ -124,7 +124,7 @@ def _look_ahead(searcher: Searcher, query: str) -> _Outlook | str:
     for _, word, term in sorted(related):
         if word not in used and len(offers) < _OFFERS:
             offers.setdefault(word, term)
-    return _Outlook(ranking.components, ranking.total, ranking.exact_count, offers)
+    return _Outlook(ranking.components, ranking.strong_count, ranking.exact_count, offers)
 
 
 def _with_alternative(node: tree.Node, term: tree.Node, other: tree.Node) -> tree.Node:

@@ -24,6 +24,7 @@ _MORE_DOCUMENTS = """dot dotx xlt xltx pptm potx ott odg fodt fods fodp pages nu
 _SCRIPTS = {"py", "js", "ts", "rb", "php", "sh"}
 # To "open" anything else could be to run it, which nobody means by pressing Enter on a result.
 _DOCUMENTS = {*" ".join([*EXTENSIONS.values(), _MORE_DOCUMENTS]).split()} - _SCRIPTS
+_LAUNCHERS = {"url", "desktop"}  # not every list of types knows that these are more than text
 _PLAIN_TEXT = ("text/plain", "message/rfc822", "application/mbox")
 
 
@@ -111,7 +112,7 @@ def _is_document(path: str) -> bool:
 
 def _opens_in_an_editor(path: str) -> bool:
     """Linux goes by a file's type, so notes, Maildir mail and source code need no extension."""
-    if sys.platform != "linux" or os.stat(path).st_mode & 0o111:
+    if sys.platform != "linux" or os.stat(path).st_mode & 0o111 or extension(path) in _LAUNCHERS:
         return False
     kind = QMimeDatabase().mimeTypeForFile(path).name()
     return kind in _PLAIN_TEXT or kind.startswith("text/x-") or extension(path) in _SCRIPTS

@@ -23,7 +23,7 @@ _CARRY_ON = "Ctrl+Return"
 
 
 class QuickWindow(QFrame):
-    carry_on = Signal(str)  # in the main window, with this query
+    carry_on = Signal(str, object)  # in the main window: the query, and the chosen Hit if any
 
     def __init__(self, session: Session) -> None:
         hints = Qt.WindowType.FramelessWindowHint | Qt.WindowType.WindowStaysOnTopHint
@@ -33,7 +33,7 @@ class QuickWindow(QFrame):
         self._session = session
         self.glance: Glance | None = None
         self._open_when_answered = False
-        field = SearchField(session, [], [])
+        self._field = field = SearchField(session, [], [])
         self.edit, self.list = field.edit, ShortList(session, "Results")
         self.status = label(look="muted")
         self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -45,9 +45,11 @@ class QuickWindow(QFrame):
         keys = QKeySequence("Ctrl+Enter").toString(QKeySequence.SequenceFormat.NativeText)
         self.more = flat_button(f"All results and preview   {keys}", self._carry_on)
         self.more.setProperty("look", "muted")
-        for widget in (self.list, self.more):
+        opener = flat_button("Open   Enter", self._submit)
+        opener.setProperty("look", "muted")
+        for widget in (self.list, opener, self.more):
             widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        bottom = row(self.status, self.more, margins=(14, 2, 6, 2))
+        bottom = row(self.status, opener, self.more, margins=(14, 2, 6, 2))
         bottom.setStretch(0, 1)
         self.list.setFixedHeight(_RESULTS * self.list.hit_height + 4)
         top = row(field, margins=(10, 10, 10, 6))
@@ -123,6 +125,8 @@ class QuickWindow(QFrame):
             {"" if found.strong else "Nothing matches well. The closest guesses": found.hits}
         )
         self.list.step(0)
+        if found.hits:
+            self._field.follow(found.text, found.hits[0])
         count = (
             counted(found.strong, "result") if found.strong else "" if found.hits else "No results"
         )
@@ -152,7 +156,7 @@ class QuickWindow(QFrame):
         handling.open_document(self._session, entry, query, page, self.hide)
 
     def _carry_on(self) -> None:
-        self.carry_on.emit(self.edit.text)
+        self.carry_on.emit(self.edit.text, self.list.current if self.list.currentRow() else None)
         self.hide()
 
     def _show_in_folder(self) -> None:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from enum import IntEnum
 from functools import partial
 
-from PySide6.QtCore import QAbstractTableModel, QLocale, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
 from fuzzydesk.app.answering import PAGE, Answer, page
 from fuzzydesk.gui.lane import Lane
 from fuzzydesk.gui.parts import tooltip
-from fuzzydesk.gui.results.painting import day_of
+from fuzzydesk.gui.results.painting import day_of, size_of
 from fuzzydesk.results.hits import Hit
 from fuzzydesk.results.listing import Sort
 from fuzzydesk.results.wording import number
@@ -84,7 +84,10 @@ class ResultsModel(QAbstractTableModel):
         column, align = Column(section), Qt.AlignmentFlag
         if role == Role.TextAlignmentRole:
             return (align.AlignRight if column.is_number else align.AlignLeft) | align.AlignVCenter
-        return column.name.title() if role == Role.DisplayRole else None
+        view = self.answer.question.view if self.answer else None
+        # Qt's own arrow would be drawn over a heading that stands on the right.
+        arrow = "↓↑"[column.is_number == view.reverse] if view and view.sort is column.sort else ""
+        return f"{column.name.title()} {arrow}".strip() if role == Role.DisplayRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> str | None:
         wanted = role in (Role.DisplayRole, Role.AccessibleTextRole, Role.ToolTipRole)
@@ -109,8 +112,7 @@ class ResultsModel(QAbstractTableModel):
             case Column.MODIFIED:
                 return day_of(hit)
             case Column.SIZE:
-                units = QLocale.DataSizeFormat.DataSizeSIFormat
-                return "" if hit.is_folder else QLocale().formattedDataSize(hit.size, 0, units)
+                return size_of(hit)
         return number(hit.score)
 
     def fetched(self) -> Iterator[tuple[int, Hit]]:

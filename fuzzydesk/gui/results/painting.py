@@ -58,6 +58,15 @@ def day_of(document: DocumentInfo) -> str:
     )
 
 
+def size_of(document: DocumentInfo) -> str:
+    units = QLocale.DataSizeFormat.DataSizeSIFormat
+    return (
+        ""
+        if document.is_folder
+        else QLocale().formattedDataSize(max(document.size, 1000 * bool(document.size)), 0, units)
+    )
+
+
 def note_on(hit: Hit) -> str:
     if not hit.exact:
         return ("a guess  ·  " if hit.weak else "") + (link_note(hit) or "has some of the words")

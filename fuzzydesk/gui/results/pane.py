@@ -104,7 +104,6 @@ class ResultsPane(QFrame):
         rows = self.model.rowCount()
         self._show_counts(answer)
         self._pages.setCurrentIndex(0 if rows else 1)
-        view.show_order(self._controller.view)
         with QSignalBlocker(self.sort):
             self.sort.setCurrentText(self._controller.view.sort)
         if answer and rows:

@@ -16,7 +16,14 @@ from fuzzydesk.app.recents import Recents, recents
 from fuzzydesk.gui.icons import icon
 from fuzzydesk.gui.parts import scaled_font, tooltip
 from fuzzydesk.gui.results.model import Index
-from fuzzydesk.gui.results.painting import Align, RowPainter, paint_ground, paint_text
+from fuzzydesk.gui.results.painting import (
+    Align,
+    RowPainter,
+    note_on,
+    paint_ground,
+    paint_text,
+    size_of,
+)
 from fuzzydesk.gui.session import Session
 from fuzzydesk.gui.theme import colours
 from fuzzydesk.results.hits import DocumentInfo, Hit
@@ -72,7 +79,11 @@ class ShortList(QListWidget):
 
     def show_recents(self, limit: int, with_history: bool, done: Callable[[], object]) -> None:
         session, searches = self._session, self._session.searches
-        unsaved = [it for it in searches.history if with_history and it not in searches.saved]
+        unsaved = [
+            it
+            for it in searches.history
+            if with_history and it not in searches.saved and it[-1:] != "*"
+        ]
 
         def show(found: Recents) -> None:
             self.show_groups(
@@ -163,5 +174,13 @@ class _Delegate(QStyledItemDelegate):
         )
         if document.snippet.text:
             parts.snippet(painter, line.translated(0, parts.line + 1), document, 1)
-        else:
+        elif note_on(document):
             parts.note(painter, line.translated(0, parts.line + 1), document, parts.font)
+        else:
+            paint_text(
+                painter,
+                line.translated(0, parts.line + 1),
+                size_of(document),
+                parts.font,
+                scheme.muted,
+            )

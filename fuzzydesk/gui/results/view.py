@@ -1,16 +1,16 @@
 """The results as a list with snippets, or as a compact table."""
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from fuzzydesk.gui.results.delegate import CellDelegate, ResultDelegate
 from fuzzydesk.gui.results.model import Column, ResultsModel
 from fuzzydesk.gui.results.painting import RowPainter
 from fuzzydesk.gui.session import Session
-from fuzzydesk.results.listing import View
 
-_WIDEST = {Column.MODIFIED: "28 May 2000", Column.SIZE: "888 bytes", Column.SCORE: "Score 00"}
+_WIDEST = {Column.MODIFIED: "28 May 2000", Column.SIZE: "888 MB", Column.SCORE: "Score ↓"}
+_FOLDER_SHARE = 0.36  # of what it shares with the name
 
 
 class ResultsView(QTableView):
@@ -30,12 +30,11 @@ class ResultsView(QTableView):
         # With the view's own, a header asks about every selected row each time it is painted.
         for header in (columns, rows):
             header.setSelectionModel(QItemSelectionModel(model, header))
-        columns.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        columns.setSortIndicatorShown(True)
+        columns.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        columns.setSectionResizeMode(Column.NAME, QHeaderView.ResizeMode.Stretch)
         columns.sectionPressed.disconnect()  # it would select the column
         columns.sectionEntered.disconnect()
         for column, text in _WIDEST.items():
-            columns.setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
             columns.resizeSection(column, self.fontMetrics().horizontalAdvance(text) + 14)
         rows.hide()
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -78,14 +77,17 @@ class ResultsView(QTableView):
         self.horizontalHeader().setVisible(is_table)
         for column in list(Column)[1:]:
             self.setColumnHidden(column, not is_table)
+        self._fit_columns()
         self._start_heights()
         self.scrollTo(self.currentIndex())
 
-    def show_order(self, view: View) -> None:
-        column = next(it for it in Column if it.sort is view.sort)
-        rises = column.is_number == view.reverse
-        order = Qt.SortOrder.AscendingOrder if rises else Qt.SortOrder.DescendingOrder
-        self.horizontalHeader().setSortIndicator(column, order)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_columns()
+        super().resizeEvent(event)
+
+    def _fit_columns(self) -> None:
+        rest = self.viewport().width() - sum(map(self.columnWidth, _WIDEST))
+        self.setColumnWidth(Column.FOLDER, round(rest * _FOLDER_SHARE))
 
     def startDrag(self, _: Qt.DropAction) -> None:
         self.drag_wanted.emit()

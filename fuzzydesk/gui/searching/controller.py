@@ -43,6 +43,11 @@ class SearchController(QObject):
         self._session.search_lane.cancel("search")
         self._take(None)
 
+    def start_at(self, entry_id: int | None) -> None:
+        """Best first and not narrowed, with this document selected."""
+        self.view, self.selected = View(), entry_id
+        self._ask(entry_id)
+
     def drop_facets(self) -> None:
         """They were chosen for another query."""
         self.view = replace(self.view, chosen={})

@@ -18,6 +18,7 @@ class QueryEdit(QPlainTextEdit):
     edited = Signal(str)
     submitted = Signal()
     stepped = Signal(int)  # rows up or down the results
+    extended = Signal(object)  # the key event of the same with Shift, to select several
     replaced = Signal()  # all of the text at once; it comes before `edited`
     escaped = Signal()
     copy_wanted = Signal()  # with no text selected
@@ -90,6 +91,11 @@ class QueryEdit(QPlainTextEdit):
             self.submitted.emit()
         elif key == Key.Key_Space and event.modifiers() & control:
             self._completer.complete()
+        elif (
+            key in (Key.Key_Down, Key.Key_Up)
+            and event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        ):
+            self.extended.emit(event)
         elif key in (Key.Key_Down, Key.Key_Up):
             self.offer([])
             self.stepped.emit(1 if key == Key.Key_Down else -1)

@@ -1,12 +1,15 @@
 """The framed search box, with its completions."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QFrame
 
-from fuzzydesk.app.answering import completed, ghost
+from fuzzydesk.app.answering import completed, completed_by, ghost
 from fuzzydesk.gui.parts import Item, icon_button, row
 from fuzzydesk.gui.searching.edit import QueryEdit
 from fuzzydesk.gui.session import Session
+from fuzzydesk.results.hits import Hit
 
 _PAST_QUERIES = 5
 
@@ -35,7 +38,12 @@ class SearchField(QFrame):
             self.update()
         return False
 
-    def _complete(self, text: str) -> None:
+    def follow(self, text: str, best: Hit) -> None:
+        """The grey completion should agree with the first result."""
+        if text == self.edit.text and (own := completed_by(text, best)):
+            self._complete(text, own)
+
+    def _complete(self, text: str, likeliest: Sequence[str] = ()) -> None:
         self._clear.setVisible(bool(text))
         searches, searcher = self._session.searches, self._session.searcher
         # A fragment that the history has with its star would only complete to itself.
@@ -43,7 +51,11 @@ class SearchField(QFrame):
         past = [query for query in known if query.startswith(text) and query != text]
 
         def work() -> tuple[list[str], str]:
-            longer = [*past[: _PAST_QUERIES if text else None], *completed(searcher, text)]
+            longer = [
+                *past[: _PAST_QUERIES if text else None],
+                *likeliest,
+                *completed(searcher, text),
+            ]
             return list(dict.fromkeys(longer)), text + ghost(searcher, text, longer)
 
         self._session.search_lane.run(("complete", id(self)), work, lambda it: self.edit.offer(*it))

@@ -43,7 +43,9 @@ class SearchPanel(QWidget):
             chip.setProperty("look", "chip")
             chip.setIcon(icon("close"))
             chip.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        field = SearchField(session, [row(*self.chips.values(), gap=4)], [action_button(save)])
+        self._field = field = SearchField(
+            session, [row(*self.chips.values(), gap=4)], [action_button(save)]
+        )
         self.edit = field.edit
         self.offer = button("", self._take_offer, "link")
         self.offer.setAutoDefault(True)  # so that Enter presses it
@@ -70,6 +72,8 @@ class SearchPanel(QWidget):
     def _show_reading(self, answer: Answer | None) -> None:
         self.edit.show_mistake(None)
         self._show_chips()
+        if answer and answer.pages[0]:
+            self._field.follow(answer.question.text, answer.pages[0][0])
         self._offered = (answer.suggestion or answer.with_operators or "") if answer else ""
         lead = (
             "Did you mean"
