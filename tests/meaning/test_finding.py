@@ -74,6 +74,12 @@ def test_a_rare_word_that_the_model_knows_comes_first_too(papers, query):
     assert (first, second in ("canada.txt", "bugs.txt")) == ("diary.txt", True)
 
 
+def test_a_phrase_in_quotes_comes_before_what_is_only_near_it(desk, model):
+    long = f"{minutes(20)} Somebody mentioned the car insurance. {minutes(20, first=20)}"
+    desk.with_meaning(model).index(PAPERS | {"minutes.txt": long})
+    assert list(desk.hits('"car insurance"'))[:2] == ["minutes.txt", "scan01.txt"]
+
+
 def test_another_city_is_only_a_guess(papers):
     assert "lisbon.txt" in papers.hits("flight to Paris")
     assert papers.strong("flight to Paris") == []

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QSizePolicy, QTextBrowse
 from fuzzydesk.app.answering import Answer
 from fuzzydesk.gui.explaining.markup import BAR_HEIGHT, BAR_WIDTH, Markup
 from fuzzydesk.gui.explaining.venn import draw_venn, venn_size, venn_terms
+from fuzzydesk.gui.icons import icon
 from fuzzydesk.gui.parts import (
     action,
     action_button,
@@ -90,7 +91,7 @@ class Breakdown(QFrame):
         self.browser.document().setDocumentMargin(2)
         self.browser.document().documentLayout().documentSizeChanged.connect(self._fit)
         self.unfold = toggle(
-            self, "&Arithmetic", lambda on: session.prefer(arithmetic=on), "Ctrl+R"
+            self, "&Arithmetic", lambda on: session.prefer(arithmetic=on), "Ctrl+R", "down"
         )
         self.browser.anchorClicked.connect(self._pop_up)
         verdicts = (action_button(self.relevant), action_button(self.irrelevant))
@@ -98,7 +99,7 @@ class Breakdown(QFrame):
             self.title,
             self.model,
             *verdicts,
-            action_button(self.unfold),
+            action_button(self.unfold, with_text=True),
             margins=(14, 4, 8, 0),
             gap=2,
         )
@@ -120,6 +121,7 @@ class Breakdown(QFrame):
 
     def _show_fold(self) -> None:
         self.unfold.setChecked(self._session.preferences.arithmetic)
+        self.unfold.setIcon(icon("up" if self.unfold.isChecked() else "down"))
         self.model.setVisible(self.unfold.isChecked() or self.model.currentIndex() > 0)
         if self._shown:
             self.show_hit(*self._shown)

@@ -19,6 +19,7 @@ from fuzzydesk.results.wording import no_file_has
 from fuzzydesk.system.printable import counted, printable
 
 _RESULTS, _RECENT = 7, 4
+_MOST_ROWS = 9  # as high as so many results
 _CARRY_ON = "Ctrl+Return"
 
 
@@ -43,18 +44,19 @@ class QuickWindow(QFrame):
             [more, action(self, "Show in Folder", self._show_in_folder, "Ctrl+Shift+O")]
         )
         keys = QKeySequence("Ctrl+Enter").toString(QKeySequence.SequenceFormat.NativeText)
-        self.more = flat_button(f"All results and preview   {keys}", self._carry_on)
+        self.more = flat_button(f"{keys}: all results and preview", self._carry_on)
         self.more.setProperty("look", "muted")
-        opener = flat_button("Open   Enter", self._submit)
+        opener = flat_button("Enter: open", self._submit)
         opener.setProperty("look", "muted")
         for widget in (self.list, opener, self.more):
             widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         bottom = row(self.status, opener, self.more, margins=(14, 2, 6, 2))
         bottom.setStretch(0, 1)
-        self.list.setFixedHeight(_RESULTS * self.list.hit_height + 4)
         top = row(field, margins=(10, 10, 10, 6))
         self.setLayout(column(top, self.list, framed(bottom, "footer"), gap=0))
-        self.setFixedSize(self.fontMetrics().averageCharWidth() * 100, self.sizeHint().height())
+        self.setFixedWidth(self.fontMetrics().averageCharWidth() * 100)
+        self._fit()
+        self.list.filled.connect(self._fit)
         self.edit.edited.connect(self._search)
         self.edit.stepped.connect(self.list.step)
         self.edit.submitted.connect(self._submit)
@@ -71,7 +73,7 @@ class QuickWindow(QFrame):
             area = screen.availableGeometry()
             self.move(
                 area.center().x() - self.width() // 2,
-                area.top() + (area.height() - self.height()) // 3,
+                area.top() + area.height() // 6,
             )
             self._search("")
         present(self, token)
@@ -87,6 +89,12 @@ class QuickWindow(QFrame):
             self.hide()
         super().changeEvent(event)
 
+    def _fit(self) -> None:
+        """The box stays where it is, and the window ends with the rows."""
+        rows = sum(map(self.list.sizeHintForRow, range(self.list.count())))
+        self.list.setFixedHeight(min(rows, _MOST_ROWS * self.list.hit_height) + 4)
+        self.setFixedHeight(self.sizeHint().height())
+
     def _refresh(self) -> None:
         if self.isVisible() and not self._session.search_lane.is_pending("quick"):
             self._search(self.edit.text, again=True)
@@ -96,9 +104,10 @@ class QuickWindow(QFrame):
         self.edit.show_mistake(None)
         if not text.strip():
             session.search_lane.cancel("quick")
-            if self.glance:
+            if self.glance and self.isHidden():
                 self.list.show_groups({})
             self.glance = None
+            self.list.clearSelection()
             self._say("")
             self.list.show_recents(_RECENT, False, partial(self.list.step, 0))
             return

@@ -36,6 +36,7 @@ _SAVED = "Saved searches"
 
 class ShortList(QListWidget):
     chosen = Signal(object)  # an Entry
+    filled = Signal()
 
     def __init__(self, session: Session, name: str) -> None:
         super().__init__()
@@ -76,6 +77,7 @@ class ShortList(QListWidget):
                 item.setFlags(Qt.ItemFlag.NoItemFlags)
             elif _key(entry) == _key(before):
                 self.setCurrentItem(item)
+        self.filled.emit()
 
     def show_recents(self, limit: int, with_history: bool, done: Callable[[], object]) -> None:
         session, searches = self._session, self._session.searches
