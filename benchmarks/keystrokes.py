@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QAbstractItemView, QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from benchmarks.datasets import SHARED, Collection, Household
 from benchmarks.measuring import percentile, print_table
@@ -54,40 +54,35 @@ class _Stopwatch(QObject):
 
 
 def _typing(
-    watch: _Stopwatch, query: str, view: QAbstractItemView, shown: Callable[[], object]
+    watch: _Stopwatch, query: str, list_area: QWidget, shown: Callable[[], object]
 ) -> Iterator[float]:
-    def is_due() -> bool:
-        return shown() == text
-
-    def repaint() -> None:
-        if is_due():  # as when the same results stay, or there are none
-            view.window().update()
-
-    timer = QTimer(interval=1)
-    timer.timeout.connect(repaint)
     for length, letter in enumerate(query, 1):
-        text = query[:length]
-        timer.start()
-        taken = watch.time("space" if letter == " " else letter, view.window(), is_due)
-        timer.stop()
+        key, text = "space" if letter == " " else letter, query[:length]
+        taken = watch.time(key, list_area, lambda text=text: shown() == text)  # type: ignore[misc]
         pause(max(0, round(_KEY_MS - taken)))
         yield taken
 
 
 def _rows(window: Window, watch: _Stopwatch, queries: list[str]) -> Iterator[Sequence[object]]:
     quick, controller = window.quick, window.controller
+    # Also where the same results stay, or there are none.
+    quick.answered.connect(quick.list.viewport().update)
+    controller.answered.connect(lambda: window.results.update())  # noqa: PLW0108
     ready, small, main = [], list[float](), list[float]()
     for query in queries:
         ready.append(watch.time(_KEY.lower(), quick.edit.viewport(), lambda: _is_ready(window)))
         pause(_KEY_MS)
-        small += _typing(watch, query, quick.list, lambda: quick.glance and quick.glance.text)
+        small += _typing(
+            watch, query, quick.list.viewport(), lambda: quick.glance and quick.glance.text
+        )
         watch.press("Escape")
         pause(_BETWEEN_QUERIES_MS)
     window.bring_forward()
     for query in queries:
         pause(_BETWEEN_QUERIES_MS)
-        view = window.results.view
-        main += _typing(watch, query, view, lambda: (it := controller.answer) and it.question.text)
+        main += _typing(
+            watch, query, window.results, lambda: (it := controller.answer) and it.question.text
+        )
         watch.press("Escape")
     for name, times in {
         "the global key, until the quick window is ready": ready,

@@ -14,6 +14,9 @@ log = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
+# Seconds that other work waits after an urgent answer, or it would hold the interpreter's lock.
+_TIME_TO_PAINT = 0.02
+
 
 @dataclass(frozen=True, slots=True)
 class _Request:
@@ -21,6 +24,7 @@ class _Request:
     number: int
     work: Callable[[], Any]
     done: Callable[[Any], object]
+    urgent: bool
 
 
 class Lane(QObject):
@@ -56,7 +60,7 @@ class Lane(QObject):
         key = number if key is None else key
         self._latest[key] = number
         with self._changed:
-            self._waiting[key] = _Request(key, number, work, done)
+            self._waiting[key] = _Request(key, number, work, done, urgent)
             if urgent:
                 self._waiting.move_to_end(key, last=False)
             self._changed.notify()
@@ -91,7 +95,12 @@ class Lane(QObject):
                     self._answered.emit(request, outcome, failed)
                 elif failed:
                     log.error("%s", outcome)
+                if request.urgent:
+                    self._changed.wait_for(self._is_called_for, _TIME_TO_PAINT)
             del request, outcome  # or they would keep an old snapshot's files open
+
+    def _is_called_for(self) -> bool:
+        return self._closed or any(it.urgent for it in self._waiting.values())
 
     def _next(self) -> _Request | None:
         with self._changed:

@@ -24,6 +24,8 @@ from fuzzydesk.index.segment import Segment
 from fuzzydesk.index.sidecars import Origin
 from fuzzydesk.schema import TEXT, Field
 
+_FEW = 5000  # documents, for which it does not pay to rank all
+
 
 @dataclass(frozen=True, eq=False)
 class SegmentReader:
@@ -152,6 +154,20 @@ class Snapshot:
     @cached_property
     def problem_docs(self) -> Ints:
         return self.docs_with(self.columns.has_problem)
+
+    def tie_ranks(self, docs: Ints) -> Ints:
+        """Numbers that put real files first, and then newer ones."""
+        return self._ranks_among(docs) if len(docs) < _FEW else self._all_ranks[docs]
+
+    @cached_property
+    def _all_ranks(self) -> Ints:
+        return self._ranks_among(np.arange(self.size))
+
+    def _ranks_among(self, docs: Ints) -> Ints:
+        it, ranks = self.columns, np.empty(len(docs), np.int64)
+        order = np.lexsort([it.entry_id[docs], -it.modified_ns[docs], it.is_member[docs]])
+        ranks[order] = np.arange(len(docs))
+        return ranks
 
     @cached_property
     def originals(self) -> Ints:

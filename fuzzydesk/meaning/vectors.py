@@ -62,7 +62,9 @@ class SignIndex:
         for row, word in zip(self._words, np.packbits(vector > 0).view(np.uint64), strict=True):
             distances += np.bitwise_count(row ^ word)
         distances[~usable] = DIMENSIONS + 1
-        found = np.flatnonzero(distances <= np.partition(distances, limit - 1)[limit - 1])
+        found = np.flatnonzero(
+            distances <= int(np.bincount(distances).cumsum().searchsorted(limit))
+        )
         if len(found) > 2 * limit:  # copies of one text
             found = np.sort(found[np.argsort(distances[found], kind="stable")[: 2 * limit]])
         return found

@@ -133,23 +133,20 @@ class Ranking:
         if limit and limit < len(docs):
             docs = docs[scores >= np.partition(scores, -limit)[-limit]]
         docs = docs[np.argsort(-self.log_scores[docs])]
-        same = (scores := self.log_scores[docs])[1:] == scores[:-1]
-        tied = (
-            np.flatnonzero(np.append(same, False) | np.append(False, same)) if len(docs) else docs
+        # One key for all that counts, as sorting by several takes many times as long.
+        size, scores, keys = (
+            self.snapshot.size,
+            self.log_scores[docs],
+            np.zeros(len(docs), np.int64),
         )
-        docs[tied] = self._untied(docs[tied])
-        return docs[:limit]
-
-    def _untied(self, docs: Ints) -> Ints:
-        columns = self.snapshot.columns
-        keys = [columns.entry_id[docs], -columns.modified_ns[docs], columns.is_member[docs]]
-        keys.append(~self.exact[docs])
+        np.cumsum(scores[1:] != scores[:-1], out=keys[1:])
         if verdicts := dict.fromkeys(self._opened, True) | self._verdicts:
-            marks = np.zeros(self.snapshot.size, np.int64)
+            marks = np.full(size, len(verdicts))
             for age, (doc, relevant) in enumerate(verdicts.items()):
-                marks[doc] = age - len(verdicts) if relevant else 1
-            keys.append(marks[docs])
-        return docs[np.lexsort([*keys, -self.log_scores[docs]])]
+                marks[doc] = age if relevant else len(verdicts) + 1
+            keys = keys * (len(verdicts) + 2) + marks[docs]
+        keys = (2 * keys + ~self.exact[docs]) * size + self.snapshot.tie_ranks(docs)
+        return docs[np.argsort(keys)][:limit]
 
     def rank(self, doc: int, weak: bool = True) -> int | None:
         """Counted from 1; None if the document is not listed."""
@@ -180,8 +177,11 @@ class Ranking:
         stems, _ = self.corpus.thesaurus.top_terms(hit.doc, _LIKE_WORDS)
         return " ".join(as_term(spelling_in(self.snapshot, it, hit.doc)) for it in stems.tolist())
 
-    def hits(self, docs: Iterable[int] | Ints) -> list[Hit]:
-        """Any live documents, listed or not, in the order given."""
+    def hits(self, docs: Iterable[int] | Ints, release: bool = True) -> list[Hit]:
+        """Any live documents, listed or not, in the order given.
+
+        Without `release`, their text stays mapped until the searcher rests.
+        """
         wanted = [int(doc) for doc in docs]
         ascending = np.unique(np.array(wanted, np.int64))
         snapshot = self.snapshot
@@ -205,7 +205,8 @@ class Ranking:
             )
             for doc in wanted
         ]
-        snapshot.release(whole_files=False)
+        if release:
+            snapshot.release(whole_files=False)
         return hits
 
     def _highlights(

@@ -24,6 +24,7 @@ _CARRY_ON = "Ctrl+Return"
 
 
 class QuickWindow(QFrame):
+    answered = Signal()
     carry_on = Signal(str, object)  # in the main window: the query, and the chosen Hit if any
 
     def __init__(self, session: Session) -> None:
@@ -66,6 +67,7 @@ class QuickWindow(QFrame):
         session.message.connect(self._say)
         session.index_changed.connect(self._refresh)
         session.searches_changed.connect(self._refresh)
+        session.preferences_changed.connect(self._refresh)
 
     def summon(self, token: str = "") -> None:
         if not self.isVisible():
@@ -98,6 +100,10 @@ class QuickWindow(QFrame):
     def _refresh(self) -> None:
         if self.isVisible() and not self._session.search_lane.is_pending("quick"):
             self._search(self.edit.text, again=True)
+        elif self.isHidden() and not self.list.rows and self._session.preferences.quick_key:
+            # The first time takes ten times as long, so it is done before the key is pressed.
+            self.winId()
+            self.list.show_recents(_RECENT, False, self.grab)
 
     def _search(self, text: str, again: bool = False) -> None:
         session, self._open_when_answered = self._session, False
@@ -143,6 +149,7 @@ class QuickWindow(QFrame):
         self._say(
             "  ·  ".join(filter(None, (count, no_file_has(found.missing).rstrip("."), unread)))
         )
+        self.answered.emit()
         if is_due and found.strong:  # nobody has seen a guess, so nobody has chosen it
             self.list.choose()
 
