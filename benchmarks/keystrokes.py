@@ -64,7 +64,7 @@ def _typing(
 
 
 def _rows(window: Window, watch: _Stopwatch, queries: list[str]) -> Iterator[Sequence[object]]:
-    quick, controller = window.quick, window.controller
+    quick, controller = window.presence.quick, window.controller
     # Also where the same results stay, or there are none.
     quick.answered.connect(quick.list.viewport().update)
     controller.answered.connect(lambda: window.results.update())  # noqa: PLW0108
@@ -77,7 +77,7 @@ def _rows(window: Window, watch: _Stopwatch, queries: list[str]) -> Iterator[Seq
         )
         watch.press("Escape")
         pause(_BETWEEN_QUERIES_MS)
-    window.bring_forward()
+    window.presence.bring_forward()
     for query in queries:
         pause(_BETWEEN_QUERIES_MS)
         main += _typing(
@@ -93,7 +93,7 @@ def _rows(window: Window, watch: _Stopwatch, queries: list[str]) -> Iterator[Seq
 
 
 def _is_ready(window: Window) -> bool:
-    return window.quick.edit.hasFocus() and bool(window.quick.list.rows)
+    return window.presence.quick.edit.hasFocus() and bool(window.presence.quick.list.rows)
 
 
 def _queries() -> list[str]:
@@ -104,7 +104,7 @@ def _queries() -> list[str]:
 
 
 def main(home: str) -> None:
-    memory.set_up(keep_freed=True)
+    memory.set_up()
     memory.collect_rarely()
     with (
         subprocess.Popen("openbox", stderr=subprocess.DEVNULL) as manager,
@@ -115,7 +115,7 @@ def main(home: str) -> None:
         try:
             window = Window(session)
             session.prefer(quick_key=_KEY)
-            wait(lambda: window.key.works and session.overview.status.state is State.IDLE)
+            wait(lambda: window.presence.key.works and session.overview.status.state is State.IDLE)
             pause(5000)
             favour_painting()
             rows = list(_rows(window, _Stopwatch(keyboard), _queries()))

@@ -36,9 +36,9 @@ def _shoot(window: Window) -> None:
     save(builder := window.findChild(BuilderDialog), "builder")
     assert builder
     builder.close()
-    window.show_quick(query="tax")
-    save(window.quick, "quick")
-    window.quick.hide()
+    window.presence.show_quick(query="tax")
+    save(window.presence.quick, "quick")
+    window.presence.quick.hide()
     window.session.prefer(theme="dark", arithmetic=True)
     window.search_for("flight (hotel OR NOT train)")
     save(window, "window-dark")

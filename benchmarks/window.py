@@ -89,7 +89,7 @@ def _rows(window: Window, queries: list[str]) -> Iterator[Sequence[object]]:
 
 
 def main(home: str, *queries: str) -> None:
-    memory.set_up(keep_freed=True)
+    memory.set_up()
     _ = QApplication([])
     session = Session(Home.at(home))
     window = Window(session)

@@ -25,7 +25,7 @@ _MODULES = {
 
 
 def run_command(home: Home, arguments: Namespace) -> int:
-    memory.set_up(keep_freed=True)
+    memory.set_up()
     try:
         status = _command(arguments.command)(home, arguments)
         sys.stdout.flush()

@@ -17,7 +17,7 @@ from fuzzydesk.userdata.home import Home
 
 
 def run(home: Home, wish: Wish) -> int:
-    memory.set_up(keep_freed=True)
+    memory.set_up()
     qInstallMessageHandler(_exit_on_fatal)
     app = QApplication(sys.argv[:1])
     qInstallMessageHandler(None)
@@ -40,13 +40,13 @@ def run(home: Home, wish: Wish) -> int:
 
     session = Session(home)
     window = Window(session)
-    instance.summoned.connect(window.obey)
+    instance.summoned.connect(window.presence.obey)
     window.finished.connect(app.exit)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: window.quit())
     if sys.platform == "darwin":
-        app.applicationStateChanged.connect(window.follow_dock)
-    window.start(wish)
+        app.applicationStateChanged.connect(window.presence.follow_dock)
+    window.presence.start(wish)
     favour_painting()
     try:
         return app.exec()

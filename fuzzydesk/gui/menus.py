@@ -29,7 +29,6 @@ class Handlers(Protocol):
 
     def search_for(self, query: str) -> None: ...
     def focus_search(self) -> None: ...
-    def show_quick(self) -> None: ...
     def open_builder(self) -> None: ...
     def open_thesaurus(self) -> None: ...
     def open_folders(self, tab: str = "folders") -> None: ...
@@ -49,7 +48,6 @@ class Commands(QObject):
         self._window, self._handlers = window, handlers
         self._session, self._controller = session, controller
         self.find_action = action(self, "&Search", handlers.focus_search, Keys.Find)
-        self.quick = action(self, "&Quick Search", handlers.show_quick)
         self.options = action(self, "&Options", partial(handlers.open_folders, "options"))
         self.build = action(self, "&Build Query…", handlers.open_builder, "Ctrl+B", "build")
         self.thesaurus = action(self, "&Thesaurus", handlers.open_thesaurus, "Ctrl+T", "thesaurus")
@@ -75,7 +73,9 @@ class Commands(QObject):
         session.searches_changed.connect(self.show_saved)
         self._show_pause()
 
-    def fill_menu_bar(self, results: ResultActions, details: Details, as_table: QAction) -> None:
+    def fill_menu_bar(
+        self, results: ResultActions, details: Details, as_table: QAction, quick: QAction
+    ) -> None:
         handlers, breakdown, preview = self._handlers, details.breakdown, details.preview
         self._add_menu(
             "&File",
@@ -85,7 +85,7 @@ class Commands(QObject):
         )
         search = self._add_menu(
             "&Search",
-            [self.find_action, self.quick, self.build, self.thesaurus, self.why],
+            [self.find_action, quick, self.build, self.thesaurus, self.why],
             [self.save],
         )
         self.saved, self.history = search.addMenu("Saved S&earches"), search.addMenu("&History")

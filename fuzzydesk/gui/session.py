@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 _POLL_MS = 350
 _POLL_WHEN_IDLE_MS = 800
 _POLL_IN_TRAY_MS = 3000
-_REST_AFTER_MS = 700
+_REST_AFTER_MS = 1000
 
 
 class Session(QObject):
@@ -107,7 +107,8 @@ class Session(QObject):
         self, key: str, work: Callable[[], Result], done: Callable[[Result], object]
     ) -> None:
         """For what the user is waiting to see, so it goes before all else."""
-        self._rest.start()
+        if not self._rest.isActive():  # also while the typing goes on, which bounds memory
+            self._rest.start()
         self.search_lane.run(key, work, done, urgent=True)
 
     def prefer(self, **changes: Any) -> None:

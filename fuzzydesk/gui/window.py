@@ -1,6 +1,5 @@
 """The main window: it lays the panes out and connects them."""
 
-import sys
 from functools import cached_property
 from itertools import pairwise
 
@@ -13,15 +12,13 @@ from fuzzydesk.gui.explaining.details import Details
 from fuzzydesk.gui.focus import present
 from fuzzydesk.gui.folders.dialog import FoldersDialog
 from fuzzydesk.gui.folders.status import StatusBar
-from fuzzydesk.gui.instance import Wish
 from fuzzydesk.gui.layout import restore_layout, save_layout
 from fuzzydesk.gui.meaning import Meaning, OfferBar
 from fuzzydesk.gui.menus import Commands
 from fuzzydesk.gui.opening.handling import copy_files
 from fuzzydesk.gui.opening.urls import url_path
-from fuzzydesk.gui.parts import action, column, framed
-from fuzzydesk.gui.quick.key import GlobalKey
-from fuzzydesk.gui.quick.window import QuickWindow
+from fuzzydesk.gui.parts import column, framed
+from fuzzydesk.gui.presence import Presence
 from fuzzydesk.gui.results.actions import ResultActions
 from fuzzydesk.gui.results.facets import Facets
 from fuzzydesk.gui.results.pane import ResultsPane
@@ -31,7 +28,6 @@ from fuzzydesk.gui.session import Session
 from fuzzydesk.gui.start_pages import StartPage, Welcome
 from fuzzydesk.gui.theme import Theme
 from fuzzydesk.gui.thesaurus.dialog import ThesaurusDialog
-from fuzzydesk.gui.tray import Tray
 from fuzzydesk.query.parser import parse
 from fuzzydesk.query.tree import QueryError
 from fuzzydesk.results.hits import DocumentInfo
@@ -45,12 +41,12 @@ class Window(QMainWindow):
         super().__init__()
         self.setWindowTitle("fuzzydesk")
         self.setAcceptDrops(True)
-        self.session, self._awaits_tray = session, False
+        self.session = session
         self._theme = Theme(self)
         self._show_theme()
-        self.key, self.quick = GlobalKey(session), QuickWindow(session)
         self.controller = controller = SearchController(session)
         self.commands = commands = Commands(self, self, session, controller)
+        self.presence = presence = Presence(self, session, commands.pause, commands.quit)
         self.panel = SearchPanel(
             session, controller, commands.save, commands.build, commands.thesaurus, commands.folders
         )
@@ -58,16 +54,16 @@ class Window(QMainWindow):
         self.result_actions = ResultActions(session, controller, self.results)
         self.details = Details(session, controller)
         self.meaning = meaning = Meaning(session)
-        self.welcome, self.start_page = Welcome(session, meaning), StartPage(session, self.key)
+        self.welcome, self.start_page = Welcome(session, meaning), StartPage(session, presence.key)
         self.offer_bar = OfferBar(meaning)
         self.status = StatusBar(session, meaning, commands.pause)
         self.panes, self.pages = QSplitter(handleWidth=1), QStackedWidget()
         self._splitters = {"panes": self.panes}
-        show = action(self, "&Show the Window", self.bring_forward)
-        self.tray = Tray(self, [commands.quick, show, commands.pause, commands.quit])
         self._lay_out()
         self._connect()
-        commands.fill_menu_bar(self.result_actions, self.details, self.results.as_table)
+        commands.fill_menu_bar(
+            self.result_actions, self.details, self.results.as_table, presence.quick_action
+        )
         self._show_page()
 
     @cached_property
@@ -81,38 +77,6 @@ class Window(QMainWindow):
     def focus_search(self) -> None:
         self.panel.edit.setFocus()
         self.panel.edit.selectAll()
-
-    def start(self, wish: Wish) -> None:
-        self.obey(wish)
-        self._awaits_tray = self.isHidden()
-        self._stay_in_reach()
-
-    def obey(self, wish: Wish) -> None:
-        if wish.quick:
-            self.show_quick(wish.token, wish.query)
-        elif not wish.background:
-            self.bring_forward(wish.token, wish.query)
-
-    def bring_forward(self, token: str = "", query: str = "") -> None:
-        self._awaits_tray = False
-        present(self, token)
-        if query:
-            self.search_for(query)
-        else:
-            self.focus_search()
-
-    def show_quick(self, token: str = "", query: str = "") -> None:
-        if self.session.overview.settings.folders:
-            self.quick.summon(token)
-            self.quick.edit.set_text(query)
-        else:
-            self.bring_forward(token)
-
-    def follow_dock(self, state: Qt.ApplicationState) -> None:
-        """On macOS, a click on the Dock icon arrives only as this."""
-        is_active = state == Qt.ApplicationState.ApplicationActive
-        if is_active and not self.quick.isVisible() and (self.isHidden() or self.isMinimized()):
-            self.bring_forward()
 
     def open_builder(self) -> None:
         text = self.controller.text
@@ -133,7 +97,9 @@ class Window(QMainWindow):
 
     def open_folders(self, tab: str = "folders") -> None:
         shown = (it for it in self.findChildren(FoldersDialog) if it.isVisible())
-        dialog = next(shown, None) or FoldersDialog(self, self.session, self.meaning, self.key)
+        dialog = next(shown, None) or FoldersDialog(
+            self, self.session, self.meaning, self.presence.key
+        )
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.tabs.setCurrentWidget(getattr(dialog, tab))
         present(dialog)
@@ -147,7 +113,7 @@ class Window(QMainWindow):
         self.finished.emit()
 
     def closeEvent(self, _: QCloseEvent) -> None:
-        if self.tray.icon or self.key.works or sys.platform == "darwin":
+        if self.presence.outlasts_window:
             save_layout(self.session.home, self, self._splitters)
         else:
             self.quit()
@@ -205,13 +171,9 @@ class Window(QMainWindow):
         edit.extended.connect(self.results.view.keyPressEvent)
         edit.submitted.connect(self._submit)
         edit.copy_wanted.connect(self._copy)
-        self.key.pressed.connect(self._toggle_quick)
-        self.quick.carry_on.connect(self._carry_on)
-        self.tray.clicked.connect(self.bring_forward)
-        self.tray.appeared.connect(self._stay_in_reach)
-        self.key.changed.connect(self._stay_in_reach)
+        self.presence.quick.carry_on.connect(self._carry_on)
+        self.presence.brought_forward.connect(self._come_forward)
         self.session.preferences_changed.connect(self._show_theme)
-        self.session.closing.connect(self.quick.close)
         self.details.preview.page_shown.connect(self.result_actions.note_page)
         self.details.preview.left.connect(edit.setFocus)
         self.start_page.key_wanted.connect(lambda: self.open_folders("options"))
@@ -249,29 +211,15 @@ class Window(QMainWindow):
         self.details.preview.clear()
         self.details.show_hit(self.results.current)
 
-    def _carry_on(self, query: str, chosen: object) -> None:
-        self.bring_forward()
-        self.search_for(query)
-        self.controller.start_at(chosen.id if isinstance(chosen, DocumentInfo) else None)
-
-    def _toggle_quick(self, token: str) -> None:
-        if self.quick.isVisible():
-            self.quick.hide()
+    def _come_forward(self, query: str) -> None:
+        if query:
+            self.search_for(query)
         else:
-            self.show_quick(token)
+            self.focus_search()
 
-    def _stay_in_reach(self) -> None:
-        """After a start in the background with no tray and no key, the window waits minimised."""
-        has_key = self.session.preferences.quick_key and (self.key.works or not self.key.remark)
-        if not self._awaits_tray:
-            return
-        if self.tray.icon or has_key:
-            if self.isMinimized():
-                self.hide()
-        elif self.isHidden():
-            self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
-            self.showMinimized()
-            self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, False)
+    def _carry_on(self, query: str, chosen: object) -> None:
+        self.presence.bring_forward(query=query)
+        self.controller.start_at(chosen.id if isinstance(chosen, DocumentInfo) else None)
 
     def _copy(self) -> None:
         if self.controller.answer:

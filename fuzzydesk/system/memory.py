@@ -1,8 +1,8 @@
 """The memory policy. It tunes the garbage collector, and glibc's allocator where there is one.
 
-The worker and the commands keep freed memory, as faulting it in again for each batch or query is
-slow. The worker gives it back around each `peak`, so that two peaks never add up. The window stays
-open all day, and gives it back when typing pauses.
+Freed memory is kept, as faulting it in again for each batch or query is slow. The worker gives it
+back around each `peak`, so that two peaks never add up. The window stays open all day, and gives it
+back within a second of a search.
 
 Pages of the mapped index files count as a process's memory too: see `Snapshot.release`.
 """
@@ -20,13 +20,12 @@ _libc = ctypes.CDLL(None) if sys.platform == "linux" else None
 _mallopt, _malloc_trim = (getattr(_libc, name, None) for name in ("mallopt", "malloc_trim"))
 
 
-def set_up(keep_freed: bool) -> None:
+def set_up() -> None:
     """Before threads start: each would get an arena of its own, which `trim` does not shrink."""
     if _mallopt:
         _mallopt(_M_ARENA_MAX, 1)
-        if keep_freed:
-            _mallopt(_M_TRIM_THRESHOLD, 1 << 28)
-            _mallopt(_M_MMAP_THRESHOLD, 1 << 25)
+        _mallopt(_M_TRIM_THRESHOLD, 1 << 28)
+        _mallopt(_M_MMAP_THRESHOLD, 1 << 25)
 
 
 def collect_rarely() -> None:

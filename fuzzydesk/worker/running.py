@@ -161,7 +161,7 @@ def _writer(home: Home, who: str, report: Report) -> Iterator[Report | None]:
     log.setLevel(logging.INFO)
     try:
         lower_priority()
-        memory.set_up(keep_freed=True)
+        memory.set_up()
         tell(Status())
         yield tell
     finally:

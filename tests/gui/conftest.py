@@ -37,7 +37,7 @@ class App:
         for lane in self.session.lanes:
             lane.failed.connect(self.failures.append)
         self.window = Window(self.session)
-        self.quick, self.actions = self.window.quick, self.window.result_actions
+        self.quick, self.actions = self.window.presence.quick, self.window.result_actions
         self.edit, self.results = self.window.panel.edit, self.window.results
         self.breakdown, self.preview = self.window.details.breakdown, self.window.details.preview
         qtbot.addWidget(self.window)

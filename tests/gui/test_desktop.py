@@ -210,17 +210,17 @@ def test_a_late_tray_takes_the_window_in(start, desk, monkeypatch):
     monkeypatch.setattr(tray, "LOOK_EVERY", 20)
     app = desk.index(NOTES) and start()
     app.window.hide()
-    app.window.start(Wish(background=True))
-    assert (app.window.isMinimized(), app.window.tray.icon) == (True, None)
+    app.window.presence.start(Wish(background=True))
+    assert (app.window.isMinimized(), app.window.presence.tray.icon) == (True, None)
     monkeypatch.setattr(tray.QSystemTrayIcon, "isSystemTrayAvailable", lambda: True)
-    app.until(lambda: app.window.tray.icon and app.window.isHidden())
+    app.until(lambda: app.window.presence.tray.icon and app.window.isHidden())
 
 
 def test_the_dock_icon_brings_the_window_back(sample):
     sample.window.hide()
-    sample.window.follow_dock(Qt.ApplicationState.ApplicationInactive)
+    sample.window.presence.follow_dock(Qt.ApplicationState.ApplicationInactive)
     assert sample.window.isHidden()
-    sample.window.follow_dock(Qt.ApplicationState.ApplicationActive)
+    sample.window.presence.follow_dock(Qt.ApplicationState.ApplicationActive)
     assert sample.window.isVisible()
 
 

@@ -63,7 +63,7 @@ def test_the_portal_gives_the_key_and_the_right_to_take_the_focus(sample, waylan
         assert (desk.root / f"share/applications/{calls['Register'][0]}.desktop").exists()
         assert calls["BindShortcuts"][1][0][1]["preferred_trigger"][1] == "CTRL+SHIFT+space"
         press = (SESSION, "quick", 0, {"activation_token": ("s", "granted")})
-        with sample.qtbot.waitSignal(sample.window.key.pressed):
+        with sample.qtbot.waitSignal(sample.window.presence.key.pressed):
             emit(bus, PATH, "GlobalShortcuts", "Activated", "osta{sv}", press)
         sample.until(lambda: sample.quick.isVisible() and os.environ.get(TOKEN) == "granted")
 
@@ -72,5 +72,5 @@ def test_without_the_portals_consent_the_command_is_offered(sample, wayland):
     for key, refusing in [("F8", True), ("F9", False)]:
         with portal({}, refusal=1) if refusing else service("org.example.Other", print):
             sample.session.prefer(quick_key=key)
-            sample.until(lambda: "fuzzydesk --quick" in sample.window.key.remark)
-        assert not sample.window.key.works
+            sample.until(lambda: "fuzzydesk --quick" in sample.window.presence.key.remark)
+        assert not sample.window.presence.key.works

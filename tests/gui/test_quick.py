@@ -21,7 +21,7 @@ def summon(app):
     app.qtbot.addWidget(another_program := QWidget())
     with app.qtbot.waitActive(another_program):
         another_program.show()
-    app.window.obey(Wish(quick=True))
+    app.window.presence.obey(Wish(quick=True))
     app.until(app.quick.edit.hasFocus)
     app.settle()
     return app
@@ -131,7 +131,7 @@ def test_escape_or_another_window_closes_it(sample):
 def test_without_folders_it_shows_the_welcome(start):
     app = start()
     app.window.hide()
-    app.window.obey(Wish(quick=True))
+    app.window.presence.obey(Wish(quick=True))
     assert (app.window.welcome.isVisible(), app.quick.isVisible()) == (True, False)
 
 
@@ -155,7 +155,7 @@ def test_the_main_window_learns_what_was_opened_elsewhere(sample):
 def test_in_the_background_a_key_that_fails_leaves_the_window_in_reach(sample):
     sample.window.hide()
     sample.session.prefer(quick_key="F8")
-    sample.window.start(Wish(background=True))
+    sample.window.presence.start(Wish(background=True))
     assert sample.window.isHidden()
     sample.until(sample.window.isMinimized)
 

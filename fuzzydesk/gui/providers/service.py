@@ -22,7 +22,7 @@ _DO_NOT_QUEUE, _PRIMARY_OWNER = 4, 1
 
 
 def serve(home: Home) -> int:
-    memory.set_up(keep_freed=True)
+    memory.set_up()
     finder = Finder(home)
     interfaces = {
         "org.gnome.Shell.SearchProvider2": gnome_shell(finder),
