@@ -64,6 +64,7 @@ def colours() -> Colours:
     return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
+_APPLIED = "window colour"
 CHOICES = {"system": "Like the system", "light": "Light", "dark": "Dark"}
 
 
@@ -73,7 +74,6 @@ class Theme(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._at_start, self._choice = colours(), ""
-        self._applied: Colours | None = None
         QApplication.styleHints().colorSchemeChanged.connect(self._update)
 
     def choose(self, choice: str) -> None:
@@ -87,9 +87,9 @@ class Theme(QObject):
         known = {Qt.ColorScheme.Dark: DARK, Qt.ColorScheme.Light: LIGHT}
         system = known.get(QApplication.styleHints().colorScheme(), self._at_start)
         scheme = {"light": LIGHT, "dark": DARK}.get(self._choice, system)
-        if scheme is not self._applied:
-            self._applied = scheme
-            apply(cast(QApplication, QApplication.instance()), scheme)
+        app = cast(QApplication, QApplication.instance())
+        if app.property(_APPLIED) != scheme.window:  # applying one restyles every widget
+            apply(app, scheme)
 
 
 def apply(app: QApplication, scheme: Colours) -> None:
@@ -107,6 +107,7 @@ def apply(app: QApplication, scheme: Colours) -> None:
             palette.setColor(each, QColor(colour))
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(scheme.muted))
+    app.setProperty(_APPLIED, scheme.window)
     app.setStyle("Fusion")
     app.setPalette(palette)
     sheet = Template(resource("window.qss").read_text("utf-8"))
