@@ -26,8 +26,9 @@ _HUB = os.environ.setdefault("FUZZYDESK_TEST_HUB", os.environ.get("HF_ENDPOINT",
 os.environ["HF_ENDPOINT"] = Path(__file__).with_name("no-hub").as_uri()  # only `model` may fetch
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 # No test reaches the desktop that it runs on. Its programs are those in `tests/desktop/share`.
-for _name in ("DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS", "XDG_CURRENT_DESKTOP"):
+for _name in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_CURRENT_DESKTOP"):
     os.environ.pop(_name, None)
+os.environ["DBUS_SESSION_BUS_ADDRESS"] = "disabled:"  # without one, Qt would look for a bus
 os.environ["XDG_DATA_HOME"] = os.environ["XDG_DATA_DIRS"] = str(
     Path(__file__).parent / "desktop/share"
 )

@@ -9,6 +9,7 @@ from fuzzydesk.document import LINE_END_HYPHEN
 from fuzzydesk.index.passages import DocumentText
 from fuzzydesk.results.highlights import Highlights
 from fuzzydesk.results.hits import Highlight, Snippet
+from fuzzydesk.schema import SUBJECT
 
 WORDS = 32
 _LEAD = 6
@@ -22,9 +23,7 @@ _HIDDEN = re.compile(f"[{LINE_END_HYPHEN}\u00ad\ufeff\u202a-\u202e\u2066-\u2069]
 def make_snippet(source: DocumentText, highlighted: Highlights) -> Snippet:
     if not source:
         return Snippet()
-    if (body := source.body) and body[0]:  # a mail's heading is its subject already
-        in_body = highlighted.after(source.first_positions[body[0]])
-        highlighted = in_body if len(in_body.first) and not in_body.related[0] else highlighted
+    highlighted = _past_subject(source, highlighted)
     anchor, opening, firsts = highlighted.start, highlighted.opening, source.first_positions
     number = bisect_right(firsts, anchor) - 1
     start = anchor if opening is None else max(firsts[number], anchor - _LEAD)
@@ -42,6 +41,22 @@ def make_snippet(source: DocumentText, highlighted: Highlights) -> Snippet:
     opens = not start or (start == firsts[number] and source.numbers[number] == 0)
     lead, tail = "" if opens else "…", "…" if start + len(spans) < source.tokens else ""
     return _assemble(lead, pieces, tail, source.page(number) or None)
+
+
+def _past_subject(source: DocumentText, highlighted: Highlights) -> Highlights:
+    """A mail's heading is its subject already, so its body has more to show, if it matches."""
+    if not (body := source.body) or not body[0]:
+        return highlighted
+    subject, start = source.stored.entry(source.doc).value(SUBJECT), source.first_positions[body[0]]
+    in_body, in_addresses = (
+        highlighted.after(start),
+        highlighted.between(len(tokens.spans(subject)), start),
+    )
+    return (
+        in_body
+        if len(in_body.first) and not in_body.related[0] and not in_addresses
+        else highlighted
+    )
 
 
 def merged(highlights: Iterable[Highlight]) -> list[Highlight]:

@@ -42,3 +42,8 @@ def test_on_every_page(desk):
 def test_a_mail_counts_only_what_its_text_shows(desk):
     desk.index({"a.eml": mail("Walrus day", "The walrus")})
     assert found(desk, "walrus") == ["walrus"]
+
+
+def test_a_mails_snippet_does_not_repeat_its_subject(desk):
+    desk.index({"a.eml": mail("Walrus day", "Come and see the walrus")})
+    assert desk.hits("walrus")["a.eml"].snippet.text == "Come and see the walrus"
