@@ -117,6 +117,7 @@ def start(qtbot, qtlog, styled, opened, desk):
     """Opens the real window. A Qt warning or a failed background task fails the test."""
     apps = []
     yield lambda: apps.append(App(qtbot, desk)) or apps[-1]
+    QApplication.clipboard().clear()  # off screen, Qt would free its data after Python has ended
     for app in apps:
         app.session.close()
         assert app.failures == []

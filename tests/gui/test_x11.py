@@ -51,7 +51,9 @@ def test_the_command_starts_the_app_or_calls_it(desk, screen):
     for arguments, title in [([], MAIN), (["--quick"], QUICK), (["--query", "search"], MAIN)]:
         assert desk.run(*arguments).returncode == 0
         screen.wait_for(title)
-    screen.do("key", "alt+F4")
+    # A key that comes while the focus is changing hands may be lost.
+    while app.poll() is None and screen.active != NEIGHBOUR:
+        screen.do("key", "alt+F4", "sleep", 1)
     assert app.wait(30) == 0
 
 
