@@ -37,7 +37,7 @@ def recents(searcher: Searcher, openings: Sequence[Opening], limit: int) -> Rece
 def _newest(snapshot: Snapshot, limit: int) -> Iterator[int]:
     """Real files. A mailbox changes with every message, and says nothing about the user's work."""
     columns = snapshot.columns
-    mail = snapshot.where(lambda it: it.types.where({FileType.MAIL}.__contains__))
+    mail = snapshot.of_type(FileType.MAIL)
     plausible = columns.modified_ns < (time.time() + _CLOCK_SKEW) * 1e9
     docs = np.flatnonzero(snapshot.files & ~columns.is_member & ~mail & plausible)
     ages = -columns.modified_ns[docs]

@@ -69,7 +69,7 @@ def _of_words(field: InvertedField, words: Ints, distance: Distance) -> Postings
     if len(words) < 2 or field.frequencies(words).sum() < MANY_POSITIONS:
         return _from_positions(field, field.positions(words), distance)
     offsets = field.dictionary.stem_words
-    stems = offsets.searchsorted(words.astype(offsets.dtype), "right") - 1
+    stems = field.dictionary.stem_numbers(words)
     distinct, places, sizes = np.unique(stems, return_inverse=True, return_counts=True)
     is_whole = sizes == offsets[distinct + 1] - offsets[distinct]
     rows = take_rows(field.stem_postings, distinct[is_whole])[0]

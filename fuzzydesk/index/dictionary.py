@@ -141,11 +141,12 @@ class Dictionary:
         """Of a stem's words, in the order of a posting's bits."""
         return list(dict.fromkeys(self.folded.between(words.start, words.stop)))
 
+    def stem_numbers(self, words: Ints) -> Ints:
+        return self.stem_words.searchsorted(words.astype(self.stem_words.dtype), "right") - 1
+
     def stems_of(self, words: Ints) -> Ints:
         """Their ids."""
-        return self.stems[
-            self.stem_words.searchsorted(words.astype(self.stem_words.dtype), "right") - 1
-        ]
+        return self.stems[self.stem_numbers(words)]
 
     def starting_with(self, prefix: str) -> Ints:
         def place(text: str) -> int:

@@ -190,7 +190,10 @@ class Snapshot:
 
     @cached_property
     def spreadsheets(self) -> Bools:
-        return self.where(lambda it: it.types.where({FileType.SHEET}.__contains__))
+        return self.of_type(FileType.SHEET)
+
+    def of_type(self, kind: FileType) -> Bools:
+        return self.where(lambda it: it.types.where({kind}.__contains__))
 
     def where(self, test: Callable[[Segment], Bools]) -> Bools:
         return concatenate([test(it) for it in self.segments], bool) & self.live

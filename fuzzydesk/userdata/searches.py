@@ -23,6 +23,11 @@ class Searches:
     history: list[str] = field(default_factory=list)  # this and the next: newest first
     opened: list[Opening] = field(default_factory=list)
 
+    @property
+    def finished(self) -> list[str]:
+        """The history without the fragments that were searched with a star."""
+        return [query for query in self.history if not query.endswith("*")]
+
     def remember(self, opening: Opening) -> None:
         self.history = list(dict.fromkeys(filter(None, [opening.query, *self.history])))[:_HISTORY]
         self.opened = list(dict.fromkeys([opening, *self.opened]))[:_HISTORY]

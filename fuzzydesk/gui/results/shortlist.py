@@ -81,11 +81,7 @@ class ShortList(QListWidget):
 
     def show_recents(self, limit: int, with_history: bool, done: Callable[[], object]) -> None:
         session, searches = self._session, self._session.searches
-        unsaved = [
-            it
-            for it in searches.history
-            if with_history and it not in searches.saved and it[-1:] != "*"
-        ]
+        unsaved = [it for it in searches.finished if with_history and it not in searches.saved]
 
         def show(found: Recents) -> None:
             self.show_groups(

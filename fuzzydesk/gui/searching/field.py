@@ -46,8 +46,7 @@ class SearchField(QFrame):
     def _complete(self, text: str, likeliest: Sequence[str] = ()) -> None:
         self._clear.setVisible(bool(text))
         searches, searcher = self._session.searches, self._session.searcher
-        # A fragment that the history has with its star would only complete to itself.
-        known = dict.fromkeys([*searches.saved, *(it for it in searches.history if it[-1:] != "*")])
+        known = dict.fromkeys([*searches.saved, *searches.finished])
         past = [query for query in known if query.startswith(text) and query != text]
 
         def work() -> tuple[list[str], str]:
