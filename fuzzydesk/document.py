@@ -7,7 +7,9 @@ from typing import NamedTuple
 from fuzzydesk.schema import TITLE, Field
 
 # Raise it when extractors give better text or fill a new field. Files are then read again.
-EXTRACTION_VERSION = 2
+EXTRACTION_VERSION = 3
+# What Tesseract read under an earlier version than this is recognised again, too.
+RECOGNITION_SINCE = 3
 
 # Stands in the text for a hyphen at a line's end, which may or may not belong to the word.
 LINE_END_HYPHEN = "\ufffe"
@@ -21,6 +23,7 @@ class Reason(StrEnum):
     UNREADABLE = "unreadable"
     CLOUD_ONLY = "cloud_only"
     SECRET = "secret"
+    UNSUPPORTED = "unsupported"
 
 
 class OcrNeed(IntEnum):
@@ -68,6 +71,7 @@ class Earlier:
     fatal: dict[int, Problem] = field(
         default_factory=dict
     )  # messages that crashed or hung a reader
+    only: int = 0  # the one message that is wanted; a reader may pass over the others
 
 
 @dataclass(slots=True)

@@ -24,17 +24,17 @@ class FileType(StrEnum):
 
 EXTENSIONS = {
     FileType.PDF: "pdf",
-    FileType.DOCUMENT: "docx doc odt rtf docm",
-    FileType.SHEET: "xlsx xls ods csv tsv xlsm xlsb",
-    FileType.SLIDES: "pptx ppt odp ppsx pps",
+    FileType.DOCUMENT: "docx doc odt rtf docm pages xps oxps vsdx vsdm wpd wps one",
+    FileType.SHEET: "xlsx xls ods csv tsv xlsm xlsb numbers",
+    FileType.SLIDES: "pptx ppt odp ppsx pps key",
     FileType.TEXT: "txt md markdown rst org tex log text",
-    FileType.WEB: "html htm xhtml mht mhtml",
-    FileType.MAIL: "eml msg mbox emlx",
-    FileType.BOOK: "epub",
+    FileType.WEB: "html htm xhtml mht mhtml webarchive",
+    FileType.MAIL: "eml msg mbox emlx pst ost",
+    FileType.BOOK: "epub mobi azw azw3 fb2 djvu djv chm",
     FileType.CODE: "py js ts c h cpp cs java go rs rb php sh sql css json xml yaml yml toml ipynb",
-    FileType.PICTURE: "jpg jpeg png gif tif tiff bmp webp heic svg",
-    FileType.MEDIA: "mp3 flac ogg wav m4a mp4 mkv mov avi webm",
-    FileType.ARCHIVE: "zip tar tar.gz tar.bz2 tar.xz tgz gz bz2 xz 7z rar",
+    FileType.PICTURE: "jpg jpeg png gif tif tiff bmp webp heic heif avif svg dng cr2 nef arw",
+    FileType.MEDIA: "mp3 flac ogg opus wav aif aiff wma m4a m4b mp4 m4v mkv mka mov avi wmv webm",
+    FileType.ARCHIVE: "zip tar tar.gz tar.bz2 tar.xz tar.zst tgz gz bz2 xz zst 7z rar",
 }
 # For `type:`. The first name of each is the one that is offered; plurals work too.
 TYPE_NAMES = {
@@ -55,6 +55,10 @@ TYPE_NAMES = {
 }
 _BY_EXTENSION = {name: kind for kind, names in EXTENSIONS.items() for name in names.split()}
 _SHORT_EXTENSION = re.compile(r"\.(?!\d+$)(?:[a-z\d]{1,4}|[A-Z\d]{1,4})")
+# A message's name in a Maildir: the time, what makes it unique, and a host such as example.org.
+_IN_MAILDIR = re.compile(
+    r"\d{9,10}\.(?:[a-z][\da-f]+p\d+|v[\da-f]+i|r[\da-f]{6}|\d+_\d+\.|.*[:;!]2,)"
+)
 
 
 def split_name(name: str) -> tuple[str, str]:
@@ -71,6 +75,8 @@ def extension(name: str) -> str:
     `tar.gz` is one extension.
     """
     stem, last = os.path.splitext(name.lower())
+    if stem[:1] == "1" and _IN_MAILDIR.match(stem + last):
+        return "eml"
     return "" if " " in last else ("tar" + last if stem.endswith(".tar") else last).lstrip(".")
 
 

@@ -13,27 +13,30 @@ from functools import cache, partial
 from typing import IO, Any
 from zipfile import ZipFile, ZipInfo
 
+import zstandard
 from pathspec import GitIgnoreSpec
 
-from fuzzydesk.document import Reason
-from fuzzydesk.extract.errors import ExtractionError, locked
-from fuzzydesk.extract.limits import MAX_TEXT
+from fuzzydesk.extract.errors import locked, unknown_method
 from fuzzydesk.extract.source import Member, Source
 from fuzzydesk.extract.text import encoding_of
 from fuzzydesk.system.resources import built_in_exclusions
 
 _ENCRYPTED, _UTF_8_NAME = 0x1, 0x800
+_ZIP_METHODS = {1: "Shrink", 6: "Implode", 9: "Deflate64", 93: "Zstandard", 95: "XZ", 98: "PPMd"}
 _DOT_OF_MAIL_FOLDER = re.compile(r"(?<![^/])\.(?=[^/]+/(?:cur|new)/)")  # .Sent/cur/ is not hidden
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZ": bz2.open,
     b"\xfd7": lzma.open,
+    b"\x28\xb5": lambda packed: zstandard.ZstdDecompressor().stream_reader(
+        packed, read_across_frames=True, closefd=False
+    ),
 }
 
 
 def zip_members(package: ZipFile, source: Source) -> Iterator[Member]:
     entries = [entry for entry in package.infolist() if not entry.is_dir()]
-    source.budget.check(sum(entry.file_size for entry in entries if entry.file_size <= MAX_TEXT))
+    source.budget.check_entries(entry.file_size for entry in entries)
     # Names that do not say they are UTF-8 are in whatever the packing computer used.
     unmarked = {
         entry: entry.filename.encode("cp437")
@@ -44,7 +47,7 @@ def zip_members(package: ZipFile, source: Source) -> Iterator[Member]:
     encoding = encoding_of(b"\n".join(unmarked.values())) or "cp437"
     for entry in entries:
         name = unmarked[entry].decode(encoding, "replace") if entry in unmarked else entry.filename
-        if not _is_excluded(name := name.replace("\\", "/")):
+        if not is_excluded(name := name.replace("\\", "/")):
             yield zip_member(package, entry, name)
 
 
@@ -55,8 +58,8 @@ def zip_member(package: ZipFile, entry: ZipInfo, name: str) -> Member:
         try:
             return package.open(entry)
         except NotImplementedError:
-            detail = "It is packed by a method that fuzzydesk cannot unpack."
-            raise ExtractionError(Reason.UNREADABLE, detail) from None
+            method = _ZIP_METHODS.get(entry.compress_type, "an unknown method")
+            raise unknown_method(method) from None
 
     return Member(name, unpack, entry.file_size, time.mktime((*entry.date_time, 0, 0, -1)))
 
@@ -66,7 +69,8 @@ def read_packed(source: Source) -> Iterator[Member]:
     source.stream.seek(0)
     with decompress(source.stream) as plain:
         is_tar = plain.read(262)[257:] == b"ustar" or ".tar" in source.name.lower()[-8:]
-        plain.seek(0)
+    source.stream.seek(0)
+    with decompress(source.stream) as plain:
         if is_tar:
             yield from _tar_members(plain, source)
         else:
@@ -79,14 +83,13 @@ def _tar_members(stream: IO[bytes], source: Source) -> Iterator[Member]:
             source.options.progress()
             spent = source.budget.unpacked
             source.budget.check(entry.size)
-            if entry.isfile() and not _is_excluded(entry.name):
+            if entry.isfile() and not is_excluded(entry.name):
                 unpack: Callable[[], Any] = partial(archive.extractfile, entry)
                 yield Member(entry.name, unpack, entry.size, entry.mtime)
-            # An entry is unpacked even to pass over it.
-            source.budget.unpacked = max(source.budget.unpacked, spent + entry.size)
+            source.budget.reach(spent + entry.size)
 
 
-def _is_excluded(name: str) -> bool:
+def is_excluded(name: str) -> bool:
     name = "/".join(step for step in name.split("/") if step not in (".", ".."))
     return _exclusions().match_file(_DOT_OF_MAIL_FOLDER.sub("", name))
 

@@ -6,8 +6,9 @@ from urllib.parse import unquote
 from zipfile import ZipFile
 
 from fuzzydesk.document import Document, Problem, Reason
-from fuzzydesk.extract.errors import ExtractionError
+from fuzzydesk.extract.errors import sold_locked
 from fuzzydesk.extract.html import parse_html
+from fuzzydesk.extract.source import Source
 from fuzzydesk.extract.text import decode
 from fuzzydesk.extract.xml import PARTLY_READ, parse_tree
 from fuzzydesk.schema import AUTHOR, TITLE
@@ -15,12 +16,12 @@ from fuzzydesk.schema import AUTHOR, TITLE
 _ENCRYPTED_CHAPTER = re.compile(rb"""URI=["'][^"']*\.x?html?["']""")
 
 
-def read_epub(package: ZipFile) -> Document:
+def read_epub(_: Source, package: ZipFile) -> Document:
     names = set(package.namelist())
     protection = "META-INF/encryption.xml"  # which also lists fonts that are only obscured
     if protection in names and _ENCRYPTED_CHAPTER.search(package.read(protection)):
-        raise ExtractionError(Reason.ENCRYPTED, "It is locked by its seller (DRM).")
-    container, _ = parse_tree(package, "META-INF/container.xml")
+        raise sold_locked()
+    container = parse_tree(package, "META-INF/container.xml")[0]
     root = next(container.iterfind(".//rootfile")).attrib["full-path"]
     book, intact = parse_tree(package, root)
     chapters = {

@@ -14,5 +14,22 @@ class NotTextError(ExtractionError):
         super().__init__(Reason.DAMAGED, "It holds binary data, not what its name promises.")
 
 
+def unsupported(what: str) -> ExtractionError:
+    """`what` comes with its article, as in "a Word 2 document"."""
+    return ExtractionError(Reason.UNSUPPORTED, f"It is {what}, which fuzzydesk cannot read.")
+
+
+def unknown_method(method: str) -> ExtractionError:
+    return unsupported(f"packed with {method}")
+
+
+def in_the_cloud() -> ExtractionError:
+    return ExtractionError(Reason.CLOUD_ONLY, "It is in the cloud, and not on this computer.")
+
+
+def sold_locked() -> ExtractionError:
+    return ExtractionError(Reason.ENCRYPTED, "It is locked by its seller (DRM).")
+
+
 def locked() -> ExtractionError:
     return ExtractionError(Reason.ENCRYPTED, "It is locked with a password.")

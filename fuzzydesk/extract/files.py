@@ -2,19 +2,25 @@
 
 import errno
 import os
-from collections.abc import Iterator
+import stat
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from dataclasses import replace
+from io import BytesIO
 from typing import IO
 
-from fuzzydesk.document import NO_MEMORY, Document, Earlier, OcrNeed, Problem, Reason
+from fuzzydesk.document import NO_MEMORY, Document, Earlier, Problem, Reason
 from fuzzydesk.extract import formats
-from fuzzydesk.extract.errors import ExtractionError, NotTextError
+from fuzzydesk.extract.errors import ExtractionError, NotTextError, in_the_cloud, unsupported
 from fuzzydesk.extract.finishing import finished
 from fuzzydesk.extract.formats import Format
 from fuzzydesk.extract.limits import MAX_DEPTH, Budget, BudgetError, too_large
 from fuzzydesk.extract.members import Names, parts_of, spooled
-from fuzzydesk.extract.source import Member, Options, Source
+from fuzzydesk.extract.source import Member, Options, Parts, Source
+from fuzzydesk.extract.unread_formats import named_by_extension
 from fuzzydesk.system.file_access import is_placeholder, open_shared, system_path
+
+_EMPTY = Problem(Reason.NO_TEXT, "It is empty.")
 
 
 def read_file(path: str, options: Options, earlier: Earlier | None = None) -> Iterator[Document]:
@@ -22,10 +28,9 @@ def read_file(path: str, options: Options, earlier: Earlier | None = None) -> It
     try:
         status = os.lstat(system_path(path))
         if is_placeholder(path, status):
-            raise ExtractionError(
-                Reason.CLOUD_ONLY, "It is in the cloud, and not on this computer."
-            )
-        stream = open_shared(path)
+            raise in_the_cloud()
+        is_bundle = stat.S_ISDIR(status.st_mode)
+        stream = formats.load("bundles.packed")(path) if is_bundle else open_shared(path)
     except (OSError, ExtractionError) as error:
         yield Document(problem=_problem(error, "file"))
         return
@@ -42,43 +47,93 @@ def _read(
     budget: Budget,
     earlier: Earlier | None = None,
 ) -> Iterator[Document]:
-    own, kind, size = Document(), formats.promised(member.name), member.size
+    own, names = Document(), Names(place, earlier)
+    reading = _Reading(member, depth, options, budget, earlier)
     try:
-        with member.open() as stream:
-            head = stream.read(formats.HEAD)
-            kind = formats.identify(member.name, head)
-            if not head:
-                own.problem = None if depth else Problem(Reason.NO_TEXT, "It is empty.")
-            elif kind is formats.IMAGE and not options.recognise_images:
-                own.awaits = OcrNeed.IMAGE
-            elif kind:
-                with _seekable(member, head, stream, kind, depth, options, budget) as whole:
-                    size = whole.seek(0, os.SEEK_END)
-                    whole.seek(0)
-                    names = Names(place, earlier)
-                    source = Source(member.name, whole, size, options, budget, earlier)
-                    for part in parts_of(kind, source):
-                        if isinstance(part, Document):
-                            own = finished(part, kind, member.name)
-                            continue
-                        budget.count_member()
-                        date = part.modified or own.modified or member.modified
-                        inner = replace(part, modified=date)
-                        name = names.add(part)
-                        documents = _read(inner, name, depth + 1, options, budget)
-                        if part.key and not depth:
-                            documents = _of_message(part, name, documents, options, earlier)
-                        yield from documents
-    except NotTextError as error:
-        own.problem = _broken_promise(member.name, error)
-    except Exception as error:  # parsers raise all kinds on damaged input
+        with closing(reading.parts()) as parts:
+            for part in parts:
+                if isinstance(part, Document):
+                    own = part
+                    continue
+                budget.count_member()
+                inner = replace(part, modified=part.modified or own.modified or member.modified)
+                name = names.add(part)
+                documents = _read(inner, name, depth + 1, options, budget)
+                if part.key and not depth:
+                    documents = _of_message(part, name, documents, options, earlier)
+                yield from documents
+    except (GeneratorExit, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # parsers raise all kinds, and Rust's panic is no `Exception`
         if isinstance(error, BudgetError) and depth:
             raise
-        own.problem = _problem(error, kind.label if kind else "file")
+        own.problem = reading.problem(error)
     if depth:
-        own.member, own.size, own.modified = place, size or 0, own.modified or member.modified
+        own.member, own.size = place, reading.size or 0
+        own.modified = own.modified or member.modified
         own.bookmark = None  # a mailbox inside another file is read whole
     yield own
+
+
+class _Reading:
+    """Gives one file or member to its reader. What it has learned by then outlasts an error."""
+
+    def __init__(
+        self, member: Member, depth: int, options: Options, budget: Budget, earlier: Earlier | None
+    ) -> None:
+        self._member, self._depth = member, depth
+        self._options, self._budget, self._earlier = options, budget, earlier
+        self._kind = formats.promised(member.name)
+        self.size = member.size
+
+    def parts(self) -> Generator[Document | Member, None, None]:
+        member = self._member
+        if member.parts:
+            self._check(formats.MAIL)
+            yield from self._finished(member.parts(), formats.MAIL)
+            return
+        with member.open() as stream:
+            if not (head := stream.read(formats.HEAD)):
+                yield Document(problem=None if self._depth else _EMPTY)
+            elif kind := formats.identify(member.name, head):
+                self._check(kind)
+                with self._seekable(head, stream, kind) as whole:
+                    size = whole.seek(0, os.SEEK_END)
+                    whole.seek(0)
+                    self.size = (kind.tags_within and member.size) or size
+                    context = (self._options, self._budget, self._earlier)
+                    source = Source(member.name, whole, size, *context)
+                    yield from self._finished(parts_of(kind, source), kind)
+
+    def problem(self, error: BaseException) -> Problem | None:
+        if not isinstance(error, NotTextError):
+            return _problem(error, self._kind.label if self._kind else "file")
+        # Binary data is no problem in a file that nobody expects text in.
+        if promised := formats.promised(self._member.name):
+            return _invalid(promised.label) if promised in formats.BINARY else error.problem
+        what = named_by_extension(self._member.name)
+        return unsupported(what).problem if what else None
+
+    def _check(self, kind: Format) -> None:
+        self._kind = kind
+        if self._depth > MAX_DEPTH:
+            detail = f"It is nested more than {MAX_DEPTH} levels deep."
+            raise ExtractionError(Reason.TOO_LARGE, detail)
+        if (self._member.size or 0) > kind.limit:
+            raise too_large(f"As {_a(kind.label)}, it has", kind.limit)
+
+    def _seekable(self, head: bytes, stream: IO[bytes], kind: Format) -> IO[bytes]:
+        if not self._depth:
+            return stream
+        if kind.tags_within and not (kind is formats.IMAGE and self._options.recognise_images):
+            start = head + stream.read(kind.tags_within)
+            self._budget.spend(len(start))
+            return BytesIO(start)
+        return spooled(head, stream, kind.limit, self._options, self._budget)
+
+    def _finished(self, parts: Parts, kind: Format) -> Parts:
+        name = self._member.name
+        return (finished(it, kind, name) if isinstance(it, Document) else it for it in parts)
 
 
 def _of_message(
@@ -98,31 +153,7 @@ def _of_message(
     options.at_message(0)
 
 
-def _seekable(
-    member: Member,
-    head: bytes,
-    stream: IO[bytes],
-    kind: Format,
-    depth: int,
-    options: Options,
-    budget: Budget,
-) -> IO[bytes]:
-    if depth > MAX_DEPTH:
-        raise ExtractionError(Reason.TOO_LARGE, f"It is nested more than {MAX_DEPTH} levels deep.")
-    if (member.size or 0) > kind.limit:
-        raise too_large(f"As {_a(kind.label)}, it has", kind.limit)
-    return spooled(head, stream, kind.limit, options, budget) if depth else stream
-
-
-def _broken_promise(name: str, error: NotTextError) -> Problem | None:
-    """Binary data is no problem in a file that nobody expects text in."""
-    kind = formats.promised(name)
-    if kind is None:
-        return None
-    return _invalid(kind.label) if kind in formats.BINARY else error.problem
-
-
-def _problem(error: Exception, label: str) -> Problem:
+def _problem(error: BaseException, label: str) -> Problem:
     if isinstance(error, ExtractionError):
         return error.problem
     if isinstance(error, FileNotFoundError):
@@ -143,4 +174,4 @@ def _invalid(label: str) -> Problem:
 
 
 def _a(label: str) -> str:
-    return f"an {label}" if label[0] in "aeiouORX" else f"a {label}"
+    return f"an {label}" if label.startswith((*"aeiouOX", "RTF")) else f"a {label}"

@@ -1,5 +1,6 @@
 """How much one file may ask for. `docs/formats.md` lists these for users."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from fuzzydesk.document import Reason
@@ -8,6 +9,7 @@ from fuzzydesk.extract.errors import ExtractionError
 MAX_TEXT = 128_000_000  # bytes of a text file, or characters of any one document
 MAX_LOADED = 1_000_000_000  # formats that are read whole: Office files, one message, an image
 MAX_STREAMED = 64_000_000_000  # PDF, mailboxes and archives
+MAX_STORE = 128_000_000_000  # Outlook's data files, which it lets grow to 100 GB
 MAX_DEPTH = 10
 MAX_MEMBERS = 1_000_000
 UNPACKED_ALLOWANCE = 2_000_000_000
@@ -39,6 +41,14 @@ class Budget:
     def spend(self, size: int) -> None:
         self.check(size)
         self.unpacked += size
+
+    def check_entries(self, sizes: Iterable[int]) -> None:
+        """A quick refusal, by what an archive declares. Larger entries may never be unpacked."""
+        self.check(sum(size for size in sizes if size <= MAX_TEXT))
+
+    def reach(self, total: int) -> None:
+        """For data that is unpacked even to pass over it, and may have been counted already."""
+        self.spend(max(0, total - self.unpacked))
 
     def count_member(self) -> None:
         self.members += 1

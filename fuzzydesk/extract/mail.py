@@ -1,54 +1,69 @@
-"""One mail message, with its headers and attachments."""
+"""One mail message in MIME, with its headers and attachments."""
 
+import binascii
 import mimetypes
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from email import policy
 from email.message import Message
 from email.parser import BytesFeedParser
 from email.utils import parsedate_to_datetime
+from io import BytesIO
 from typing import IO
 
-from fuzzydesk.document import Document, Problem, Reason, Section
+from fuzzydesk.document import Problem, Reason
+from fuzzydesk.extract import formats
+from fuzzydesk.extract.errors import ExtractionError
 from fuzzydesk.extract.html import parse_html
+from fuzzydesk.extract.messages import HEADERS, message_document, message_name
 from fuzzydesk.extract.source import Member, Parts, Source
 from fuzzydesk.extract.text import decode, decode_as
-from fuzzydesk.schema import MAILING_LIST, RECIPIENTS, REPLY_TO, SENDER, SUBJECT, TAGS, TITLE, Field
 
-HEADERS = {
-    SUBJECT: ["Subject"],
-    SENDER: ["From"],
-    RECIPIENTS: ["To", "Cc", "Bcc"],
-    REPLY_TO: ["Reply-To"],
-    MAILING_LIST: ["List-Id"],
-    TAGS: ["X-Gmail-Labels", "Keywords"],
-}
 _APPLE_MAIL = re.compile(rb"(\d{1,12}) *\n")
-_ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
+_SECURED = ("application/pkcs7-mime", "application/x-pkcs7-mime")
+_FORWARDED = ("message/rfc822", "message/global")
+_ENCRYPTED = Problem(Reason.ENCRYPTED, "The message is encrypted.")
 _PGP_MESSAGE = "-----BEGIN PGP MESSAGE"
+_WINMAIL = b"\x78\x9f\x3e\x22"
 _WORD = re.compile(r"\w+")
-_MAX_NAME = 120
+# Neighbours in one character set are taken together: a letter may be cut between them.
+_ENCODED_WORDS = re.compile(
+    r"=\?([^?\s*]+)[^?\s]*\?[bq]\?[^?]*\?=(?: ?=\?\1\?[bq]\?[^?]*\?=)*(?: (?==\?))?", re.I
+)
+_ENCODED_TEXT = re.compile(r"=\?[^?]+\?([bq])\?([^?]*)\?=", re.I)
 _PIECE = 1 << 16
 
 
 def read_mail(source: Source) -> Parts:
-    message = _parse(source.stream, source.size)
-    attachments: list[Member] = []
+    return parts_of_mail(source.stream, source.size)
+
+
+def parts_of_mail(stream: IO[bytes], size: int) -> Parts:
+    message, content = _parse(stream, size), _Content()
     present = {name.lower() for name in message}
     headers = {
         field: [header(message, it) for it in names if it.lower() in present]
         for field, names in HEADERS.items()
     }
-    body = "\n\n".join(_body(message, attachments))
-    encrypted = message.get_content_type() in _ENCRYPTED or body.startswith(_PGP_MESSAGE)
-    document = message_document(headers, "" if encrypted else body)
+    body = "\n\n".join(content.texts(message))
+    encrypted = content.is_encrypted or body.startswith(_PGP_MESSAGE)
+    document = message_document(headers, "" if body.startswith(_PGP_MESSAGE) else body)
     with suppress(ValueError, TypeError, OverflowError):
         document.modified = parsedate_to_datetime(header(message, "Date")).timestamp()
     if encrypted:
-        document.problem = Problem(Reason.ENCRYPTED, "The message is encrypted.")
+        document.problem = _ENCRYPTED
     yield document
-    yield from attachments
+    yield from content.attachments
+
+
+def read_signed(source: Source) -> Parts:
+    """A `.p7m` file: a message or a document inside its signature."""
+    data = formats.load("smime.signed_content")(source.stream.read())
+    if data is None:
+        raise ExtractionError(Reason.ENCRYPTED, "It is encrypted.")
+    name = source.name.rpartition("/")[2][: -len(".p7m")]
+    is_mail = data[:20].lower().startswith((b"content-", b"mime-version"))
+    yield Member.of(f"{name}.eml" if is_mail else name, data)
 
 
 def _parse(stream: IO[bytes], size: int) -> Message:
@@ -63,15 +78,6 @@ def _parse(stream: IO[bytes], size: int) -> Message:
     return parser.close()
 
 
-def message_document(headers: dict[Field, list[str]], body: str) -> Document:
-    fields = {field: "\n".join(filter(None, values)) for field, values in headers.items()}
-    return Document([Section(body.replace("\r\n", "\n"))], {TITLE: fields[SUBJECT], **fields})
-
-
-def message_name(subject: str, extension: str = "eml") -> str:
-    return f"{subject.replace('/', '∕')[:_MAX_NAME].strip(' .') or '(no subject)'}.{extension}"
-
-
 def header(message: Message, name: str) -> str:
     name = name.lower()
     values = [value for key, value in message.raw_items() if key.lower() == name]
@@ -82,34 +88,95 @@ def decoded_words(value: str) -> str:
     if not value.isascii() and re.search("[\udc80-\udcff]", value):  # raw bytes, against the rules
         value = decode(value.encode("utf-8", "surrogateescape"))
     value = " ".join(value.split())
-    # The modern header parser is thorough, and too slow for every header of a large mailbox.
-    return str(policy.default.header_factory("subject", value)) if "=?" in value else value
+    return _ENCODED_WORDS.sub(_decoded_run, value) if "=?" in value else value
 
 
-def _body(part: Message, attachments: list[Member]) -> Iterator[str]:
-    kind, payload = part.get_content_type(), part.get_payload()
-    if isinstance(payload, list):
-        children = [child for child in payload if isinstance(child, Message)]
-        if kind == "message/rfc822":
-            attachments += (
-                Member.of(message_name(header(child, "Subject")), child.as_bytes())
-                for child in children
-            )
+def _decoded_run(run: re.Match[str]) -> str:
+    with suppress(ValueError, ExtractionError):
+        pieces = (
+            binascii.a2b_base64(f"{text}==") if kind in "bB" else binascii.a2b_qp(text, header=True)
+            for kind, text in _ENCODED_TEXT.findall(run[0])
+        )
+        return decode_as(b"".join(pieces), run[1].lower())
+    return run[0]
+
+
+class _Content:
+    """Sorts a message's parts into its text and its attachments."""
+
+    def __init__(self) -> None:
+        self.attachments: list[Member] = []
+        self.is_encrypted = False
+
+    def texts(self, part: Message) -> Iterator[str]:
+        kind, payload = part.get_content_type(), part.get_payload()
+        if not isinstance(payload, list):
+            if isinstance(data := part.get_payload(decode=True), bytes) and data:
+                yield from self._leaf(part, data)
             return
-        texts = ["\n\n".join(_body(child, attachments)) for child in children]
-        yield from _distinct(texts) if kind == "multipart/alternative" else texts
-        return
-    data = part.get_payload(decode=True)
-    if not isinstance(data, bytes) or not data:
-        return
-    name = _file_name(part)
-    is_body = kind in ("text/plain", "text/html") or kind.startswith("multipart/")
-    if is_body and not name and part.get_content_disposition() != "attachment":
-        text = decode_as(data, part.get_content_charset())
-        yield parse_html(text).text if kind == "text/html" else text
-    elif not _is_decoration(part, name):
-        name = name.replace("/", "∕") or "attachment" + (mimetypes.guess_extension(kind) or "")
-        attachments.append(Member.of(name, data))
+        children = [child for child in payload if isinstance(child, Message)]
+        if kind in _FORWARDED:
+            self.attachments += (_forwarded(part, child) for child in children)
+        elif kind == "multipart/encrypted":
+            self.is_encrypted = True
+        else:
+            texts = ["\n\n".join(self.texts(child)) for child in children]
+            yield from _distinct(texts) if kind == "multipart/alternative" else texts
+
+    def _leaf(self, part: Message, data: bytes) -> Iterator[str]:
+        kind, name = part.get_content_type(), _file_name(part)
+        is_body = kind in ("text/plain", "text/html") or kind.startswith("multipart/")
+        if is_body and not name and part.get_content_disposition() != "attachment":
+            text = decode_as(data, part.get_content_charset())
+            yield parse_html(text).text if kind == "text/html" else _unwrapped(text, part)
+        elif (inner := self._inside(kind, name, data)) is not None:
+            yield from inner
+        elif not _is_decoration(part, name):
+            name = name.replace("/", "∕") or "attachment" + (mimetypes.guess_extension(kind) or "")
+            self.attachments.append(Member.of(name, data))
+
+    def _inside(self, kind: str, name: str, data: bytes) -> list[str] | None:
+        """The text of a part that only wraps the message: a signature, or Outlook's winmail.dat."""
+        with suppress(Exception):  # it is then attached, and its own reading names the fault
+            if data.startswith(_WINMAIL):
+                message = formats.load("tnef.parse")(data)
+                body, attachments = message.body(), list(message.members())
+                self.attachments += attachments
+                return [body]
+            if name.lower() == "smime.p7m" or (kind in _SECURED and not name):
+                signed = formats.load("smime.signed_content")(data)
+                self.is_encrypted |= signed is None
+                return list(self.texts(_parse(BytesIO(signed), len(signed)))) if signed else []
+        return None
+
+
+def _forwarded(part: Message, message: Message) -> Member:
+    data = message.as_bytes()
+    # Against the rules, some programs encode it. The parser has then read the code as a message.
+    coding = header(part, "Content-Transfer-Encoding").lower()
+    if coding == "base64" and not len(message):
+        data = binascii.a2b_base64(data + b"==")
+    elif coding == "quoted-printable":
+        data = binascii.a2b_qp(data)
+    headers = _parse(BytesIO(data), min(len(data), _PIECE))
+    return Member.of(message_name(header(headers, "Subject")), data)
+
+
+def _unwrapped(text: str, part: Message) -> str:
+    """Joins the lines of `format=flowed`, which may be broken inside a word (RFC 3676)."""
+    if "flowed" not in header(part, "Content-Type").lower():
+        return text
+    deletes_space = str(part.get_param("delsp")).lower() == "yes"
+    pieces, open_quote = [], None
+    for line in text.replace("\r\n", "\n").split("\n"):
+        marks = len(line) - len(line.lstrip(">"))
+        quote, words = line[:marks], line[marks:].removeprefix(" ")
+        if quote != open_quote:
+            pieces.append(f"\n{quote} " if quote else "\n")
+        flows = words.endswith(" ") and words != "-- "
+        pieces.append(words[:-1] if flows and deletes_space else words)
+        open_quote = quote if flows else None
+    return "".join(pieces)[1:]
 
 
 def _is_decoration(part: Message, name: str) -> bool:

@@ -5,19 +5,24 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from io import BytesIO
+from io import SEEK_CUR, BytesIO
 from typing import IO
 
 from xxhash import xxh3_64, xxh3_64_intdigest
 
 from fuzzydesk.document import Bookmark, Document, Earlier
 from fuzzydesk.extract.limits import MAX_LOADED, too_large
-from fuzzydesk.extract.mail import decoded_words, message_name
+from fuzzydesk.extract.mail import decoded_words
+from fuzzydesk.extract.messages import message_name
 from fuzzydesk.extract.source import Member, Parts, Source
 
 BLOCK = 16 << 20
 _BLOCKS_IN_A_HURRY = 8
-_SEPARATOR = re.compile(rb"(?:\xef\xbb\xbf)?From (?:.*\d\d?:\d\d.*|-? *\r?)$")
+# With the line after it, a header: not all programs quote a line of text that starts with "From ".
+_SEPARATOR = re.compile(
+    rb"(?:\xef\xbb\xbf)?From (?:(?=.*\d\d?:\d\d)(?=.*\b\d{4}\b).*|-? *\r?)\n"
+    rb"(?:>From |[A-Za-z][\w.-]*:)"
+)
 _QUOTED_SEPARATOR = re.compile(rb"\n>(?=>*From )")
 _END_OF_HEADERS = re.compile(rb"\n\r?\n")
 _DELETED_IN_THUNDERBIRD = re.compile(rb"^X-Mozilla-Status: ...[89a-f]", re.I | re.M)
@@ -107,10 +112,16 @@ def _messages(stream: IO[bytes], start: int, stop: int) -> Iterator[tuple[int, b
     """Each with the offset of its separator. Mail that arrives meanwhile is left for next time."""
     message, position = BytesIO(), stream.seek(start)
     while position < stop and (line := stream.readline(_MAX_LINE)):
-        if b"From " in line[:8] and _SEPARATOR.match(line):
+        if b"From " in line[:8] and _is_separator(line, stream):
             yield start, message.getvalue()
             start, message = position, BytesIO()
         elif message.write(line) + message.tell() > MAX_LOADED:
             raise too_large("One of its messages has", MAX_LOADED)
         position += len(line)
     yield start, message.getvalue()
+
+
+def _is_separator(line: bytes, stream: IO[bytes]) -> bool:
+    following = stream.read(100)
+    stream.seek(-len(following), SEEK_CUR)
+    return len(line) < 1000 and bool(_SEPARATOR.match(line + following))

@@ -67,20 +67,23 @@ def spooled(
 def copy_member(path: str, member: str, target: Path, message: int = 0) -> None:
     """Raises LookupError if the file no longer holds it. `message` is its key in a mailbox."""
     size = os.stat(system_path(path)).st_size
-    earlier = Earlier({message: member.partition("/")[0]}) if message else None
+    earlier = Earlier({message: member.partition("/")[0]}, only=message) if message else None
     with open_shared(path) as stream:
         source = Source(
             os.path.basename(path), stream, size, Options(target.parent), Budget(size), earlier
         )
-        if not _copy_from(source, "", member, target):
+        if not _copy_from(_parts(source), Names("", earlier), source, member, target):
             raise LookupError(member)
 
 
-def _copy_from(source: Source, place: str, wanted: str, target: Path) -> bool:
+def _parts(source: Source) -> Parts:
     kind = formats.identify(source.name, source.stream.read(formats.HEAD))
     source.stream.seek(0)
-    names = Names(place, source.earlier)
-    for part in parts_of(kind, source) if kind else ():
+    return parts_of(kind, source) if kind else iter(())
+
+
+def _copy_from(parts: Parts, names: Names, file: Source, wanted: str, target: Path) -> bool:
+    for part in parts:
         if not isinstance(part, Member):
             continue
         name = names.add(part)
@@ -89,11 +92,15 @@ def _copy_from(source: Source, place: str, wanted: str, target: Path) -> bool:
                 shutil.copyfileobj(stream, copy)
             return True
         if wanted.startswith(f"{name}/"):
-            options, budget = source.options, source.budget
+            if part.parts:
+                return _copy_from(part.parts(), Names(name, None), file, wanted, target)
+            options, budget = file.options, file.budget
             with (
                 part.open() as stream,
                 spooled(stream.read(_CHUNK), stream, MAX_STREAMED, options, budget) as whole,
             ):
-                inner = Source(part.name, whole, part.size or 0, options, budget)
-                return _copy_from(inner, name, wanted, target)
+                size = whole.seek(0, os.SEEK_END)
+                whole.seek(0)
+                inner = _parts(Source(part.name, whole, size, options, budget))
+                return _copy_from(inner, Names(name, None), file, wanted, target)
     return False

@@ -1,24 +1,32 @@
-"""Text in pictures, through Tesseract."""
+"""Finds and runs Tesseract."""
 
 import os
-import re
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from functools import cache
 
-from fuzzydesk.document import LINE_END_HYPHEN, Document, OcrNeed, Problem, Reason, Section
-from fuzzydesk.extract.source import Source
 from fuzzydesk.system.processes import end_with_parent, outside_environment
 
 SECONDS_PER_PICTURE = 300
-_MAX_LANGUAGES = 4  # each one slows it
-# A program started from a menu often has a PATH without these.
+DOTS_PER_INCH, MAX_PIXELS = 300, 5000  # of a page that is drawn for it
+# A program started from a menu often has a PATH without these, and Windows' installer adds none.
 _USUAL_PLACES = {
-    "darwin": ["/opt/homebrew/bin", "/usr/local/bin"],
-    "win32": [os.path.expandvars(r"%ProgramFiles%\Tesseract-OCR")],
+    "darwin": ["/opt/homebrew/bin", "/usr/local/bin", "/opt/local/bin", "~/homebrew/bin"],
+    "linux": ["/home/linuxbrew/.linuxbrew/bin", "~/.linuxbrew/bin"],
+    "win32": [
+        r"%ProgramFiles%\Tesseract-OCR",
+        r"%ProgramFiles(x86)%\Tesseract-OCR",
+        r"%LocalAppData%\Programs\Tesseract-OCR",
+        r"%LocalAppData%\Tesseract-OCR",
+        r"~\scoop\apps\tesseract\current",
+    ],
 }
-_BROKEN_WORD = re.compile(r"(?<=[^\W\d])-\n(?=[^\W\d])")
+_HOW_TO_INSTALL = {
+    "darwin": "with Homebrew: brew install tesseract",
+    "win32": "winget install UB-Mannheim.TesseractOCR",
+}
 
 
 class RecognitionError(Exception):
@@ -26,37 +34,41 @@ class RecognitionError(Exception):
 
 
 def tesseract() -> str | None:
-    places = [*os.get_exec_path(), *_USUAL_PLACES.get(sys.platform, ())]
-    return shutil.which("tesseract", path=os.pathsep.join(places))
+    usual = (
+        os.path.expanduser(os.path.expandvars(it)) for it in _USUAL_PLACES.get(sys.platform, ())
+    )
+    name = "tesseract.exe" if sys.platform == "win32" else "tesseract"
+    # By whole paths: Windows would also look in the current folder, which may be the user's.
+    places = filter(os.path.isabs, [*os.get_exec_path(), *_registered_places(), *usual])
+    return next(filter(None, (shutil.which(os.path.join(it, name)) for it in places)), None)
+
+
+def _registered_places() -> list[str]:
+    """Where Windows' installer was told to put it."""
+    places: list[str] = []
+    if sys.platform == "win32":
+        import winreg
+
+        for hive in (winreg.HKEY_CURRENT_USER, winreg.HKEY_LOCAL_MACHINE):
+            with suppress(OSError), winreg.OpenKey(hive, r"Software\Tesseract-OCR") as key:
+                places.append(str(winreg.QueryValueEx(key, "InstallDir")[0]))
+    return places
 
 
 def advice() -> str:
     if tesseract():
         return "While OCR is on, its text is recognised after all other work."
-    return "To turn OCR on, install Tesseract (on Debian: apt install tesseract-ocr)."
-
-
-def read_image(source: Source) -> Document:
-    try:
-        pages = recognise(source.stream.read()).rstrip("\f").split("\f")
-    except RecognitionError as error:
-        return Document(problem=Problem(Reason.NO_TEXT, str(error)), awaits=OcrNeed.IMAGE)
-    return Document([Section(text, n if len(pages) > 1 else 0) for n, text in enumerate(pages, 1)])
-
-
-def recognise(picture: bytes) -> str:
-    """Give it pictures only: Tesseract takes anything else for a list of files to open."""
-    text = _run(["stdin", "stdout", "-l", _languages()], picture).replace("\r\n", "\n")
-    return _BROKEN_WORD.sub(LINE_END_HYPHEN, text)
+    how = _HOW_TO_INSTALL.get(sys.platform, "on Debian: apt install tesseract-ocr")
+    return f"To turn OCR on, install Tesseract ({how})."
 
 
 @cache
-def _languages() -> str:
-    installed = [name for name in _run(["--list-langs"], b"").splitlines()[1:] if name != "osd"]
-    return "+".join(installed) if 0 < len(installed) <= _MAX_LANGUAGES else "eng"
+def installed() -> list[str]:
+    """Its languages, and `osd` if it can tell a page's turn and script."""
+    return [name.strip() for name in run(["--list-langs"], b"").splitlines()[1:]]
 
 
-def _run(arguments: list[str], data: bytes) -> str:
+def run(arguments: list[str], data: bytes) -> str:
     try:
         return subprocess.run(
             [tesseract() or "tesseract", *arguments],

@@ -1,7 +1,9 @@
 """Microsoft Office files. The only module that uses office-oxide."""
 
+import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from io import BytesIO
 from typing import Any, Literal
 from zipfile import ZipFile
 
@@ -9,58 +11,108 @@ import office_oxide
 from olefile import OleFileIO
 
 from fuzzydesk.document import Document, Section
-from fuzzydesk.extract import office_records, workbooks
+from fuzzydesk.extract import embedded, formats, office_parts, office_records, opc, workbooks
 from fuzzydesk.extract.archives import zip_member
-from fuzzydesk.extract.errors import locked
-from fuzzydesk.extract.source import Parts, Source
+from fuzzydesk.extract.code_pages import codec
+from fuzzydesk.extract.errors import locked, unsupported
+from fuzzydesk.extract.members import parts_of
+from fuzzydesk.extract.source import Member, Parts, Source
 from fuzzydesk.extract.xml import parse_tree
 from fuzzydesk.schema import AUTHOR, TAGS, TITLE
 
 FileType = Literal["docx", "xlsx", "pptx", "doc", "xls", "ppt"]
 
+_ZIPPED: dict[str, FileType] = {"ppt": "pptx", "word": "docx", "xl": "xlsx"}
+_COMPOUND: dict[str, FileType] = {
+    "WordDocument": "doc",
+    "Workbook": "xls",
+    "Book": "xls",
+    "PowerPoint Document": "ppt",
+}
 _COMMENT_LABEL = re.compile(r"^Comment \((.*?)\): ", re.MULTILINE)
-_EMBEDDED = re.compile(r"\w+/embeddings/([^/]+\.(?:docx|xlsx|pptx|doc|xls|ppt|pdf))")
-_PRINTED_PAGES = re.compile(r"ppt/(?:notesSlides|handoutMasters)/[^/]+\.xml")
+_EMBEDDED = re.compile(r"\w+/embeddings/[^/]+")
+_WORD_97 = b"\xec\xa5"
 
 
-def read_zipped(source: Source, package: ZipFile, kind: FileType) -> Parts:
-    sheets = None
-    if "xl/workbook.xml" in package.namelist():
+def read_zipped(source: Source, package: ZipFile) -> Parts:
+    names, sheets = package.namelist(), None
+    kind = _ZIPPED[min({name.partition("/")[0] for name in names} & _ZIPPED.keys())]
+    if "xl/workbook.xml" in names:
         workbook, _ = parse_tree(package, "xl/workbook.xml")
         sheets = [sheet.get("name", "") for sheet in workbook.iterfind(".//sheets/sheet")]
     if sheets and workbooks.is_huge(package):
         document = Document(_huge_workbook(package, sheets, source))
     else:
         source.stream.seek(0)
-        document = Document(_sections(source.stream.read(), kind, sheets))
-    document.sections += map(Section, dict.fromkeys(_printed_margins(package)))
-    if "docProps/core.xml" in package.namelist():
-        core, _ = parse_tree(package, "docProps/core.xml")
-        document.fields[TITLE] = core.findtext(".//title", "")
-        document.fields[AUTHOR] = core.findtext(".//creator", "")
-        document.fields[TAGS] = core.findtext(".//keywords", "")
+        document = Document(_sections(office_parts.mended(source.stream.read()), kind, sheets))
+    if kind == "docx":
+        _add_imported(document, package, source)
+    _add_new(document, office_parts.extras(package))
+    opc.add_properties(document, package)
     yield document
     for part in package.infolist():
-        if embedded := _EMBEDDED.fullmatch(part.filename):
-            yield zip_member(package, part, embedded[1])
+        if _EMBEDDED.fullmatch(part.filename):
+            stem, extension = posixpath.splitext(name := posixpath.basename(part.filename))
+            if extension == ".bin":
+                yield from embedded.in_object(stem, package.read(part))
+            else:
+                yield zip_member(package, part, name)
 
 
-def read_compound(data: bytes, file: OleFileIO, kind: FileType) -> Document:
-    document = Document(_sections(data, kind))
-    if kind == "xls" and file.exists("Workbook"):
-        extras = list(office_records.workbook_extras(file.openstream("Workbook").read()))
-    elif kind == "ppt":
-        extras = list(office_records.slide_extras(file.openstream("PowerPoint Document").read()))
-    else:
-        extras = []
-    known = document.text if extras else ""
-    document.sections += (extra for extra in dict.fromkeys(extras) if extra.text not in known)
+def read_compound(source: Source, data: bytes, file: OleFileIO) -> Parts:
+    stream, kind = next(it for it in _COMPOUND.items() if file.exists(it[0]))
+    try:
+        document = Document(_sections(data, kind))
+    except office_oxide.OfficeOxideError:
+        if what := _older_version(file):
+            raise unsupported(what) from None
+        raise
+    if not document.text.strip() and (what := _older_version(file)):
+        raise unsupported(what)
+    records = (
+        file.openstream(stream).read() if stream in ("Workbook", "PowerPoint Document") else b""
+    )
+    extras = office_records.slide_extras if kind == "ppt" else office_records.workbook_extras
+    _add_new(document, extras(records))
     summary = file.get_metadata()
-    code_page = (summary.codepage or 1252) % 65536
-    document.fields[TITLE] = _summary_text(summary.title, code_page)
-    document.fields[AUTHOR] = _summary_text(summary.author, code_page)
-    document.fields[TAGS] = _summary_text(summary.keywords, code_page)
-    return document
+    title, author, keywords, subject, comments = (
+        _summary_text(getattr(summary, name), (summary.codepage or 1252) % 65536)
+        for name in ("title", "author", "keywords", "subject", "comments")
+    )
+    document.fields |= {TITLE: title, AUTHOR: author, TAGS: keywords}
+    document.sections += (Section(text.strip("\0")) for text in (subject, comments))
+    yield document
+    yield from embedded.in_document(data, file)
+    if kind == "ppt":
+        for number, content in enumerate(office_records.slide_objects(records, source.budget), 1):
+            yield from embedded.in_object(f"object {number}", content)
+
+
+def _older_version(file: OleFileIO) -> str | None:
+    if file.exists("WordDocument"):
+        start = file.openstream("WordDocument").read(2)
+        return "a Word 6 or 95 document" if start[1:] == b"\xa5" and start != _WORD_97 else None
+    is_old = file.exists("PersistentStorage Directory") or file.exists("Header")
+    return "a PowerPoint 95 presentation" if is_old else None
+
+
+def _add_new(document: Document, extras: Iterable[Section]) -> None:
+    if distinct := dict.fromkeys(extras):
+        known = set(document.text.split("\n"))
+        document.sections += (it for it in distinct if not known.issuperset(it.text.split("\n")))
+
+
+def _add_imported(document: Document, package: ZipFile, source: Source) -> None:
+    """Programs that make Word files often put the body in as a web page, for Word to convert."""
+    links = opc.links(package, "word/document.xml").values()
+    for name in dict.fromkeys(target for kind, target in links if kind == "aFChunk"):
+        source.budget.spend(package.getinfo(name).file_size)
+        data = package.read(name)
+        if data and (known := formats.identify(name, data[: formats.HEAD])):
+            chunk = Source(name, BytesIO(data), len(data), source.options, source.budget)
+            for part in parts_of(known, chunk):
+                if not isinstance(part, Member):
+                    document.sections += (Section(it.text) for it in part.sections)
 
 
 def _sections(data: bytes, kind: FileType, sheets: list[str] | None = None) -> list[Section]:
@@ -88,7 +140,7 @@ def _huge_workbook(package: ZipFile, names: list[str], source: Source) -> list[S
     sections = [Section(name, number) for number, name in enumerate(names, 1)]
     for data in workbooks.smaller_workbooks(package):
         source.options.progress()
-        for part in _sections(data, "xlsx", names):
+        for part in _sections(office_parts.mended(data), "xlsx", names):
             sections.append(Section(part.text.removeprefix(names[part.page - 1]), part.page))
     return sorted(sections, key=lambda section: section.page)
 
@@ -122,16 +174,7 @@ def _slide_text(node: Any) -> Iterator[str]:
             yield "\n"
 
 
-def _printed_margins(package: ZipFile) -> Iterator[str]:
-    """The headers and footers of notes and handouts."""
-    for name in filter(_PRINTED_PAGES.fullmatch, package.namelist()):
-        page, _ = parse_tree(package, name)
-        for shape in page.iterfind(".//sp"):
-            if any(role.get("type") in ("hdr", "ftr") for role in shape.iterfind(".//ph")):
-                yield "".join(run.text or "" for run in shape.iterfind(".//t"))
-
-
 def _summary_text(value: bytes | str | None, code_page: int) -> str:
     if not isinstance(value, bytes):
         return value or ""
-    return value.decode(office_records.codec(code_page), "replace")
+    return value.decode(codec(code_page), "replace")

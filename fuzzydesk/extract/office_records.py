@@ -3,27 +3,20 @@
 The record layouts are those of Microsoft's [MS-XLS] and [MS-PPT].
 """
 
-import codecs
 import re
 import struct
+import zlib
 from collections.abc import Iterator
 
 from fuzzydesk.document import Section
+from fuzzydesk.extract.limits import MAX_LOADED, Budget
 
 _BEGIN, _END, _HEADER, _FOOTER, _TEXT_OBJECT, _CONTINUE = 0x809, 0x0A, 0x14, 0x15, 0x1B6, 0x3C
-_PRINT_CODE = re.compile(r'&(?:"[^"]*"|K[0-9A-F]{6}|\d+|[A-Za-z])')
+PRINT_CODE = re.compile(r'&(?:"[^"]*"|K[0-9A-F]{6}|\d+|[A-Za-z])')
 _HEADERS_FOOTERS, _COMMENT, _STRING, _BINARY_TAG = 4057, 12000, 4026, 5003
 _NOTES, _HANDOUT, _TEXT_ROLE, _WIDE_TEXT, _NARROW_TEXT = 1008, 4041, 3999, 4000, 4008
 _OTHER_ROLE = b"\4"  # neither a title nor a body
-_CODE_PAGES = {1200: "utf-16-le", 10000: "mac-roman", 20866: "koi8-r", 28591: "cp1252"}
-
-
-def codec(code_page: int) -> str:
-    """Python's name for a Windows code page."""
-    try:
-        return codecs.lookup(_CODE_PAGES.get(code_page, f"cp{code_page}")).name
-    except LookupError:
-        return "cp1252"
+_OBJECT, _PACKED = 4113, 0x10
 
 
 def workbook_extras(stream: bytes) -> Iterator[Section]:
@@ -39,7 +32,7 @@ def workbook_extras(stream: bytes) -> Iterator[Section]:
         elif kind == _END:
             depth -= 1
         elif kind in (_HEADER, _FOOTER) and size > 3:
-            yield Section(_PRINT_CODE.sub(" ", _characters(body[2:])), max(sheet, 0))
+            yield Section(PRINT_CODE.sub(" ", _characters(body[2:])), max(sheet, 0))
         elif kind == _TEXT_OBJECT and size >= 12:
             text, missing = "", struct.unpack_from("<H", body, 10)[0]
         elif kind == _CONTINUE and missing > len(text):
@@ -71,3 +64,17 @@ def slide_extras(stream: bytes) -> Iterator[Section]:
                 yield Section(text)
         if version & 0xF != 0xF and kind != _BINARY_TAG:  # those two hold further records
             position += size
+
+
+def slide_objects(stream: bytes, budget: Budget) -> Iterator[bytes]:
+    """Each embedded object, as an OLE file."""
+    position = 0
+    while position + 8 <= len(stream):
+        version, kind, size = struct.unpack_from("<HHI", stream, position)
+        position += 8 + size
+        if kind == _OBJECT:
+            data = stream[position - size : position]
+            if version & _PACKED:
+                data = zlib.decompressobj().decompress(data[4:], MAX_LOADED // 4)
+            budget.spend(len(data))
+            yield data

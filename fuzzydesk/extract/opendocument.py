@@ -1,11 +1,13 @@
 """OpenDocument text, spreadsheets, presentations and drawings."""
 
+import re
 from typing import IO
 from zipfile import ZipFile
 
 from fuzzydesk.document import Document, Problem, Section
+from fuzzydesk.extract.embedded import in_object
 from fuzzydesk.extract.errors import locked
-from fuzzydesk.extract.source import Source
+from fuzzydesk.extract.source import Parts, Source
 from fuzzydesk.extract.xml import PARTLY_READ, Outcome, parse
 from fuzzydesk.schema import AUTHOR, TAGS, TITLE
 
@@ -29,10 +31,12 @@ _SKIPPED = {
 }
 _AUTHORS = ("meta:initial-creator", "dc:creator")
 _KEYWORD = "meta:keyword"
+_ABOUT = ("dc:subject", "dc:description")
+_FOREIGN_OBJECT = re.compile(r"Object \d+")  # its own objects are folders
 _FORM_VALUES = ("form:current-value", "form:label")
 
 
-def read_package(package: ZipFile) -> Document:
+def read_package(source: Source, package: ZipFile) -> Parts:
     if b"encryption-data" in package.read("META-INF/manifest.xml"):
         raise locked()
     walker = _Walker()
@@ -42,7 +46,10 @@ def read_package(package: ZipFile) -> Document:
         if name in names:
             with package.open(name) as part:
                 walker.walk(part, paged=name == "content.xml")
-    return walker.document()
+    yield walker.document()
+    for name in filter(_FOREIGN_OBJECT.fullmatch, names):
+        source.budget.spend(package.getinfo(name).file_size)
+        yield from in_object(name, package.read(name))
 
 
 def read_flat(source: Source) -> Document:
@@ -74,6 +81,7 @@ class _Walker:
         pages = sorted(self._pages, key=lambda page: (page == 0, page))
         author = next(filter(None, map(self._labels.get, _AUTHORS)), "")
         sections = [Section("\n".join(self._pages[page]), page) for page in pages]
+        sections += map(Section, filter(None, map(self._labels.get, _ABOUT)))
         fields = {
             TITLE: self._labels.get("dc:title", ""),
             AUTHOR: author,

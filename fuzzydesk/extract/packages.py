@@ -1,58 +1,98 @@
 """ZIP and OLE files, whose format shows only in the parts that they hold."""
 
+import re
+from collections.abc import Collection
 from zipfile import ZipFile
 
 import olefile
 
-from fuzzydesk.extract import archives, epub, formats, office, opendocument, outlook
-from fuzzydesk.extract.errors import NotTextError, locked
+from fuzzydesk.document import Document
+from fuzzydesk.extract import archives, formats, unread_formats
+from fuzzydesk.extract.errors import NotTextError, locked, unsupported
 from fuzzydesk.extract.limits import MAX_LOADED, too_large
 from fuzzydesk.extract.source import Parts, Source
 from fuzzydesk.filetypes import split_name
 
-_ZIPPED_OFFICE: dict[str, office.FileType] = {"word": "docx", "xl": "xlsx", "ppt": "pptx"}
-_COMPOUND_OFFICE: dict[str, office.FileType] = {
-    "WordDocument": "doc",
-    "Workbook": "xls",
-    "Book": "xls",
-    "PowerPoint Document": "ppt",
+# A reader, and the parts that must all be there. One that ends in "/" is a folder.
+_ZIPPED = (
+    ("office.read_zipped", "[Content_Types].xml", "word/"),
+    ("office.read_zipped", "[Content_Types].xml", "xl/"),
+    ("office.read_zipped", "[Content_Types].xml", "ppt/"),
+    ("visio.read_visio", "[Content_Types].xml", "visio/"),
+    ("opendocument.read_package", "META-INF/manifest.xml", "content.xml"),
+    ("opendocument.read_package", "META-INF/manifest.xml", "encrypted-package"),
+    ("epub.read_epub", "META-INF/container.xml", "mimetype"),
+    ("iwork.read_iwork", "Index/Document.iwa"),
+)
+_PAGE_OF_XPS = re.compile(r"\.fpage(?:/\[\d+\](?:\.last)?\.piece)?$", re.IGNORECASE)
+_MAIN_PART_OF_IWORK = re.compile(r"(?:[^/]+/)?(?:Index\.zip|index\.(?:xml|apxl)(?:\.gz)?)")
+_NAME_OF_IWORK = re.compile(r"\.(?:pages|numbers|key)(?:\.zip)?$", re.IGNORECASE)
+_PARSED_PARTS = (
+    "ml",
+    ".htm",
+    ".bin",
+    ".mht",
+    ".iwa",
+    ".apxl",
+    ".fpage",
+    ".piece",
+    ".rels",
+    ".fdoc",
+    ".fdseq",
+)
+_COMPOUND = {
+    "__properties_version1.0": "outlook.read_message",
+    **dict.fromkeys(
+        ("WordDocument", "Workbook", "Book", "PowerPoint Document"), "office.read_compound"
+    ),
 }
 
 
 def read_zipped(source: Source) -> Parts:
     with ZipFile(source.stream) as package:
-        names = set(package.namelist())
-        tops = {name.partition("/")[0] for name in names} & _ZIPPED_OFFICE.keys()
-        if tops and "[Content_Types].xml" in names:
+        names = package.namelist()
+        if reader := _zipped_reader(source.name, names):
             _check_size(package, source)
-            yield from office.read_zipped(source, package, _ZIPPED_OFFICE[min(tops)])
-        elif "META-INF/manifest.xml" in names and names & {"content.xml", "encrypted-package"}:
-            _check_size(package, source)
-            yield opendocument.read_package(package)
-        elif {"META-INF/container.xml", "mimetype"} <= names:
-            _check_size(package, source)
-            yield epub.read_epub(package)
+            found = formats.load(reader)(source, package)
+            yield from [found] if isinstance(found, Document) else found
         elif formats.promised(source.name) or not split_name(source.name)[1]:
             yield from archives.zip_members(package, source)  # not a program's `.jar` or `.apk`
+        elif what := (
+            unread_formats.named_by_extension(source.name)
+            or unread_formats.named_by_parts(source.name, names)
+        ):
+            raise unsupported(what)
+
+
+def _zipped_reader(name: str, parts: Collection[str]) -> str | None:
+    present = {*parts, *(part[: part.find("/") + 1] for part in parts)}
+    for reader, *needed in _ZIPPED:
+        if present.issuperset(needed):
+            return reader
+    if "_rels/" in present and any(map(_PAGE_OF_XPS.search, parts)):
+        return "xps.read_xps"
+    is_iwork = _NAME_OF_IWORK.search(name) or "buildVersionHistory.plist" in present
+    return (
+        "iwork.read_iwork" if is_iwork and any(map(_MAIN_PART_OF_IWORK.fullmatch, parts)) else None
+    )
 
 
 def read_compound(source: Source) -> Parts:
     data = source.stream.read()
     with olefile.OleFileIO(data) as file:
-        kind = next((kind for name, kind in _COMPOUND_OFFICE.items() if file.exists(name)), None)
         if file.exists("EncryptedPackage"):
             raise locked()
-        if file.exists(outlook.PROPERTIES):
-            yield from outlook.read_message(file)
-        elif kind:
-            yield office.read_compound(data, file, kind)
+        if reader := next((it for name, it in _COMPOUND.items() if file.exists(name)), None):
+            yield from formats.load(reader)(source, data, file)
+        elif what := unread_formats.named_by_streams({path[0] for path in file.listdir()}):
+            raise unsupported(what)
         else:
             raise NotTextError
 
 
 def _check_size(package: ZipFile, source: Source) -> None:
-    if source.size > MAX_LOADED:
+    if source.size > MAX_LOADED and not _NAME_OF_IWORK.search(source.name):  # read part by part
         raise too_large("As a document, it has", MAX_LOADED)
-    parts = (part for part in package.infolist() if part.filename.endswith(("ml", ".htm", ".bin")))
+    parts = (part for part in package.infolist() if part.filename.endswith(_PARSED_PARTS))
     if sum(part.file_size for part in parts) > MAX_LOADED:
         raise too_large("It unpacks to", MAX_LOADED)

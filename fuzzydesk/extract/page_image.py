@@ -26,6 +26,8 @@ def render(path: str, number: int, width: int, words: list[tuple[int, int]]) -> 
     """`words` are runs of tokens, by the first and last. None if the page cannot be read."""
     import pypdfium2 as pdfium  # never in the process that only sends the requests
 
+    from fuzzydesk.extract.pdf_text import PageText
+
     with (
         suppress(OSError, pdfium.PdfiumError),
         open_shared(path) as file,
@@ -35,12 +37,11 @@ def render(path: str, number: int, width: int, words: list[tuple[int, int]]) -> 
         page = pdf[number - 1]
         scale = min(width / page.get_width(), _MAX_PIXELS / page.get_height())
         bitmap, text_page = page.render(scale, prefer_bgrx=True), page.get_textpage()
-        text, place = text_page.get_text_range(), bitmap.get_posconv(page).to_bitmap
-        spans = tokens.spans(text)
+        read, place = PageText(text_page), bitmap.get_posconv(page).to_bitmap
+        spans, drawn = tokens.spans(read.text), read.characters()
 
         def character(offset: int) -> int:
-            units = len(text[:offset].encode("utf-16-le", "surrogatepass")) // 2
-            return pdfium.raw.FPDFText_GetCharIndexFromTextIndex(text_page, units)
+            return read.index(drawn[offset])
 
         boxes: list[list[Box]] = []
         for first, last in words:

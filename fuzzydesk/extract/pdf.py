@@ -1,24 +1,29 @@
 """PDF, through PDFium."""
 
 import ctypes
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import closing
+from functools import partial
 from io import BytesIO
+from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from fuzzydesk.document import Document, OcrNeed, Problem, Reason, Section
-from fuzzydesk.extract import ocr
+from fuzzydesk.document import Document, Problem, Reason, Section
+from fuzzydesk.extract import formats
 from fuzzydesk.extract.errors import locked
+from fuzzydesk.extract.pdf_scans import picture_of, scan_on
+from fuzzydesk.extract.pdf_text import PageText, is_garbled
 from fuzzydesk.extract.source import Member, Parts, Source
 from fuzzydesk.schema import AUTHOR, TAGS, TITLE
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
 _READ_WHOLE = 64_000_000
-_STAMP = 40  # characters, as in a scanner's own line on each page
-_DOTS_PER_INCH = 300
-_MAX_PIXELS = 5000
-_FAILURES_IN_A_ROW = 3  # then the fault is Tesseract's, and the other pages can wait
+_GARBLED = "garbled"
 
 
 def read_pdf(source: Source) -> Parts:
@@ -50,53 +55,45 @@ def _read_pages(
             TAGS: _metadata(pdf, b"Keywords"),
         },
     )
-    scans = broken = failures = 0
-    remedy = ""
+    texts: dict[int, str] = {}
+    remarks: dict[int, list[str]] = {}
+    suspects: dict[int, Hashable] = {}
     for index in range(len(pdf)):
         source.options.progress()
         try:
             page = pdf[index]
         except pdfium.PdfiumError:
-            broken += 1
             continue
         with closing(page):
-            text = page.get_textpage().get_text_range().replace("\r\n", "\n")
-            if len(text.strip()) < _STAMP and _is_scan(page, bool(text.strip())):
-                scans += 1
-                if source.options.recognise_scans and failures < _FAILURES_IN_A_ROW:
-                    try:
-                        text += "\n" + ocr.recognise(_picture(page))
-                        scans, failures = scans - 1, 0
-                    except ocr.RecognitionError as error:
-                        remedy, failures = str(error), failures + 1
-            remarks = dict.fromkeys(_annotations(pdf, page, attachments))
-            document.sections.append(Section("\n".join([text, *filter(None, remarks)]), index + 1))
-    if scans:
-        what = (
-            "It is a scan" if scans == len(pdf) else f"It has scanned pages ({scans} of {len(pdf)})"
-        )
-        document.problem = Problem(Reason.NO_TEXT, f"{what}. {remedy or ocr.advice()}")
-        document.awaits = OcrNeed.SCAN
-    elif broken:
-        document.problem = Problem(
-            Reason.DAMAGED, f"It has damaged pages ({broken} of {len(pdf)})."
-        )
+            text_page = page.get_textpage()
+            texts[index] = text = PageText(text_page).text.replace("\r\n", "\n")
+            if suspect := _GARBLED if is_garbled(text) else scan_on(page, text_page, text):
+                suspects[index] = suspect
+            remarks[index] = [
+                it for it in dict.fromkeys(_annotations(pdf, page, attachments)) if it
+            ]
+    if broken := len(pdf) - len(texts):
+        detail = f"It has damaged pages ({broken} of {len(pdf)})."
+        document.problem = Problem(Reason.DAMAGED, detail)
+    if suspects:
+        scans, uses = formats.load("scans.Scans")(source.options), Counter(suspects.values())
+        for index, suspect in suspects.items():
+            if suspect in (True, _GARBLED) or uses[suspect] == 1:  # or it is the slides' background
+                picture = partial(_picture, pdf, index)
+                texts[index] = scans.read(texts[index], picture, suspect == _GARBLED)
+        scans.report(document, len(pdf))
+    document.sections += (Section("\n".join([it, *remarks[n]]), n + 1) for n, it in texts.items())
+    document.sections.append(
+        Section(subject if (subject := _metadata(pdf, b"Subject")) != "unspecified" else "")
+    )
+    if raw.FPDF_GetXFAPacketCount(pdf) > 0:
+        document.sections.append(Section(formats.load("xfa.form_text")(pdf, document.text)))
     return document
 
 
-def _is_scan(page: pdfium.PdfPage, has_text: bool) -> bool:
-    """Whether pictures cover much of the page, or any of a page that has nothing else to read."""
-    covered = 0.0
-    for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
-        left, bottom, right, top = picture.get_bounds()
-        covered += (right - left) * (top - bottom)
-    return covered > (0.6 * page.get_width() * page.get_height() if has_text else 0)
-
-
-def _picture(page: pdfium.PdfPage) -> bytes:
-    scale = min(_DOTS_PER_INCH / 72, _MAX_PIXELS / max(page.get_size()))
-    with closing(page.render(scale, grayscale=True)) as bitmap:
-        return b"P5 %d %d 255\n" % (bitmap.stride, bitmap.height) + bytes(bitmap.buffer)
+def _picture(pdf: pdfium.PdfDocument, index: int) -> "Image":
+    with closing(pdf[index]) as page:
+        return picture_of(page)
 
 
 def _annotations(

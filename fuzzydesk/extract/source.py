@@ -17,6 +17,7 @@ class Options:
     recognise_images: bool = False
     progress: Callable[[], None] = lambda: None  # called now and then, while a file is not stuck
     at_message: Callable[[int], None] = lambda _: None  # is told the key, and 0 afterwards
+    languages: tuple[str, ...] = ()  # of the user's files, the most common first
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,10 +40,21 @@ class Member:
     modified: float | None = None
     key: int = 0  # this and the next: what a message is known by, and a hash of what it says
     digest: int = 0
+    # For a message that is no file of its own. It is read by this, and `open` writes it out.
+    parts: "Callable[[], Parts] | None" = None
 
     @classmethod
     def of(cls, name: str, data: bytes, modified: float | None = None) -> "Member":
         return cls(name, lambda: BytesIO(data), len(data), modified)
+
+    @classmethod
+    def failing(cls, name: str, error: Exception) -> "Member":
+        """One that is only listed, with the reason why it cannot be read."""
+
+        def refuse() -> IO[bytes]:
+            raise error
+
+        return cls(name, refuse)
 
 
 # A format that can hold other files yields them, and its own text if it has any.

@@ -6,6 +6,7 @@ from io import BytesIO, TextIOWrapper
 
 import chardet
 import chardet.pipeline.language
+import webencodings
 
 from fuzzydesk.document import Document, Reason, Section
 from fuzzydesk.extract.errors import ExtractionError, NotTextError
@@ -155,8 +156,11 @@ def parse_markdown(text: str) -> Document:
 
 def decode_as(data: bytes, charset: str | None) -> str:
     """For text that names its own encoding, perhaps wrongly."""
-    # What mail programs call Latin-1 is nearly always its Windows superset.
+    # Labels mean what they mean to a browser: "latin1" and "gb2312" stand for their supersets.
+    known = webencodings.lookup(charset) if charset and "ascii" not in charset else None
+    if known and known.name != "replacement":  # their name for those that they refuse
+        charset = known.codec_info.name
     try:
-        return data.decode("cp1252" if charset == "iso-8859-1" else charset or "ascii")
-    except (LookupError, UnicodeError):
+        return data.decode(charset or "ascii")
+    except (LookupError, ValueError):
         return decode(data)

@@ -16,19 +16,11 @@ from zipfile import ZipFile
 
 from lxml import etree
 
-from fuzzydesk.document import Document, Problem, Reason, Section
-from fuzzydesk.extract.html import parse_html
-from fuzzydesk.extract.source import Source
+from fuzzydesk.document import Problem, Reason
 from fuzzydesk.extract.text import decode_in_pieces
 
 PARTLY_READ = Problem(Reason.DAMAGED, "Its XML is damaged or cut off, so text may be missing.")
 
-_NOT_WORDS = {"script", "style", "binary"}
-_MARKUP_ATTRIBUTES = ("xml", "xsi:", "class", "style", "id", "version", "type")
-_HTML_END_TAG = re.compile(r"</\w+>")
-_LINE = re.compile(r"\S[^\n]*")
-
-_FIELDS = 400
 _PIECE = 1 << 18
 # The parser stops where the root ends, and takes any end tag for that of the innermost element.
 # Elements around the whole document make room for further roots, and use up stray end tags.
@@ -74,27 +66,21 @@ class Outcome(Enum):
     TEXT_LOST = auto()
 
 
-def read_xml(source: Source) -> Document:
-    lines = _Lines()
-    outcome = parse(source.stream, lines.start, lines.end, lines.characters, lines.add)
-    del lines.output[-1:]
-    problem = PARTLY_READ if outcome is Outcome.TEXT_LOST else None
-    return Document(
-        [Section(lines.output.decode())], problem=problem, structure="{" + "".join(lines.fields)
-    )
-
-
 def parse_tree(package: ZipFile, name: str) -> tuple[Element, bool]:
     """A small part under an added root, with no prefixes on its tags, and whether it is intact."""
+    with package.open(name) as part:
+        return tree_of(part)
+
+
+def tree_of(stream: IO[bytes]) -> tuple[Element, bool]:
     builder = TreeBuilder()
     builder.start("", {})
-    with package.open(name) as part:
-        outcome = parse(
-            part,
-            lambda tag, attributes: builder.start(_local_name(tag), attributes),
-            lambda tag: builder.end(_local_name(tag)),
-            builder.data,
-        )
+    outcome = parse(
+        stream,
+        lambda tag, attributes: builder.start(local_name(tag), attributes),
+        lambda tag: builder.end(local_name(tag)),
+        builder.data,
+    )
     return builder.end(""), outcome is Outcome.INTACT
 
 
@@ -190,7 +176,7 @@ def _character(number: int) -> str:
     return chr(number) if number <= 0x10FFFF else " "
 
 
-def _local_name(tag: str) -> str:
+def local_name(tag: str) -> str:
     return tag.rpartition(":")[2]
 
 
@@ -266,46 +252,3 @@ class _Target:
         text = "".join(self._text)
         self._text.clear()
         self._characters(text.replace(_COLON, ":"))
-
-
-class _Lines:
-    """Each piece of text on a line of its own."""
-
-    def __init__(self) -> None:
-        self.output = bytearray()  # millions of short strings would take ten times the memory
-        self.fields: list[str] = []  # the first values with their names, as in JSON
-        self._root = self._leaf = ""
-        self._skipping = self._has_text = False
-
-    def start(self, tag: str, attributes: dict[str, str]) -> None:
-        name = _local_name(tag)
-        self._root, self._leaf = self._root or name, name
-        self._has_text = False
-        self._skipping = name in _NOT_WORDS  # up to the next tag, in case its own end is missing
-        # Exports keep their data in attributes; a drawing's are only geometry.
-        if self._root != "svg":
-            for key, value in attributes.items():
-                if not key.startswith(_MARKUP_ATTRIBUTES):
-                    self.add(value)
-                    self._note(_local_name(key), value)
-
-    def end(self, _: str) -> None:
-        if self.fields and len(self.fields) < _FIELDS and not (self._leaf and self._has_text):
-            self.fields.append("},{")
-        self._skipping, self._leaf = False, ""
-
-    def _note(self, name: str, value: str) -> None:
-        if len(self.fields) < _FIELDS:
-            self.fields.append(f'"{name}": "{value[:500].strip()}",\n')
-
-    def characters(self, text: str) -> None:
-        self._has_text = not text.isspace()
-        if self._leaf and self._has_text:
-            self._note(self._leaf, text)
-        if not self._skipping:
-            self.add(parse_html(text).text if _HTML_END_TAG.search(text) else text)  # as in a feed
-
-    def add(self, text: str) -> None:
-        for line in _LINE.finditer(text):
-            self.output += line[0].rstrip().encode()
-            self.output += b"\n"

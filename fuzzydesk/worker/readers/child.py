@@ -29,6 +29,7 @@ class Job(NamedTuple):
     scans: bool = False  # these two have text recognised
     images: bool = False
     earlier: Earlier | None = None
+    languages: tuple[str, ...] = ()
 
 
 Result = tuple[int, Entry | None]  # a job's number; None ends one that was dropped
@@ -71,7 +72,8 @@ def serve(
 
     def read(job: Job) -> None:
         at_message(0)
-        entries = _entries(job, Options(scratch, job.scans, job.images, progress, at_message))
+        options = Options(scratch, job.scans, job.images, progress, at_message, job.languages)
+        entries = _entries(job, options)
         while job.number not in dropped:
             activity[:2] = job.number, time.monotonic()
             entry = next(entries)

@@ -110,7 +110,8 @@ class Recognition:
             found = earlier_mail(indexer.writer.snapshot, [scan.path], set(scan.version))
             earlier = found.get(scan.path)
         if stamp := indexer.catalog.get(scan.path):
-            job = Job(next(self._numbers), scan.path, stamp, True, scan.images, earlier)
+            languages = tuple(indexer.writer.snapshot.languages)
+            job = Job(next(self._numbers), scan.path, stamp, True, scan.images, earlier, languages)
             self._reader.submit([job])
 
 

@@ -1,0 +1,109 @@
+"""Outlook's data files, PST and OST, a message at a time, through libpff."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import pypff
+from xxhash import xxh3_64_intdigest
+
+from fuzzydesk.document import Document, Earlier, Problem, Reason
+from fuzzydesk.extract import mapi
+from fuzzydesk.extract.errors import unsupported
+from fuzzydesk.extract.limits import MAX_LOADED, too_large
+from fuzzydesk.extract.messages import message_name
+from fuzzydesk.extract.source import Member, Parts, Source
+
+_ATTACHED_MESSAGE, _ATTACHED_BY_VALUE, _ATTACHED_OBJECT = 5, 1, 6
+_SETTINGS = ("IPM.Configuration", "IPM.Microsoft.", "IPC.", "IPM.AbchPerson")  # no one's mail
+
+
+def read_pst(source: Source) -> Parts:
+    """Leaves out the messages that the index has."""
+    earlier, own = source.earlier or Earlier(), Document()
+    with closing(_opened(source)) as store:
+        yield own
+        damaged: list[str] = []
+        for folder, item in _items(store.root_folder, (), damaged, source):
+            key = item.identifier
+            if earlier.only not in (0, key):
+                continue
+            if key in earlier.fatal:  # not to be touched again
+                yield replace(Member.of(message_name(""), b""), key=key)
+                continue
+            source.options.at_message(key)
+            try:
+                changed = item.get_modification_time_as_integer()
+                digest = xxh3_64_intdigest(f"{folder} {changed} {item.subject}".encode())
+                if earlier.digests.get(key) == digest:
+                    own.unchanged.add(key)
+                elif message := _message(item, folder):
+                    yield replace(message.as_member(), key=key, digest=digest)
+            except (OSError, ValueError) as error:
+                yield replace(Member.failing(message_name(""), error), key=key)
+            source.options.at_message(0)
+        if damaged:
+            where = ", ".join(f"“{name}”" for name in dict.fromkeys(damaged[:3]) if name)
+            detail = f"It is damaged, so mail is missing{f' from {where}' if where else ''}."
+            own.problem = Problem(Reason.DAMAGED, detail)
+
+
+def _opened(source: Source) -> Any:
+    store = pypff.file()
+    store.open_file_object(source.stream)
+    return store
+
+
+def _items(
+    folder: Any, path: tuple[str, ...], damaged: list[str], source: Source
+) -> Iterator[tuple[str, Any]]:
+    """With their folder's path, below the top one that holds all mail."""
+    name = "/".join(path[1:])
+    for kind in ("message", "folder"):
+        try:
+            count = getattr(folder, f"number_of_sub_{kind}s")
+        except OSError:
+            damaged.append(name)
+            continue
+        for number in range(count):
+            source.options.progress()
+            try:
+                item = getattr(folder, f"get_sub_{kind}")(number)
+                below = (*path, item.name or "") if kind == "folder" else None
+            except OSError:
+                damaged.append(name)
+                continue
+            yield from _items(item, below, damaged, source) if below else [(name, item)]
+
+
+def _message(item: Any, folder: str) -> mapi.Message | None:
+    own, people = _properties(item.get_record_set(0)), item.recipients
+    recipients = map(_properties, people.record_sets if people else ())
+    attachments = []
+    for attached in item.attachments:
+        properties = _properties(attached.get_record_set(0))
+        attachments.append(mapi.Attachment(properties, partial(_content, attached, properties)))
+    message = mapi.Message(own, recipients, attachments, folder=folder)
+    return None if message.kind.startswith(_SETTINGS) else message
+
+
+def _properties(records: Any) -> mapi.Properties:
+    return {
+        entry.entry_type: mapi.value_of(entry.value_type, entry.data or b"")
+        for entry in records.entries
+        if entry.entry_type != mapi.ATTACHED
+    }
+
+
+def _content(attached: Any, properties: mapi.Properties) -> bytes:
+    method = properties.get(mapi.METHOD)
+    if method == _ATTACHED_MESSAGE:  # libpff reads these, but does not offer that to Python
+        raise unsupported("a message attached to another in an Outlook data file")
+    if method not in (_ATTACHED_BY_VALUE, _ATTACHED_OBJECT) or not (size := attached.size):
+        return b""  # only a link to a file
+    if size > MAX_LOADED:
+        raise too_large("It has", MAX_LOADED)
+    attached.seek_offset(0)
+    return attached.read_buffer(size)
