@@ -41,6 +41,7 @@ class Problem:
     passing: bool = False  # its cause is not in the file, so reading it again may work
 
 
+IN_THE_CLOUD = "It is in the cloud, and not on this computer"
 NO_MEMORY = Problem(Reason.TOO_LARGE, "There was not enough memory for it.", passing=True)
 
 

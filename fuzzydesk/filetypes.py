@@ -24,13 +24,13 @@ class FileType(StrEnum):
 
 EXTENSIONS = {
     FileType.PDF: "pdf",
-    FileType.DOCUMENT: "docx doc odt rtf docm pages xps oxps vsdx vsdm wpd wps one",
+    FileType.DOCUMENT: "docx doc odt rtf docm pages xps oxps vsdx vsdm wpd wps",
     FileType.SHEET: "xlsx xls ods csv tsv xlsm xlsb numbers",
     FileType.SLIDES: "pptx ppt odp ppsx pps key",
     FileType.TEXT: "txt md markdown rst org tex log text",
     FileType.WEB: "html htm xhtml mht mhtml webarchive",
     FileType.MAIL: "eml msg mbox emlx pst ost",
-    FileType.BOOK: "epub mobi azw azw3 fb2 djvu djv chm",
+    FileType.BOOK: "epub mobi azw azw3 fb2 djvu djv",
     FileType.CODE: "py js ts c h cpp cs java go rs rb php sh sql css json xml yaml yml toml ipynb",
     FileType.PICTURE: "jpg jpeg png gif tif tiff bmp webp heic heif avif svg dng cr2 nef arw",
     FileType.MEDIA: "mp3 flac ogg opus wav aif aiff wma m4a m4b mp4 m4v mkv mka mov avi wmv webm",

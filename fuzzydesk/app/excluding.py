@@ -12,7 +12,7 @@ import numpy as np
 
 from fuzzydesk.index.arrayfile import UnusableIndexError
 from fuzzydesk.index.reader import IndexReader
-from fuzzydesk.system.paths import is_within, real_path, spelled_as_on_disk
+from fuzzydesk.system.paths import is_within, real_path, spelled_as_watched
 from fuzzydesk.system.printable import counted
 from fuzzydesk.userdata.home import Home
 from fuzzydesk.userdata.searches import Searches, edit_searches, load_searches
@@ -41,11 +41,8 @@ class Departures:
 
 def forget(home: Home, given: str) -> tuple[str, Departures | None]:
     """Also returns the folder's real path. Raises ValueError with a message for the user."""
-    folder = spelled_as_on_disk(real_path(given))
     watched = [real_path(path) for path in load_settings(home).folders]
-    for root, on_disk in zip(watched, map(spelled_as_on_disk, watched), strict=True):
-        if is_within(folder, on_disk):  # paths in the index start as the folder was typed
-            folder = root + folder[len(on_disk) :]
+    folder = spelled_as_watched(real_path(given), watched)
     inside = [path for path in watched if is_within(path, folder)]
     if not inside and not any(is_within(folder, path) for path in watched):
         raise ValueError(f"{folder} is not watched. `fuzzydesk status` lists those that are.")

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from fuzzydesk.results.hits import DocumentInfo
 from fuzzydesk.system.durable import remove_tree
-from fuzzydesk.system.file_access import is_placeholder
+from fuzzydesk.system.file_access import is_placeholder, path_for_programs, system_path
 from fuzzydesk.userdata.home import Home
 
 
 def is_at_hand(document: DocumentInfo) -> bool:
     """Whether it can be read without a download."""
     with suppress(OSError):
-        return not is_placeholder(document.path, os.stat(document.path))
+        return not is_placeholder(document.path, os.stat(system_path(document.path)))
     return False
 
 
@@ -34,10 +34,10 @@ def file_of(home: Home, document: DocumentInfo) -> tuple[str, bool]:
 
     Also returns False for a copy that the system could not be told to distrust.
     """
-    if not os.path.exists(document.path):
+    if not os.path.exists(system_path(document.path)):
         raise FileNotFoundError(f"{document.path} is offline, or no longer there.")
     if not document.member:
-        return document.path, True
+        return path_for_programs(document.path), True
     from fuzzydesk.extract.attachments import take_out  # it loads the parsers
 
     copy, marked = take_out(document.path, document.member, document.message, home.opened)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from fuzzydesk.extract.page_image import PagePixels, render
 from fuzzydesk.index.entry import Entry, Stamp
 from fuzzydesk.results.preview import Excerpt, Preview
-from fuzzydesk.system.file_access import is_placeholder
+from fuzzydesk.system.file_access import is_placeholder, system_path
 from fuzzydesk.system.isolated import Isolated
 
 __all__ = ["PagePixels", "PageRenderer"]
@@ -28,6 +28,6 @@ class PageRenderer:
 
 def _is_unchanged(entry: Entry) -> bool:
     with suppress(OSError):
-        status = os.stat(entry.path)
+        status = os.stat(system_path(entry.path))
         return not is_placeholder(entry.path, status) and entry.stamp.same_version(Stamp.of(status))
     return False

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from fuzzydesk.system.file_access import system_path
 from fuzzydesk.system.paths import is_within, real_path
 from fuzzydesk.system.printable import counted
 from fuzzydesk.userdata.home import Home
@@ -34,8 +35,8 @@ class Skipped:
     def include(self, settings: Settings) -> None:
         if self.skip.cause is Cause.FORGOTTEN:
             settings.forgotten = [it for it in settings.forgotten if it != self.path]
-        elif self.skip.cause in (Cause.LINK, Cause.MARKED_HIDDEN):
-            settings.add_folder(self.target or self.path)
+        elif self.skip.cause is Cause.LINK:
+            settings.add_folder(self.target)
         else:
             settings.exclusions.append(as_stored(f"!{self.path}", settings.folders))
 
@@ -74,7 +75,7 @@ def skipped(home: Home) -> list[Group]:
 
 def _items(home: Home, scope: Scope) -> Iterator[Skipped]:
     for path in dict.fromkeys(scan(scope.roots, scope, set(), noting=True).passed_over or ()):
-        is_folder, target = os.path.isdir(path), real_path(path)
+        is_folder, target = os.path.isdir(system_path(path)), real_path(path)
         if path in scope.roots or any(is_within(target, str(it)) for it in (home.data, home.cache)):
             continue
         if target != path:
@@ -86,8 +87,8 @@ def _items(home: Home, scope: Scope) -> Iterator[Skipped]:
                 yield Skipped(path, is_folder, Skip(path, Cause.LINK, target))
         elif skip := scope.skip_of(path, is_folder):
             yield Skipped(path, is_folder, skip)
-        elif is_folder:
-            yield Skipped(path, True, Skip(path, Cause.MARKED_HIDDEN))
+        elif is_folder or os.path.isfile(system_path(path)):
+            yield Skipped(path, is_folder, Skip(path, Cause.MARKED_HIDDEN))
 
 
 def _reason(item: Skipped, settings: Settings) -> str:
@@ -98,7 +99,7 @@ def _reason(item: Skipped, settings: Settings) -> str:
         return {
             Cause.LINK: "Links to folders outside",
             Cause.FORGOTTEN: "Folders that you removed",
-            Cause.MARKED_HIDDEN: "Folders marked as hidden",
+            Cause.MARKED_HIDDEN: "Marked as hidden",
         }.get(skip.cause, f"What looks like {skip.detail}")
     if skip.detail in settings.exclusions:
         return f"Your exclusion “{skip.detail}”"

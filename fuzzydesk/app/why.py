@@ -1,16 +1,20 @@
 """Why a given file is a result, is none, or is not in the index at all."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from fuzzydesk.app.searcher import Searcher
-from fuzzydesk.results.hits import Hit
+from fuzzydesk.results.hits import DocumentInfo, Hit
 from fuzzydesk.results.ranking import Ranking
-from fuzzydesk.results.wording import why_unlisted
-from fuzzydesk.system.paths import real_path
+from fuzzydesk.results.wording import unread_note, why_unlisted
+from fuzzydesk.system.bundles import bundle_around, main_part
+from fuzzydesk.system.file_access import is_in_the_cloud, system_path
+from fuzzydesk.system.paths import real_path, spelled_as_watched
 from fuzzydesk.userdata.home import Home
 from fuzzydesk.userdata.settings import load_settings
-from fuzzydesk.worker.scan.scope import Scope
+from fuzzydesk.worker.scan.scope import Cause, Scope, Skip
+from fuzzydesk.worker.scan.walk import hidden_step
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,13 +24,16 @@ class Verdict:
     hit: Hit | None = None  # None without a query, or if the file has no such member
     rank: int | None = None  # None if it is not listed
     standing: str = ""  # completes a sentence that begins with the file
+    unread: list[DocumentInfo] = field(default_factory=list)  # its other parts that have a problem
 
 
 def why(
     searcher: Searcher, ranking: Ranking | None, file: str, member: str | None = None
 ) -> Verdict:
-    path = real_path(file)
-    if not len((ranking.snapshot if ranking else searcher.snapshot()).docs_of([path])):
+    roots = [real_path(it) for it in load_settings(searcher.home).folders]
+    path = bundle_around(spelled_as_watched(real_path(file), roots))
+    snapshot = ranking.snapshot if ranking else searcher.snapshot()
+    if not len(docs := snapshot.docs_of([path])):
         return Verdict(path, _why_not_indexed(searcher.home, path))
     if not ranking or (doc := ranking.best_in(path, member)) is None:
         return Verdict(path)
@@ -37,16 +44,24 @@ def why(
         standing = f"is only a guess, at place {rank:,} of all {ranking.total:,} that are listed."
     else:
         standing = f"is not a result. {why_unlisted(hit)}"
-    return Verdict(path, hit=hit, rank=rank, standing=standing)
+    failed = docs[snapshot.columns.has_problem[docs].astype(bool) & (docs != doc)].tolist()
+    unread = [DocumentInfo.of(snapshot.entry(it)) for it in failed if not (hit.exact or member)]
+    return Verdict(path, hit=hit, rank=rank, standing=standing + unread_note(unread), unread=unread)
 
 
 def _why_not_indexed(home: Home, path: str) -> str:
-    if not os.path.lexists(path):
+    scope = Scope(load_settings(home), home)
+    if any(is_in_the_cloud(str(it)) for it in reversed(Path(path).parents)):
+        return "Its folder is in the cloud, and not on this computer."
+    if not os.path.lexists(system_path(path)):
         return "There is no such file."
-    if os.path.isdir(path):
+    is_bundle = bool(main_part(path))
+    if os.path.isdir(system_path(path)) and not is_bundle:
         return "It is a folder, and only files are results."
-    if skip := Scope(load_settings(home), home).skip_of(path, False):
+    if skip := scope.skip_of(path, is_bundle):
         return skip.why
-    if not os.path.isfile(path):
+    if hidden := hidden_step(path, scope.root_of(path) or path, scope):
+        return Skip(hidden, Cause.MARKED_HIDDEN).why
+    if not (is_bundle or os.path.isfile(system_path(path))):
         return "It is not an ordinary file."
     return "It has not been read yet."

@@ -33,6 +33,12 @@ def explain(home: Home, arguments: Namespace) -> int:
         raise CommandError(f"{path} has no member “{arguments.member}”.")
     if arguments.json:
         found = json_output.hit(verdict.hit, offline_folders(home))
+        found["detail"] = verdict.hit.problem and verdict.hit.problem.detail
+        found["unread"] = [
+            {"member": it.member or None, "reason": it.problem.reason, "detail": it.problem.detail}
+            for it in verdict.unread
+            if it.problem
+        ]
         terminal.print_json({"query": query, "indexed": True, "rank": verdict.rank, **found})
     else:
         text_output.print_explanation(verdict.hit, verdict.standing, ranking.model)

@@ -11,7 +11,7 @@ from fuzzydesk.app.meaning import DOWNLOAD, is_on, offer_once, without_meaning
 from fuzzydesk.cli import terminal
 from fuzzydesk.cli.progress import Progress, with_progress
 from fuzzydesk.cli.terminal import SUCCESS, CommandError
-from fuzzydesk.system.paths import real_path
+from fuzzydesk.system.paths import real_path, spelled_as_watched
 from fuzzydesk.system.printable import counted, printable
 from fuzzydesk.userdata.home import Home
 from fuzzydesk.userdata.settings import Settings, edit_settings, load_settings
@@ -61,8 +61,8 @@ def _extra_requests(arguments: Namespace) -> list[Request]:
 
 
 def _remember(home: Home, arguments: Namespace) -> None:
-    folders = [real_path(folder) for folder in arguments.folders]
     known = load_settings(home).folders
+    folders = [spelled_as_watched(real_path(folder), known) for folder in arguments.folders]
     for given, folder in zip(arguments.folders, folders, strict=True):
         if not given or (folder not in known and not os.path.isdir(folder)):
             cause = "is not a folder" if given and os.path.exists(folder) else "does not exist"

@@ -10,7 +10,7 @@ from fuzzydesk.app.meaning import without_meaning
 from fuzzydesk.cli import terminal
 from fuzzydesk.cli.opening import open_searcher
 from fuzzydesk.cli.terminal import SUCCESS, Style, styled
-from fuzzydesk.document import Reason
+from fuzzydesk.document import IN_THE_CLOUD, Reason
 from fuzzydesk.system.paths import with_member
 from fuzzydesk.system.printable import counted, printable
 from fuzzydesk.userdata.home import Home
@@ -32,7 +32,9 @@ def status(home: Home, arguments: Namespace) -> int:
         if entry.problem
     ]
     unreadable = unreadable_folders(home)
-    problems += [(path, None, Reason.UNREADABLE, f"{why}.") for path, why in unreadable.items()]
+    for path, why in unreadable.items():
+        reason = Reason.CLOUD_ONLY if why == IN_THE_CLOUD else Reason.UNREADABLE
+        problems.append((path, None, reason, f"{why}."))
     writer = running_status(home)
     meaning = searcher.meaning()
     report = {

@@ -50,7 +50,7 @@ def print_results(
 def print_explanation(hit: Hit, standing: str, model: Model) -> None:
     _print_hit(hit, False)
     _print_breakdown(hit, model)
-    print(f"\nIt {standing}")
+    print("\n" + printable(f"It {standing}"))
     if model is Model.DEFAULT:
         _print_legend([hit])
 
@@ -110,7 +110,7 @@ def _print_breakdown(hit: Hit, model: Model) -> None:
     for component in components[:_COMPONENTS]:
         print(f"{_INDENT}{number(component.score):<7} {styled(component.text, Style.BOLD)}")
         for term in component.terms:
-            _print_term(term, model)
+            _print_term(term, model, bool(hit.problem))
         if len(component.terms) > 1:
             _print_wrapped(wording.product_arithmetic(component), _INDENT + "  ")
     if len(components) > _COMPONENTS:
@@ -119,9 +119,9 @@ def _print_breakdown(hit: Hit, model: Model) -> None:
         _print_wrapped(f"score: {wording.sum_arithmetic(components, hit.score)}", _INDENT)
 
 
-def _print_term(term: TermScore, model: Model) -> None:
+def _print_term(term: TermScore, model: Model, unread: bool) -> None:
     head = f"{number(term.membership):<7} {term.text}"
-    print(printable(f"{_INDENT}  {head}: {wording.cause(term, model)}"))
+    print(printable(f"{_INDENT}  {head}: {wording.cause(term, model, unread)}"))
     below = _INDENT + " " * 12
     for label, via, rest in wording.via_lines(term):
         words = " ⊕ ".join(f"{it.word} {number(it.strength)}" for it in via)

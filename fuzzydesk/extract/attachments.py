@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 from fuzzydesk.extract.members import copy_member
+from fuzzydesk.system.file_access import SHORT_PATH
 
 _NOT_IN_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
 
@@ -17,7 +18,8 @@ def take_out(path: str, member: str, message: int, folder: Path) -> tuple[Path, 
     """A read-only copy below `folder`, and whether the system knows not to trust it."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     name = _NOT_IN_NAMES.sub("_", member.rpartition("/")[2]).rstrip(". ")
-    name = name.encode()[-200:].decode(errors="ignore") or "unnamed"
+    room = max(40, SHORT_PATH - 12 - len(str(folder))) if sys.platform == "win32" else 200
+    name = name.encode()[-room:].decode(errors="ignore") or "unnamed"
     copy = Path(tempfile.mkdtemp(dir=folder), name)
     try:
         copy_member(path, member, copy, message)

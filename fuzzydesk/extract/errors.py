@@ -1,6 +1,6 @@
 """How a reader says why a file cannot be read."""
 
-from fuzzydesk.document import Problem, Reason
+from fuzzydesk.document import IN_THE_CLOUD, Problem, Reason
 
 
 class ExtractionError(Exception):
@@ -24,7 +24,7 @@ def unknown_method(method: str) -> ExtractionError:
 
 
 def in_the_cloud() -> ExtractionError:
-    return ExtractionError(Reason.CLOUD_ONLY, "It is in the cloud, and not on this computer.")
+    return ExtractionError(Reason.CLOUD_ONLY, f"{IN_THE_CLOUD}.")
 
 
 def sold_locked() -> ExtractionError:

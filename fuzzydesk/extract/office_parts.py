@@ -88,7 +88,8 @@ def _pages(package: ZipFile) -> Iterator[tuple[int, str]]:
             yield from (
                 (n, links[it][1]) for n, it in enumerate(dict.fromkeys(ids), 1) if it in links
             )
-    yield 0, "word/document.xml"
+    if "word/document.xml" in package.NameToInfo:
+        yield 0, "word/document.xml"
 
 
 def _drawn(package: ZipFile, part: str, seen: set[str]) -> Iterator[str]:

@@ -57,7 +57,8 @@ _TO_REPAIR = re.compile(
 )
 _IN_TAG = re.compile(b"<|" + _REFERENCE)
 _FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_NESTING_ERRORS = {"ERR_TAG_NAME_MISMATCH", "ERR_TAG_NOT_FINISHED"}
+# The older libxml2 in lxml for Windows calls an unfinished tag ERR_DOCUMENT_END.
+_NESTING_ERRORS = {"ERR_TAG_NAME_MISMATCH", "ERR_TAG_NOT_FINISHED", "ERR_DOCUMENT_END"}
 
 
 class Outcome(Enum):

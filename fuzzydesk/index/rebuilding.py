@@ -18,13 +18,14 @@ from fuzzydesk.index.storage import CommitData
 from fuzzydesk.index.stored import StoredDocuments
 
 # For when the stored text is outdated or has holes, so that the files must be read again. It is
-# given a document without its text and a way to load that, and returns what is to stay, if any.
-Rescue = Callable[[Entry, Callable[[], Entry]], Entry | None]
+# given a document without its text, a way to load that, and the version that extracted it. It
+# returns what is to stay, if any.
+Rescue = Callable[[Entry, Callable[[], Entry], int], Entry | None]
 
 
 class OldIndex:
     def __init__(self, folder: Path, segments: list[PackedSegment], data: CommitData) -> None:
-        self._folder = folder
+        self._folder, self._extraction = folder, data.extraction
         self._intact = [it for it in segments if _is_intact(folder / it.stored_file)]
         self._stored = OldStoredDocuments if int(data.format) in OLD_FORMATS else StoredDocuments
         self.needs_reading = not data.has_current_text or len(self._intact) < len(segments)
@@ -36,7 +37,11 @@ class OldIndex:
             origin = Origin(self._sidecars(listed), None)
             for doc in np.flatnonzero(listed.live()).tolist():
                 load = partial(_load, stored, origin, doc)
-                if entry := rescue(stored.entry(doc), load) if self.needs_reading else load():
+                if (
+                    entry := rescue(stored.entry(doc), load, self._extraction)
+                    if self.needs_reading
+                    else load()
+                ):
                     yield entry
 
     def _sidecars(self, listed: PackedSegment) -> dict[str, Arrays]:

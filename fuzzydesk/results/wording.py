@@ -85,6 +85,9 @@ def _reason(hit: Hit) -> str:
     so_far = f"{it} {listing(clauses)}. It" if clauses else it
     if not (missing := named(False, False, False)):
         return f"{it} {listing(clauses)}."
+    if hit.problem:
+        verb = "could be read only in part" if hit.snippet.text else "is known by its name alone"
+        return f"{so_far} {verb}, so it may well have {listing(missing)}. {hit.problem.detail}"
     lacks = f"{so_far} lacks {listing(missing)}"
     return f"{lacks}, but {reason}." if hit.score and (reason := _instead(hit)[0]) else f"{lacks}."
 
@@ -156,7 +159,17 @@ def why_unlisted(hit: Hit) -> str:
         return "Its score is 0."
     if link_note(hit) or any(term.present for c in hit.components for term in c.terms):
         return "Its link to the query is too weak to be listed."
+    if hit.problem:
+        return "Nothing that could be read of it speaks for the query."
     return "Nothing in it speaks for the query."
+
+
+def unread_note(parts: list[DocumentInfo]) -> str:
+    """For a file that holds others, some of which could not be read."""
+    if not (parts and (problem := parts[0].problem)):
+        return ""
+    others = f" and {len(parts) - 1:,} more of its parts" if len(parts) > 1 else ""
+    return f" But “{parts[0].name}”{others} could not be read in full. {problem.detail}"
 
 
 def via_lines(term: TermScore) -> list[tuple[str, list[Via], float]]:
@@ -172,7 +185,7 @@ def via_lines(term: TermScore) -> list[tuple[str, list[Via], float]]:
     return [(label, groups[label], rest if label == labels[-1] else 0) for label in labels]
 
 
-def cause(term: TermScore, model: Model) -> str:
+def cause(term: TermScore, model: Model, unread: bool = False) -> str:
     """Where a membership came from, apart from the related words, which are listed beside it."""
     if term.role is Role.FILTER:
         return "passes" if term.is_true else "does not pass"
@@ -180,7 +193,7 @@ def cause(term: TermScore, model: Model) -> str:
     places += (f"in the {field}" for field in term.fields)
     if term.in_opening and not term.fields:
         places.append("near the start")
-    text = ", ".join(places) or "not in the file"
+    text = ", ".join(places) or ("not in what could be read" if unread else "not in the file")
     if "name" in term.evidence:
         text = "only a piece of its name or folder"
     elif "spelling" in term.evidence:

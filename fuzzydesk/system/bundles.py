@@ -1,12 +1,14 @@
 """Documents that macOS keeps as a folder, and shows as one file."""
 
 import os
+import re
 import stat
 from contextlib import suppress
 
-from fuzzydesk.system.file_access import system_path
+from fuzzydesk.system.file_access import is_in_the_cloud, system_path
 
 EXTENSIONS = (".pages", ".numbers", ".key")
+_IN_A_PATH = re.compile(rf"\.(?:pages|numbers|key)(?={re.escape(os.sep)})", re.IGNORECASE)
 MAIN_PARTS = (
     "Index.zip",
     os.path.join("Index", "Document.iwa"),
@@ -16,7 +18,9 @@ MAIN_PARTS = (
 
 def main_part(folder: str) -> os.stat_result | None:
     """The state of the file that every save rewrites. None if the folder is no such document."""
-    for name in MAIN_PARTS if folder.lower().endswith(EXTENSIONS) else ():
+    if not folder.lower().endswith(EXTENSIONS) or is_in_the_cloud(folder):
+        return None
+    for name in MAIN_PARTS:
         with suppress(OSError):
             status = os.lstat(system_path(os.path.join(folder, name)))
             if stat.S_ISREG(status.st_mode):
@@ -26,11 +30,5 @@ def main_part(folder: str) -> os.stat_result | None:
 
 def bundle_around(path: str) -> str:
     """The document that the path is part of, or else the path itself."""
-    lowered = path.lower()
-    for extension in EXTENSIONS:
-        if extension + os.sep in lowered:
-            folder = path
-            while folder != (above := os.path.dirname(folder)):
-                if main_part(folder := above):
-                    return folder
-    return path
+    ends = (found.end() for found in _IN_A_PATH.finditer(path))
+    return next((path[:end] for end in ends if main_part(path[:end])), path)

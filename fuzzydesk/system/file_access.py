@@ -1,12 +1,16 @@
 """Reading a user's file without getting in their way."""
 
+import ctypes
 import os
+import stat
 import sys
+from contextlib import suppress
 from typing import IO
 
 _OFFLINE, _RECALL_ON_OPEN, _RECALL_ON_READ = 0x1000, 0x40000, 0x400000  # Windows attributes
-_HIDDEN, _JUNCTION = 0x2, 0xA0000003
-_SHORT_PATH = 240
+_JUNCTION = 0xA0000003
+_LONG = "\\\\?\\"
+SHORT_PATH = 240
 _DATALESS = 0x40000000  # a macOS flag
 
 
@@ -35,17 +39,44 @@ def is_dataless(status: os.stat_result) -> bool:
     return bool(recalled or getattr(status, "st_flags", 0) & _DATALESS)
 
 
-def is_hidden_or_link(folder: os.stat_result) -> bool:
-    """What Windows marks with attributes, and other systems with a dot or a link."""
-    hidden = getattr(folder, "st_file_attributes", 0) & _HIDDEN
-    return bool(hidden) or getattr(folder, "st_reparse_tag", 0) == _JUNCTION
+def is_in_the_cloud(folder: str) -> bool:
+    """Even looking for one name in such a folder has its listing downloaded."""
+    with suppress(OSError):
+        return is_dataless(os.lstat(system_path(folder)))
+    return False
+
+
+def is_marked_hidden(status: os.stat_result) -> bool:
+    """By an attribute, as Windows and macOS can, and not by a dot."""
+    flags = getattr(status, "st_flags", 0) & stat.UF_HIDDEN
+    return bool(flags or getattr(status, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_HIDDEN)
+
+
+def is_junction(folder: os.stat_result) -> bool:
+    """A link that Windows shows as a folder."""
+    return getattr(folder, "st_reparse_tag", 0) == _JUNCTION
 
 
 def system_path(path: str) -> str:
     """An absolute path in the form that lets Windows take more than 260 characters."""
-    if sys.platform != "win32" or len(path) < _SHORT_PATH:
+    if sys.platform != "win32" or len(path) < SHORT_PATH or path.startswith(_LONG):
         return path
-    return rf"\\?\UNC{path[1:]}" if path.startswith("\\\\") else rf"\\?\{path}"
+    return rf"{_LONG}UNC{path[1:]}" if path.startswith("\\\\") else _LONG + path
+
+
+def path_for_programs(path: str) -> str:
+    """Most on Windows take no long path in any form, but they do take its folders' 8.3 names.
+
+    On a drive without such names it stays as it is.
+    """
+    if sys.platform == "win32" and len(path) >= SHORT_PATH:
+        for shortened, kept in (os.path.split(path), (path, "")):
+            buffer = ctypes.create_unicode_buffer(len(path) + 16)
+            ctypes.windll.kernel32.GetShortPathNameW(system_path(shortened), buffer, len(buffer))
+            short = buffer.value.replace(f"{_LONG}UNC", "\\").removeprefix(_LONG)
+            if short and len(short) + len(kept) < SHORT_PATH:
+                return os.path.join(short, kept) if kept else short
+    return path
 
 
 def open_shared(path: str) -> IO[bytes]:

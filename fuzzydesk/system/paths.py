@@ -33,6 +33,15 @@ def spelled_as_on_disk(path: str) -> str:
     return path
 
 
+def spelled_as_watched(path: str, roots: list[str]) -> str:
+    """As the index has it: a watched folder as it was first typed, and the rest as on disk."""
+    path = spelled_as_on_disk(path)
+    for root in sorted(roots, key=len, reverse=True):
+        if is_within(path, on_disk := spelled_as_on_disk(root)):
+            return root + path[len(on_disk) :]
+    return path
+
+
 def ignores_case(path: str) -> bool:
     """Whether the path's file system does. It differs by drive, and even by folder."""
     for place in (Path(path), *Path(path).parents):

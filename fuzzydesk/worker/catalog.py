@@ -2,11 +2,14 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
 
 import numpy as np
 
 from fuzzydesk.index.entry import BareStamp, Stamp
 from fuzzydesk.index.snapshot import Snapshot
+from fuzzydesk.system.file_access import system_path
 from fuzzydesk.system.paths import is_within
 
 # For a file that is known to exist, but of which the index holds no complete version.
@@ -58,6 +61,20 @@ class Catalog:
     def remove(self, path: str) -> None:
         folder, _, name = path.rpartition(os.sep)
         self._folders.get(folder, {}).pop(name, None)
+
+    def is_on_disk(self, top: str) -> bool:
+        """Whether most of a sample of the files below a folder are there, with their sizes."""
+        files = (
+            (folder + os.sep + name, stamp[0])
+            for folder, own in self._folders.items()
+            if is_within(folder, top.rstrip(os.sep) or top)
+            for name, stamp in islice(own.items(), 10)
+        )
+        sample, found = list(islice(files, 100)), 0
+        for path, size in sample:
+            with suppress(OSError):
+                found += os.lstat(system_path(path)).st_size == size
+        return 2 * found > len(sample) or not sample
 
     def unlike(self, other: "Catalog") -> Iterator[tuple[str, Stamp]]:
         """The files that the other lacks, or has in another state."""

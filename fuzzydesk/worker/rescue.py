@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from dataclasses import replace
 
+from fuzzydesk.document import RECOGNITION_SINCE, OcrNeed
 from fuzzydesk.filetypes import FileType, extension, file_type
 from fuzzydesk.index.entry import ALL_MEMBERS, Entry
 from fuzzydesk.system.file_access import is_dataless, system_path
@@ -11,18 +12,22 @@ from fuzzydesk.system.file_access import is_dataless, system_path
 _OUTDATED = -2  # for the time of a stamp's last change, which no file then matches
 
 
-def rescued(entry: Entry, load: Callable[[], Entry]) -> Entry | None:
+def rescued(entry: Entry, load: Callable[[], Entry], extraction: int) -> Entry | None:
     """The text that is impossible or slow to get again. Its file is still read when it can be."""
     if not _may_be_recognised(entry) and _is_within_reach(entry.path):
         return None
     entry = _screened_again(load())
+    if extraction < RECOGNITION_SINCE and _may_be_recognised(entry) and not entry.awaits:
+        is_pdf = extension(entry.name) == "pdf"
+        entry.awaits = OcrNeed.SCAN if is_pdf else OcrNeed.IMAGE
     stamp = entry.stamp._replace(changed_ns=_OUTDATED)
     return replace(entry, stamp=stamp, fingerprint=0, bookmark=None, unchanged=ALL_MEMBERS)
 
 
 def _may_be_recognised(entry: Entry) -> bool:
     """Whether Tesseract may have read it. The new reading then keeps that text."""
-    scannable = file_type(extension(entry.name)) in (FileType.PDF, FileType.PICTURE)
+    kind = extension(entry.name)
+    scannable = kind in ("pdf", "djvu", "djv") or file_type(kind) is FileType.PICTURE
     return scannable and entry.text_size > 0 and not entry.message
 
 

@@ -148,8 +148,8 @@ class Service:
     def _reveals(self, path: str, member: str) -> bool:
         return self._scope.reveals(path, member)
 
-    def _rescue(self, entry: Entry, load: Callable[[], Entry]) -> Entry | None:
-        kept = rescued(entry, load)
+    def _rescue(self, entry: Entry, load: Callable[[], Entry], extraction: int) -> Entry | None:
+        kept = rescued(entry, load, extraction)
         return kept and withheld(kept, self._reveals)
 
     def _read_settings(self) -> None:

@@ -59,7 +59,7 @@ def test_it_is_listed_and_found_by_name(bad, name):
 
 def test_a_bad_entry_costs_only_itself(bad):
     assert bad.problems()["password.zip:bad.txt"] == "encrypted"
-    assert bad.problems()["imploded.zip:bad.txt"] == "unreadable"
+    assert bad.problems()["imploded.zip:bad.txt"] == "unsupported"
     assert bad.found("survivor") == ["imploded.zip:good.txt", "password.zip:good.txt"]
 
 

@@ -14,12 +14,12 @@ from fuzzydesk.desktop.viewers import command_for_page
 from fuzzydesk.filetypes import EXTENSIONS, extension
 from fuzzydesk.gui.opening.urls import file_url
 from fuzzydesk.results.hits import DocumentInfo
+from fuzzydesk.system.file_access import path_for_programs, system_path
 from fuzzydesk.system.processes import outside_environment, start_outside
 from fuzzydesk.userdata.home import Home
 
-_MORE_DOCUMENTS = """dot dotx xlt xltx pptm potx ott odg fodt fods fodp pages numbers key xps oxps
-    djvu mobi azw3 fb2 vsdx ics vcf mbx srt ini cfg conf bib jsonl geojson gpx kml opml rss atom
-    tbz2 txz avif heif psd aac opus aiff wma wmv m4v mpg mpeg"""
+_MORE_DOCUMENTS = """dot dotx xlt xltx pptm potx ott odg fodt fods fodp ics vcf mbx srt ini cfg conf
+    bib jsonl geojson gpx kml kmz opml rss atom tbz2 txz psd aac mpg mpeg vsd"""
 # Some systems run these, and others show them in an editor.
 _SCRIPTS = {"py", "js", "ts", "rb", "php", "sh"}
 # To "open" anything else could be to run it, which nobody means by pressing Enter on a result.
@@ -57,7 +57,7 @@ def select_in_folder(paths: list[str]) -> bool:
 
         return select_in_file_manager(paths)
     start_outside(
-        ["explorer.exe", "/select,", paths[0]]
+        ["explorer.exe", "/select,", path_for_programs(paths[0])]
         if sys.platform == "win32"
         else ["open", "-R", *paths]
     )
@@ -92,6 +92,12 @@ def hand_over(path: str) -> bool:
     ):
         with suppress(OSError):
             start_outside(["xdg-open", path])
+            return True
+        return False
+    path = path_for_programs(path)
+    if sys.platform == "win32" and system_path(path) != path:  # no URL can say this form
+        with suppress(OSError):
+            os.startfile(system_path(path))
             return True
         return False
     # Qt starts the other program with this process's environment, and takes no other.

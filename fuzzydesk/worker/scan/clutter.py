@@ -3,10 +3,17 @@
 import os
 import re
 
-from fuzzydesk.system.file_access import system_path
+from fuzzydesk.system.file_access import is_in_the_cloud, system_path
 
 HIDDEN = ".*"  # as the built-in patterns write it
 MAIL_SUBFOLDERS = ("cur", "new")
+
+# Folders that macOS shows as one thing.
+_PROGRAMS = r".+\.(?:app|appex|bundle|component|framework|kext|plugin|prefpane|xpc)"
+_LIBRARIES = (
+    r".+\.(?:(?:photos?|migratedphoto|ap|music|tv|imovie)library|fcpbundle|lrdata|lrlibrary"
+    r"|sparsebundle|backupbundle|vmwarevm|xcarchive)"
+)
 
 # What the folder is, its name, and alternative sets of entries that prove it.
 _MARKERS = [
@@ -17,6 +24,15 @@ _MARKERS = [
         ("a Python environment", ".*env", "pyvenv.cfg", "bin/activate", "Scripts/activate"),
         ("a cache", r".*caches?\d?", "Cache_Data", "index data_0", "index-dir", "entries doomed"),
         ("a cache", ".*", "CACHEDIR.TAG"),
+        (
+            "programs' own data",
+            "Library",
+            "Preferences Caches",
+            "Preferences Containers",
+            "Keychains",
+        ),
+        ("a program", _PROGRAMS, "Contents", "Info.plist", "Versions", "Wrapper"),
+        ("a program's library", _LIBRARIES, ""),
     )
 ]
 
@@ -24,6 +40,8 @@ _MARKERS = [
 def clutter_kind(folder: str) -> str | None:
     """Such as "a cache"; None for a folder of the user's own."""
     name, inside = os.path.basename(folder), folder + os.sep
+    if is_in_the_cloud(folder):
+        return None
     for what, pattern, proofs in _MARKERS:
         if pattern.fullmatch(name):
             for proof in proofs:
@@ -39,6 +57,8 @@ def is_mail_folder(folder: str) -> bool:
     parent = os.path.dirname(folder)
     if "mail" not in os.path.basename(parent).lower() and not os.path.isdir(f"{parent}/cur"):
         return False
+    if is_in_the_cloud(folder):
+        return True  # as it may be, and what it held then stays
     try:
         names = set(os.listdir(system_path(folder)))
     except OSError:

@@ -30,6 +30,7 @@ class Scanner:
         self.unreadable: dict[str, str] = {}  # folders, with the reason
         self._home, self._volumes, self._indexer = home, volumes, indexer
         self._unsettled = unsettled
+        volumes.recognises = indexer.catalog.is_on_disk
         self._failed, self._unverified = (
             Retries[str](FIRST_RETRY),
             Retries[str](VERIFY_MAILBOX_AFTER),

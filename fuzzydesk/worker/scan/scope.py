@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from pathspec import GitIgnoreSpec
 
+from fuzzydesk.system.file_access import is_marked_hidden
 from fuzzydesk.system.paths import composed, ignores_case, is_within
 from fuzzydesk.system.resources import built_in_exclusions
 from fuzzydesk.userdata.home import Home
@@ -40,6 +42,7 @@ class Skip(NamedTuple):
             Cause.FORGOTTEN: "It is in a folder that was forgotten, or in fuzzydesk's own.",
             Cause.PATTERN: f"The exclusion “{self.detail}” leaves it out.",
             Cause.CLUTTER: f"It is in “{name}”, which is {self.detail}. “!{name}/” brings it back.",
+            Cause.MARKED_HIDDEN: f"“{name}” is marked as hidden. “!{name}” brings it back.",
         }.get(self.cause, "It is outside the folders that are searched.")
 
 
@@ -87,6 +90,13 @@ class Scope:
         if skip := self._folder_skip(root, os.path.dirname(path)):
             return skip
         return self._skip(root, path, is_folder)
+
+    def hides(self, root: str, path: str, status: os.stat_result) -> bool:
+        """Whether an attribute leaves it out. For a name with a dot, the patterns decide."""
+        if not is_marked_hidden(status) or os.path.basename(path).startswith("."):
+            return False
+        rules, tail = self._rules[root], "/" if stat.S_ISDIR(status.st_mode) else ""
+        return rules.skips_hidden and not rules.ask(Patterns.brings_back, path, tail)
 
     def reveals(self, path: str, member: str) -> bool:
         """Whether a `!pattern` asks for this very file, so that its secrets are indexed too."""

@@ -4,7 +4,7 @@ import json
 import os
 import stat
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -52,6 +52,9 @@ class Volumes:
         self.remote: list[str] = []
         # Changes whenever a watch set on these folders would have stopped reporting.
         self.identity: dict[str, tuple[int, int]] = {}
+        # Whether a folder holds the files that the index has of it. Only the worker can tell.
+        self.recognises: Callable[[str], bool] = lambda _: False
+        self._foreign: set[tuple[str, _Volume]] = set()
         self._saved = "{}"
         with suppress(OSError, ValueError, TypeError, AttributeError):
             self._saved = self._file.read_text("utf-8")
@@ -86,11 +89,24 @@ class Volumes:
             return  # the scan reports it, and keeps what it held
         # Unmounting uncovers another folder at the same path. Files show that it is now in use.
         unmounted = before and len(before.mount_point) > len(now.mount_point)
-        if (unmounted or before == _UNKNOWN) and not _holds_files(place):
+        is_stand_in = (unmounted or before == _UNKNOWN) and not _holds_files(place)
+        if is_stand_in or (before and self._is_another(place, before, now, mounts)):
             self.offline.add(place)
         else:
             self._seen[place] = now
             self.identity[place] = (status.st_dev, status.st_ino)
+
+    def _is_another(
+        self, place: str, before: _Volume, now: _Volume, mounts: dict[str, bool]
+    ) -> bool:
+        """Another stick gets the same letter or name. A copy of ours takes its place, though."""
+        serials = [it.serial.rpartition(" ")[2] for it in (before, now)]  # the part that lasts
+        if not all(serials) or serials[0] == serials[1] or _is_remote(place, mounts):
+            return False
+        if (place, now) not in self._foreign and self.recognises(place):
+            return False
+        self._foreign.add((place, now))
+        return True
 
     def holds(self, path: str) -> bool:
         """Whether the path is in a folder that is offline."""
@@ -132,7 +148,7 @@ def _volume_of(place: str, mounts: dict[str, bool]) -> _Volume:
 def serial_of(mount_point: str) -> str:
     device = os.stat(mount_point).st_dev
     if sys.platform == "win32":
-        return str(device)
+        return str(device & 0xFFFFFFFF)  # Python gives more bits since 3.12
     # For FAT, `f_fsid` is only the device's number, which the next stick gets too.
     with suppress(OSError), os.scandir(_BY_UUID) as disks:
         for disk in disks:

@@ -9,11 +9,15 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path
 
+from fuzzydesk.document import IN_THE_CLOUD
 from fuzzydesk.index.entry import bare_stamp
-from fuzzydesk.system.file_access import is_hidden_or_link, system_path
+from fuzzydesk.system.bundles import main_part
+from fuzzydesk.system.file_access import is_in_the_cloud, is_junction, system_path
 from fuzzydesk.system.paths import is_within
 from fuzzydesk.worker.catalog import Catalog
 from fuzzydesk.worker.scan.scope import Scope
+
+CAN_HIDE = sys.platform != "linux"  # asking about each file would slow a rescan for nothing
 
 
 @dataclass(slots=True)
@@ -51,7 +55,7 @@ def _look_at(path: str, scope: Scope, offline: set[str], found: Scan) -> None:
         found.unreadable[path] = error.strerror or str(error)
         return
     root, is_folder = scope.root_of(path), stat.S_ISDIR(status.st_mode)
-    if root is None or not scope.includes(path, is_folder):
+    if root is None or not scope.includes(path, is_folder) or hidden_step(path, root, scope):
         return
     if sys.platform != "linux" and not _is_listed(path, root, found):
         return
@@ -61,18 +65,25 @@ def _look_at(path: str, scope: Scope, offline: set[str], found: Scan) -> None:
         found.files.put(path, bare_stamp(status))
 
 
-def _is_listed(path: str, root: str, found: Scan) -> bool:
-    """Whether a walk would come to it. After a rename to `A.txt`, `a.txt` still opens."""
+def hidden_step(path: str, root: str, scope: Scope) -> str | None:
+    """The file, or a folder around it, that is marked as hidden or is a junction."""
     with suppress(OSError):
-        for place in takewhile(
-            lambda it: len(str(it)) > len(root), [Path(path), *Path(path).parents]
-        ):
-            if place.name not in found.names_in(str(place.parent)):
-                return False
-            status = os.lstat(system_path(str(place)))
-            if stat.S_ISDIR(status.st_mode) and is_hidden_or_link(status):
-                return False
+        for place in map(str, _steps(path, root)):
+            status = os.lstat(system_path(place))
+            if is_junction(status) or scope.hides(root, place, status):
+                return place
+    return None
+
+
+def _is_listed(path: str, root: str, found: Scan) -> bool:
+    """After a rename to `A.txt`, `a.txt` still opens."""
+    with suppress(OSError):
+        return all(it.name in found.names_in(str(it.parent)) for it in _steps(path, root))
     return True
+
+
+def _steps(path: str, root: str) -> Iterable[Path]:
+    return takewhile(lambda it: len(str(it)) > len(root), [Path(path), *Path(path).parents])
 
 
 def _walk(root: str, start: str, scope: Scope, offline: set[str], found: Scan) -> None:
@@ -80,8 +91,13 @@ def _walk(root: str, start: str, scope: Scope, offline: set[str], found: Scan) -
     while folders:
         folder = folders.pop()
         try:
-            with os.scandir(system_path(folder)) as listing:
-                folders += _take_stock(root, folder, listing, scope, offline, found)
+            if is_in_the_cloud(folder):
+                found.unreadable[folder] = IN_THE_CLOUD
+            elif folder != root and (status := main_part(folder)):
+                found.files.put(folder, bare_stamp(status))
+            else:
+                with os.scandir(system_path(folder)) as listing:
+                    folders += _take_stock(root, folder, listing, scope, offline, found)
         except FileNotFoundError:
             continue
         except OSError as error:
@@ -104,13 +120,16 @@ def _take_stock(
         try:
             if entry.is_file(follow_symlinks=False):
                 if not (suspect(name) and scope.skips(root, prefix + name, False)):
-                    files[name] = bare_stamp(entry.stat(follow_symlinks=False))
-                    continue
+                    status = entry.stat(follow_symlinks=False)
+                    if not (CAN_HIDE and scope.hides(root, prefix + name, status)):
+                        files[name] = bare_stamp(status)
+                        continue
             elif (
                 entry.is_dir(follow_symlinks=False)
                 and prefix + name not in offline
                 and not scope.skips(root, prefix + name, True)
-                and not is_hidden_or_link(entry.stat(follow_symlinks=False))
+                and not is_junction(status := entry.stat(follow_symlinks=False))
+                and not scope.hides(root, prefix + name, status)
             ):
                 folders.append(prefix + name)
                 continue

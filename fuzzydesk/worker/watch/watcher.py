@@ -12,6 +12,8 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
+from fuzzydesk.system.bundles import bundle_around
+from fuzzydesk.system.paths import is_within, spelled_as_on_disk
 from fuzzydesk.worker.scan.scope import Scope
 
 log = logging.getLogger(__name__)
@@ -47,7 +49,7 @@ class Watcher(events.FileSystemEventHandler):
     def __init__(self) -> None:
         self.unwatched = ""  # why some folders have no watch
         self._observer: BaseObserver | None = None
-        self._roots: list[str] = []
+        self._roots: dict[str, str] = {}  # by their spelling on disk, in which macOS reports
         self._deaf = False
         self._lock = threading.Lock()
         self._pending: dict[str, tuple[float, float]] = {}  # first seen, and when it is due
@@ -56,7 +58,9 @@ class Watcher(events.FileSystemEventHandler):
         """Starts afresh. Scan afterwards: what happened in between is not reported."""
         self.stop()
         self.unwatched, self._deaf = "", False
-        self._roots = list(roots)
+        self._roots = {
+            spelled_as_on_disk(it) if sys.platform == "darwin" else it: it for it in roots
+        }
         try:
             observer = self._new_observer(scope)
             observer.start()
@@ -90,11 +94,19 @@ class Watcher(events.FileSystemEventHandler):
     def dispatch(self, event: events.FileSystemEvent) -> None:
         if event.is_synthetic or isinstance(event, events.DirModifiedEvent):
             return  # it only echoes another event
-        source = os.fsdecode(event.src_path)
-        if isinstance(event, events.DirDeletedEvent) and source in self._roots:
+        source, target = (
+            self._as_typed(os.fsdecode(it)) for it in (event.src_path, event.dest_path)
+        )
+        if isinstance(event, events.DirDeletedEvent) and source in self._roots.values():
             self._deaf = True
         delay = _SETTLE_WHILE_OPEN if isinstance(event, events.FileModifiedEvent) else SETTLE
-        self.postpone(filter(None, (source, os.fsdecode(event.dest_path))), delay)
+        self.postpone(map(bundle_around, filter(None, (source, target))), delay)
+
+    def _as_typed(self, path: str) -> str:
+        for on_disk, root in self._roots.items():
+            if on_disk != root and is_within(path, on_disk):
+                return root + path[len(on_disk) :]
+        return path
 
     def postpone(self, paths: Iterable[str], delay: float = SETTLE) -> None:
         now = time.monotonic()
