@@ -1,6 +1,7 @@
 """Gives a document that is kept as a folder the form that it has as one file."""
 
 import os
+import re
 import stat
 from io import BytesIO
 from typing import IO
@@ -11,6 +12,10 @@ from fuzzydesk.extract.limits import MAX_LOADED, too_large
 from fuzzydesk.system.bundles import MAIN_PARTS
 from fuzzydesk.system.file_access import is_dataless, open_shared, system_path
 
+# As it is named in a ZIP file, which may have the whole folder in it.
+MAIN_PART = re.compile(
+    r"(?:[^/]+/)?(?:Index\.zip|Index/Document\.iwa|index\.(?:xml|apxl)(?:\.gz)?)"
+)
 LOCKS = (".iwph", ".iwpv2")  # beside the parts of a document that has a password
 
 

@@ -36,7 +36,7 @@ def in_object(name: str, data: bytes) -> Iterator[Member]:
         if not data.startswith(SIGNATURE):
             found = _packaged(data)
         else:
-            with OleFileIO(data) as file:
+            with OleFileIO(BytesIO(data)) as file:
                 found = _in_storage(name, data, file, ())
     except (OSError, ValueError, struct.error) as error:
         found = Member.failing(name, ValueError(error))

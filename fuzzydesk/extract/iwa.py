@@ -20,7 +20,9 @@ from fuzzydesk.extract.source import Source
 
 _SHEET_OR_SHOW, _SLIDE_NODE, _TEXTS, _COMMENT, _CHART = 2, 4, (2001, 2005), 3056, 5021
 _TABLE, _FRAMES = 6001, range(1, 7)  # the latter: the document, its slides and its sheets
-_LOOKS = re.compile(r"Index/(?:MasterSlide|TemplateSlide|\w*Stylesheet|ViewState|Metadata)")
+_LOOKS = re.compile(
+    r"__MACOSX|Index/(?:MasterSlide|TemplateSlide|\w*Stylesheet|ViewState|Metadata)"
+)
 _BREAKS = re.compile("[\x04\x05\x0b\x0c\u2028\u2029]")
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1f\ufffc]")  # which stand for pictures and footnotes
 _DEFAULT_NAME = re.compile(r"(?:Table|Sheet) \d+")
@@ -88,7 +90,7 @@ def read_iwa(source: Source, package: ZipFile) -> Document:
     objects: dict[int, _Object] = {}
     room = MAX_LOADED
     for entry in package.infolist():
-        if entry.filename.endswith(".iwa") and not _LOOKS.match(entry.filename):
+        if entry.filename.endswith(".iwa") and not _LOOKS.search(entry.filename):
             source.options.progress()
             with package.open(entry) as part:
                 data = _unpacked(part.read(room + 1), room)

@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 from fuzzydesk.document import Document, Section
 from fuzzydesk.extract import formats
-from fuzzydesk.extract.bundles import LOCKS
+from fuzzydesk.extract.bundles import LOCKS, MAIN_PART
 from fuzzydesk.extract.cells import date_text, number_text
 from fuzzydesk.extract.errors import locked
 from fuzzydesk.extract.limits import MAX_LOADED, too_large
@@ -15,7 +15,6 @@ from fuzzydesk.extract.source import Source
 from fuzzydesk.extract.xml import PARTLY_READ, Outcome, local_name, parse
 from fuzzydesk.schema import AUTHOR, TAGS, TITLE
 
-_MAIN_PART = re.compile(r"(?:[^/]+/)?(?:Index\.zip|index\.(?:xml|apxl)(?:\.gz)?)")
 _ENCRYPTED = 0x636B  # as the method of packing
 _TEMPLATES = {
     "ghost-text",
@@ -36,9 +35,9 @@ def read_iwork(source: Source, package: ZipFile) -> Document:
     names = package.namelist()
     if any(name.endswith(LOCKS) for name in names):
         raise locked()
-    if "Index/Document.iwa" in names:
+    main = package.getinfo(min(filter(MAIN_PART.fullmatch, names)))
+    if main.filename.endswith(".iwa"):
         return formats.load("iwa.read_iwa")(source, package)
-    main = package.getinfo(next(filter(_MAIN_PART.fullmatch, names)))
     if main.compress_type == _ENCRYPTED or main.flag_bits & 1:
         raise locked()
     is_packed = main.filename.endswith(".gz")

@@ -5,6 +5,7 @@ The numbers are those of Microsoft's [MS-OXPROPS].
 
 import mimetypes
 import re
+import struct
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -41,7 +42,9 @@ _DATES = (SENT, 0xE06, 0x3007)  # or else delivered, or created
 _SENDER_NAMES = (0x42, SENDER_NAME)  # for whom it was sent, and by whom
 _SENDER_ADDRESSES = (0x5D02, 0x65, 0x5D01, SENDER_ADDRESS)
 _ADDRESSES = (0x39FE, 0x3003)
-_OF_A_CONTACT, _FIRST_NAMED = range(0x3A00, 0x3B00), 0x8000
+FIRST_NAMED = 0x8000  # from here on, each file gives out the numbers itself
+# A contact's names, numbers and places; its postal and mail addresses; an appointment's place.
+_DETAILS = (*range(0x3A02, 0x3A70), 0x801A, 0x801B, 0x801C, 0x8083, 0x8093, 0x80A3, 0x8062, 0x8208)
 _HAS_DETAILS = re.compile(r"IPM\.(?:Contact|Appointment|Task|Schedule)", re.IGNORECASE)
 _FROM_HEADER = re.compile(r"^From:(?:.|\n[ \t])*?([\w.+-]+@[\w.-]+)", re.IGNORECASE | re.MULTILINE)
 _SECONDS_FROM_1601 = 11_644_473_600
@@ -171,8 +174,7 @@ class Message:
         """A contact's numbers and addresses, or the place of an appointment."""
         if not _HAS_DETAILS.match(self.kind):
             return []
-        keys = [key for key in sorted(self._own) if key in _OF_A_CONTACT or key >= _FIRST_NAMED]
-        return dict.fromkeys(it for it in map(self._text, keys) if it not in ("", "SMTP", "EX"))
+        return dict.fromkeys(it for it in map(self._text, _DETAILS) if it[:1] not in ("", "/"))
 
     def _subject(self) -> str:
         stored = self._text(SUBJECT_LINE) or self._text(NAME)
@@ -201,6 +203,24 @@ class Message:
         if isinstance(value, Narrow):
             value = value.decode(self._encoding, "replace")
         return value.rstrip("\0") if isinstance(value, str) else ""
+
+
+def lasting_numbers(table: bytes) -> dict[int, int]:
+    """From the numbers that a file has given to named properties, to Microsoft's for them."""
+    rows = struct.iter_unpack("<IHH", table[: len(table) // 8 * 8])
+    return {
+        FIRST_NAMED + own: lasting
+        for lasting, flags, own in rows
+        if not flags & 1 and lasting >= FIRST_NAMED
+    }
+
+
+def renumbered(properties: Properties, numbers: dict[int, int]) -> Properties:
+    return {
+        numbers.get(key, key): it
+        for key, it in properties.items()
+        if key < FIRST_NAMED or key in numbers
+    }
 
 
 def code_page(message: Properties, default: int) -> int:

@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterator
 
 from fuzzydesk.document import Section
+from fuzzydesk.extract.embedded import SIGNATURE
 from fuzzydesk.extract.limits import MAX_LOADED, Budget
 
 _BEGIN, _END, _HEADER, _FOOTER, _TEXT_OBJECT, _CONTINUE = 0x809, 0x0A, 0x14, 0x15, 0x1B6, 0x3C
@@ -75,6 +76,9 @@ def slide_objects(stream: bytes, budget: Budget) -> Iterator[bytes]:
         if kind == _OBJECT:
             data = stream[position - size : position]
             if version & _PACKED:
-                data = zlib.decompressobj().decompress(data[4:], MAX_LOADED // 4)
+                try:
+                    data = zlib.decompressobj().decompress(data[4:], MAX_LOADED // 4)
+                except zlib.error:
+                    data = SIGNATURE  # which is then listed as damaged
             budget.spend(len(data))
             yield data

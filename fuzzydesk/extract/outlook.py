@@ -13,6 +13,7 @@ from fuzzydesk.extract.mail import parts_of_mail
 from fuzzydesk.extract.source import Parts, Source
 
 _NUMBERS = "__properties_version1.0"
+_NAMES = ("__nameid_version1.0",), "__substg1.0_00030102"
 _VALUE = re.compile(r"__substg1\.0_([0-9A-F]{4})([0-9A-F]{4})")
 _INNER_MESSAGE = f"__substg1.0_{mapi.ATTACHED:04X}{mapi.OBJECT:04X}"
 
@@ -42,9 +43,10 @@ class _Storages:
         self._children: dict[_Path, list[str]] = defaultdict(list)
         for *above, name in file.listdir(streams=True, storages=True):
             self._children[tuple(above)].append(name)
+        self._numbers = mapi.lasting_numbers(self._stream(*_NAMES))
 
     def message(self, path: _Path, header_size: int, code_page: int = 1252) -> mapi.Message:
-        own = self._properties(path, header_size)
+        own = mapi.renumbered(self._properties(path, header_size), self._numbers)
         code_page = mapi.code_page(own, code_page)
         below = [(name, (*path, name)) for name in self._children[path]]
         recipients = [self._properties(it, 8) for name, it in below if name.startswith("__recip")]

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Collection
+from io import BytesIO
 from zipfile import ZipFile
 
 import olefile
 
 from fuzzydesk.document import Document
-from fuzzydesk.extract import archives, formats, unread_formats
+from fuzzydesk.extract import archives, bundles, formats, unread_formats
 from fuzzydesk.extract.errors import NotTextError, locked, unsupported
 from fuzzydesk.extract.limits import MAX_LOADED, too_large
 from fuzzydesk.extract.source import Parts, Source
@@ -25,7 +26,6 @@ _ZIPPED = (
     ("iwork.read_iwork", "Index/Document.iwa"),
 )
 _PAGE_OF_XPS = re.compile(r"\.fpage(?:/\[\d+\](?:\.last)?\.piece)?$", re.IGNORECASE)
-_MAIN_PART_OF_IWORK = re.compile(r"(?:[^/]+/)?(?:Index\.zip|index\.(?:xml|apxl)(?:\.gz)?)")
 _NAME_OF_IWORK = re.compile(r"\.(?:pages|numbers|key)(?:\.zip)?$", re.IGNORECASE)
 _PARSED_PARTS = (
     "ml",
@@ -72,14 +72,12 @@ def _zipped_reader(name: str, parts: Collection[str]) -> str | None:
     if "_rels/" in present and any(map(_PAGE_OF_XPS.search, parts)):
         return "xps.read_xps"
     is_iwork = _NAME_OF_IWORK.search(name) or "buildVersionHistory.plist" in present
-    return (
-        "iwork.read_iwork" if is_iwork and any(map(_MAIN_PART_OF_IWORK.fullmatch, parts)) else None
-    )
+    return "iwork.read_iwork" if is_iwork and any(map(bundles.MAIN_PART.fullmatch, parts)) else None
 
 
 def read_compound(source: Source) -> Parts:
     data = source.stream.read()
-    with olefile.OleFileIO(data) as file:
+    with olefile.OleFileIO(BytesIO(data)) as file:
         if file.exists("EncryptedPackage"):
             raise locked()
         if reader := next((it for name, it in _COMPOUND.items() if file.exists(name)), None):

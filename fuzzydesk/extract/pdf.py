@@ -14,8 +14,9 @@ from pypdfium2 import raw
 from fuzzydesk.document import Document, Problem, Reason, Section
 from fuzzydesk.extract import formats
 from fuzzydesk.extract.errors import locked
+from fuzzydesk.extract.garbling import is_garbled
 from fuzzydesk.extract.pdf_scans import picture_of, scan_on
-from fuzzydesk.extract.pdf_text import PageText, is_garbled
+from fuzzydesk.extract.pdf_text import PageText
 from fuzzydesk.extract.source import Member, Parts, Source
 from fuzzydesk.schema import AUTHOR, TAGS, TITLE
 

@@ -1,7 +1,7 @@
 """Outlook's data files, PST and OST, a message at a time, through libpff."""
 
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -17,6 +17,7 @@ from fuzzydesk.extract.messages import message_name
 from fuzzydesk.extract.source import Member, Parts, Source
 
 _ATTACHED_MESSAGE, _ATTACHED_BY_VALUE, _ATTACHED_OBJECT = 5, 1, 6
+_TOP_IN_OST, _BESIDE_THE_MAIL = "IPM_SUBTREE", "NON_IPM_SUBTREE"
 _SETTINGS = ("IPM.Configuration", "IPM.Microsoft.", "IPC.", "IPM.AbchPerson")  # no one's mail
 
 
@@ -26,6 +27,7 @@ def read_pst(source: Source) -> Parts:
     with closing(_opened(source)) as store:
         yield own
         damaged: list[str] = []
+        numbers = _lasting_numbers(store)
         for folder, item in _items(store.root_folder, (), damaged, source):
             key = item.identifier
             if earlier.only not in (0, key):
@@ -39,7 +41,7 @@ def read_pst(source: Source) -> Parts:
                 digest = xxh3_64_intdigest(f"{folder} {changed} {item.subject}".encode())
                 if earlier.digests.get(key) == digest:
                     own.unchanged.add(key)
-                elif message := _message(item, folder):
+                elif message := _message(item, folder, numbers):
                     yield replace(message.as_member(), key=key, digest=digest)
             except (OSError, ValueError) as error:
                 yield replace(Member.failing(message_name(""), error), key=key)
@@ -56,11 +58,19 @@ def _opened(source: Source) -> Any:
     return store
 
 
+def _lasting_numbers(store: Any) -> dict[int, int]:
+    with suppress(OSError, AttributeError):  # mail needs none
+        return mapi.lasting_numbers(
+            store.name_to_id_map.get_record_set(0).get_entry_by_type(3).data
+        )
+    return {}
+
+
 def _items(
     folder: Any, path: tuple[str, ...], damaged: list[str], source: Source
 ) -> Iterator[tuple[str, Any]]:
     """With their folder's path, below the top one that holds all mail."""
-    name = "/".join(path[1:])
+    name = "/".join(step for step in path[1:] if step != _TOP_IN_OST)
     for kind in ("message", "folder"):
         try:
             count = getattr(folder, f"number_of_sub_{kind}s")
@@ -75,11 +85,13 @@ def _items(
             except OSError:
                 damaged.append(name)
                 continue
+            if below and below[-1] == _BESIDE_THE_MAIL:
+                continue
             yield from _items(item, below, damaged, source) if below else [(name, item)]
 
 
-def _message(item: Any, folder: str) -> mapi.Message | None:
-    own, people = _properties(item.get_record_set(0)), item.recipients
+def _message(item: Any, folder: str, numbers: dict[int, int]) -> mapi.Message | None:
+    own, people = mapi.renumbered(_properties(item.get_record_set(0)), numbers), item.recipients
     recipients = map(_properties, people.record_sets if people else ())
     attachments = []
     for attached in item.attachments:

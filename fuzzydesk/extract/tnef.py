@@ -21,7 +21,7 @@ _TEXTS = {
     0x8010: mapi.SHORT_FILE_NAME,
 }
 _SIZES = {2: 4, 3: 4, 4: 4, 5: 8, 6: 8, 7: 8, 0xA: 4, 0xB: 4, 0x14: 8, 0x40: 8, 0x48: 16}
-_LIST, _FIRST_NAMED, _GUID = 0x1000, 0x8000, 16
+_LIST, _GUID = 0x1000, 16
 
 
 def parse(data: bytes) -> mapi.Message:
@@ -65,9 +65,10 @@ def _attributes(data: bytes) -> Iterator[tuple[int, int, bytes]]:
 def _properties(stream: BytesIO) -> Iterator[tuple[int, str | bytes | int]]:
     for _ in range(_number(stream)):
         kind, key = struct.unpack("<HH", _exactly(stream, 4))
-        if key >= _FIRST_NAMED:  # it is known by a name or a number of its maker's
+        if key >= mapi.FIRST_NAMED:  # it is known by a name, or by a lasting number
             _exactly(stream, _GUID)
-            (_counted if _number(stream) else _number)(stream)
+            lasting = _counted(stream) if _number(stream) else _number(stream)
+            key = lasting if isinstance(lasting, int) and lasting >= mapi.FIRST_NAMED else 0
         size = _SIZES.get(kind & ~_LIST)
         for _ in range(_number(stream) if kind & _LIST or not size else 1):
             data = _exactly(stream, size) if size else _counted(stream)
