@@ -103,6 +103,13 @@ def sticky_files_are_placeholders():
     replace(file_access, "is_dataless", lambda status: bool(status.st_mode & 0o1000))
 
 
+def setgid_files_are_marked_hidden():
+    from fuzzydesk.worker.scan import scope, walk
+
+    replace(scope, "is_marked_hidden", lambda status: bool(status.st_mode & 0o2000))
+    replace(walk, "CAN_HIDE", True)
+
+
 def no_qt_platform():
     os.environ["QT_QPA_PLATFORM"] = "none"
 

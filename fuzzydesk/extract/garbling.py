@@ -7,7 +7,7 @@ _NOT_DECODED = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd
 _LATIN_PAIR = re.compile(r"(?=([a-z][a-z]))")
 _FIRST_SYMBOLS = re.compile("[!-/:-@]")
 _WORD = re.compile("[a-z]{4,}")
-_VOWELS = frozenset("aeiouy")
+_VOWELS, _COMMON = frozenset("aeiouy"), frozenset("aeilnorst")
 
 
 def is_garbled(text: str) -> bool:
@@ -23,14 +23,15 @@ def is_garbled(text: str) -> bool:
 
 
 def _is_shuffled(text: str) -> bool:
-    """In any language in Latin letters, vowels and consonants take turns most of the time."""
+    """In Latin script, vowels and consonants mostly take turns, and nine letters do most work."""
     if " the " in text:
         return False
     pairs = _LATIN_PAIR.findall(text.lower())
     if len(set(pairs)) < 35 or len(pairs) < 0.3 * len(text):
         return False
     turns = sum((first in _VOWELS) != (second in _VOWELS) for first, second in pairs)
-    return turns < 0.48 * len(pairs)
+    common = sum(first in _COMMON for first, _ in pairs)
+    return min(turns, common) < 0.48 * len(pairs)
 
 
 def _is_symbols(text: str) -> bool:

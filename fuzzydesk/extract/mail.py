@@ -22,6 +22,7 @@ from fuzzydesk.extract.text import decode, decode_as
 _APPLE_MAIL = re.compile(rb"(\d{1,12}) *\n")
 _SECURED = ("application/pkcs7-mime", "application/x-pkcs7-mime")
 _FORWARDED = ("message/rfc822", "message/global")
+_CODINGS = ("base64", "quoted-printable")
 _ENCRYPTED = Problem(Reason.ENCRYPTED, "The message is encrypted.")
 _PGP_MESSAGE = "-----BEGIN PGP MESSAGE"
 _WINMAIL = b"\x78\x9f\x3e\x22"
@@ -66,12 +67,22 @@ def read_signed(source: Source) -> Parts:
     yield Member.of(f"{name}.eml" if is_mail else name, data)
 
 
+class _Part(Message):
+    def get_content_maintype(self) -> str:
+        """Some programs encode a forwarded message. The parser must not read the code as one."""
+        kind = super().get_content_maintype()
+        is_encoded = (
+            kind == "message" and header(self, "Content-Transfer-Encoding").lower() in _CODINGS
+        )
+        return "application" if is_encoded else kind
+
+
 def _parse(stream: IO[bytes], size: int) -> Message:
     """In pieces: given all at once, the parser takes nine times the message's size."""
     start = stream.read(_PIECE)
     if length := _APPLE_MAIL.match(start):
         start, size = start[length.end() :], int(length[1])
-    parser, piece = BytesFeedParser(), start.removeprefix(b"\xef\xbb\xbf")
+    parser, piece = BytesFeedParser(_Part), start.removeprefix(b"\xef\xbb\xbf")
     while piece and size > 0:
         parser.feed(piece[:size])
         piece, size = stream.read(_PIECE), size - len(piece)
@@ -116,7 +127,7 @@ class _Content:
             return
         children = [child for child in payload if isinstance(child, Message)]
         if kind in _FORWARDED:
-            self.attachments += (_forwarded(part, child) for child in children)
+            self.attachments += (_forwarded(child.as_bytes()) for child in children)
         elif kind == "multipart/encrypted":
             self.is_encrypted = True
         else:
@@ -129,6 +140,8 @@ class _Content:
         if is_body and not name and part.get_content_disposition() != "attachment":
             text = decode_as(data, part.get_content_charset())
             yield parse_html(text).text if kind == "text/html" else _unwrapped(text, part)
+        elif kind in _FORWARDED:
+            self.attachments.append(_forwarded(data))
         elif (inner := self._inside(kind, name, data)) is not None:
             yield from inner
         elif not _is_decoration(part, name):
@@ -150,14 +163,7 @@ class _Content:
         return None
 
 
-def _forwarded(part: Message, message: Message) -> Member:
-    data = message.as_bytes()
-    # Against the rules, some programs encode it. The parser has then read the code as a message.
-    coding = header(part, "Content-Transfer-Encoding").lower()
-    if coding == "base64" and not len(message):
-        data = binascii.a2b_base64(data + b"==")
-    elif coding == "quoted-printable":
-        data = binascii.a2b_qp(data)
+def _forwarded(data: bytes) -> Member:
     headers = _parse(BytesIO(data), min(len(data), _PIECE))
     return Member.of(message_name(header(headers, "Subject")), data)
 

@@ -199,11 +199,14 @@ def test_zip_names_that_do_not_say_they_are_utf_8(desk):
 
 @needs_shared
 @pytest.mark.slow
-def test_the_public_documents(desk):
-    desk.folder = SHARED / "documents"
+@pytest.mark.parametrize("folder", ["documents", "cases/files"])
+def test_the_public_documents(desk, folder):
+    if folder != "documents" and not (tesseract() or os.environ.get("CI")):
+        pytest.skip("needs Tesseract")
+    desk.folder = SHARED / folder
     edit_settings(desk.home, lambda settings: settings.add_folder(str(desk.folder)))
     desk.index()
-    with (SHARED / "documents.tsv").open(encoding="utf-8") as table:
+    with (SHARED / f"{folder}.tsv").open(encoding="utf-8") as table:
         rows = list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE))
     outcomes = ["text", "scanned"] if tesseract() or os.environ.get("CI") else ["text"]
     missed = [
@@ -213,7 +216,7 @@ def test_the_public_documents(desk):
         for phrase in row["must_find"].split("|")
         if row["file"] not in [name.split(":")[0] for name in desk.found(f'"{phrase}"')]
     ]
-    assert set(missed) <= {"testExtraSpaces.pdf"}  # PDFium reads spaces into its words
+    assert missed == []
     locked = {name for name, reason in desk.problems().items() if reason == "encrypted"}
     assert locked == {row["file"] for row in rows if row["outcome"] == "encrypted"}
 

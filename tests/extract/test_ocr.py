@@ -1,10 +1,16 @@
+import io
 import os
+import sys
 
 import pytest
+from PIL import Image, ImageOps
 
+from fuzzydesk.extract import ocr_languages
 from fuzzydesk.extract.ocr import tesseract
 from tests.desk import linux_only
 from tests.extract.making import mail, mailbox, pdf, picture, zipped
+from tests.extract.reading import read, words
+from tests.extract.test_pdf import STAMP, scan
 
 pytestmark = [
     pytest.mark.slow,
@@ -62,3 +68,69 @@ def test_a_scan_in_a_mailbox_is_recognised_once(desk):
     desk.write({"Inbox": inbox + mailbox(mail("New", "fresh"))})
     desk.run("index", TESSDATA_PREFIX=str(desk.root))
     assert desk.found("lighthouse OR fresh") == ["Inbox:New.eml", "Inbox:Scan.eml/scan.pdf"]
+
+
+LETTER = "The chimney will be inspected next week.\nPlease keep this letter with your papers."
+
+
+def turned(text, degrees, form="PNG", **options):
+    image = Image.open(io.BytesIO(picture(text))).rotate(degrees, expand=True)
+    image.save(stream := io.BytesIO(), form, **options)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize("degrees", [90, 180, 270])
+@pytest.mark.parametrize("text", [LETTER, "Receipt for one umbrella"], ids=["letter", "line"])
+def test_a_turned_picture_is_read_the_right_way_up(tmp_path, text, degrees):
+    document = read(tmp_path, "a.png", turned(text, degrees), recognise_images=True)[""]
+    assert (words(document), document.problem) == (" ".join(text.split()), None)
+
+
+def test_each_page_has_its_own_turn_and_a_stamp_is_there_once(tmp_path):
+    data = pdf(turned(LETTER, 180), scan(STAMP), picture(LETTER))
+    document = read(tmp_path, "a.pdf", data, recognise_scans=True)[""]
+    assert [it.page for it in document.sections if "chimney" in it.text] == [1, 3]
+    assert " ".join(document.sections[1].text.split()) == f"{STAMP} Scanned lighthouse keeper"
+
+
+def test_a_photo_is_mirrored_back_as_its_camera_says_and_keeps_its_caption(tmp_path):
+    (exif := Image.Exif()).update({0x112: 2, 0x10E: "From the sweep"})
+    image = ImageOps.mirror(Image.open(io.BytesIO(picture(LETTER))))
+    image.save(stream := io.BytesIO(), "JPEG", exif=exif)
+    document = read(tmp_path, "a.jpg", stream.getvalue(), recognise_images=True)[""]
+    assert words(document).startswith("From the sweep The chimney")
+
+
+def test_what_cannot_be_made_out_is_listed_and_not_indexed(tmp_path):
+    image = ImageOps.mirror(Image.open(io.BytesIO(picture(f"{LETTER}\n{LETTER}"))))
+    image.save(stream := io.BytesIO(), "PNG")
+    document = read(tmp_path, "a.pdf", pdf(stream.getvalue()), recognise_scans=True)[""]
+    assert (document.text, document.awaits) == ("", 0)
+    assert "could not make out 1 of 1 pages" in document.problem.detail
+
+
+@pytest.mark.parametrize(
+    ("installed", "expected"),
+    [
+        ("eng fra osd", ("fra", "eng")),
+        ("ara deu eng fra jpn rus spa", ("rus", "deu", "fra", "eng")),
+        ("ell", ("ell",)),
+    ],
+)
+def test_the_languages_are_those_of_the_users_files(monkeypatch, installed, expected):
+    monkeypatch.setattr(ocr_languages, "installed", installed.split)
+    assert ocr_languages.likely(["russian", "dutch", "german", "french", "spanish"]) == expected
+    french = "Nous vous remercions de votre commande, qui sera livrée la semaine prochaine."
+    assert ocr_languages.of_text(french) == (("fra",) if "fra" in installed else ())
+
+
+def test_tesseract_is_found_off_the_path(tmp_path, monkeypatch):
+    places = {"win32": "Tesseract-OCR/tesseract.exe", "darwin": "homebrew/bin/tesseract"}
+    program = tmp_path / places.get(sys.platform, ".linuxbrew/bin/tesseract")
+    for name in ("PATH", "HOME", "ProgramFiles", "ProgramFiles(x86)", "LocalAppData"):
+        monkeypatch.setenv(name, str(tmp_path))
+    if tesseract():
+        pytest.skip("it is installed in a usual place")
+    program.parent.mkdir(parents=True)
+    program.touch(0o755)
+    assert tesseract() == str(program)

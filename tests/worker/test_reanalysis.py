@@ -73,7 +73,7 @@ def test_a_container_that_lost_members_to_damage_is_read_again(desk):
 @pytest.mark.skipif(not tesseract() and not os.environ.get("CI"), reason="needs Tesseract")
 def test_no_ocr_is_repeated_for_a_language_or_a_new_extractor(desk):
     desk.write({"scan.pdf": pdf(picture("Scanned lighthouse")), "b.png": picture("One umbrella")})
-    older = constant(document, "EXTRACTION_VERSION", 0)
+    older = constant(document, "EXTRACTION_VERSION", document.EXTRACTION_VERSION + 1)
     desk.write({"c.txt": "plain"}).start(
         "index", desk.folder, "--ocr-images", faults=[older]
     ).wait()
@@ -83,6 +83,18 @@ def test_no_ocr_is_repeated_for_a_language_or_a_new_extractor(desk):
         assert (desk.problems(), desk.searcher.snapshot().columns.awaits.any()) == ({}, False)
     (desk.folder / "scan.pdf").rename(desk.folder / "moved.pdf")
     index_without_reading(desk)
+
+
+@pytest.mark.skipif(not tesseract() and not os.environ.get("CI"), reason="needs Tesseract")
+def test_what_an_older_recogniser_read_stays_until_it_is_read_again(desk):
+    older = constant(document, "EXTRACTION_VERSION", document.RECOGNITION_SINCE - 1)
+    desk.write({"scan.pdf": pdf(picture("Scanned lighthouse")), "typed.pdf": pdf("lighthouse")})
+    desk.start("index", desk.folder, faults=[older]).wait()
+    for environment, waiting in (({"TESSDATA_PREFIX": str(desk.root)}, 1), ({}, 0)):
+        desk.run("index", **environment)
+        snapshot = desk.searcher.snapshot()
+        assert desk.found("lighthouse") == ["scan.pdf", "typed.pdf"]
+        assert len(snapshot.docs_with(snapshot.columns.awaits)) == waiting
 
 
 @posix_only

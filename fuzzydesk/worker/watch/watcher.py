@@ -58,9 +58,7 @@ class Watcher(events.FileSystemEventHandler):
         """Starts afresh. Scan afterwards: what happened in between is not reported."""
         self.stop()
         self.unwatched, self._deaf = "", False
-        self._roots = {
-            spelled_as_on_disk(it) if sys.platform == "darwin" else it: it for it in roots
-        }
+        self._roots = {spelled_as_on_disk(root): root for root in roots}
         try:
             observer = self._new_observer(scope)
             observer.start()
@@ -68,7 +66,7 @@ class Watcher(events.FileSystemEventHandler):
             self._on_unwatched(error)
             return
         self._observer = observer
-        for root in self._roots:
+        for root in self._roots.values():
             try:
                 observer.schedule(self, root, recursive=True, event_filter=_WANTED)
             except Exception as error:  # on Windows also `queue.Empty`
