@@ -11,7 +11,7 @@ from tinytag import TinyTag
 from fuzzydesk.document import Document, Section
 from fuzzydesk.extract import boxes
 from fuzzydesk.extract.source import Source
-from fuzzydesk.extract.text import decode_as
+from fuzzydesk.extract.text import decode_as, encoding_of
 from fuzzydesk.schema import AUTHOR, TAGS, TITLE
 
 # In the order in which they are shown.
@@ -21,6 +21,7 @@ _WANTED = (
     "genre keywords category"
 )
 _OF_A_PLAYER = re.compile(r"(?:\s*[0-9A-F]{8,16})+\s*|[\d\s.,:-]{5,}")  # loudness, gaps, ids
+_NO_LATIN_1 = re.compile(rb"[\x80-\xff]{4}|\xc3[\x80-\xbf]")
 _QUICKTIME = {
     b"\xa9nam": "title",
     b"\xa9ART": "artist",
@@ -67,7 +68,17 @@ def read_media(source: Source) -> Document:
         TAGS: ", ".join(it for name in ("genre", "keywords", "category") for it in tags.pop(name)),
     }
     lines = dict.fromkeys(value for values in tags.values() for value in values)
-    return Document([Section("\n".join(lines))], fields)
+    *values, body = _in_own_encoding([*fields.values(), "\n".join(lines)])
+    return Document([Section(body)], dict(zip(fields, values, strict=True)))
+
+
+def _in_own_encoding(texts: list[str]) -> list[str]:
+    """Old tags are meant to be in Latin-1, and were written in whatever the computer used."""
+    with suppress(UnicodeError):
+        data = [text.encode("latin-1") for text in texts]
+        if _NO_LATIN_1.search(joined := b"\n".join(data)) and (encoding := encoding_of(joined)):
+            return [it.decode(encoding) for it in data]
+    return texts
 
 
 def _readers(start: bytes) -> list[Callable[[IO[bytes], int], _Tags]]:
@@ -89,7 +100,8 @@ def _quicktime_tags(stream: IO[bytes], size: int) -> _Tags:
         if kind in _QUICKTIME:
             yield _QUICKTIME[kind], data[4 : 4 + int.from_bytes(data[:2])]
     # Apple's programs list the names, and then the values by their number in that list.
-    meta = dict(boxes.children(boxes.content(stream, size, b"moov", b"meta")))
+    held = boxes.content(stream, size, b"moov", b"meta")
+    meta = dict(boxes.children(held or boxes.content(stream, size, b"moov", b"udta", b"meta")[4:]))
     names = [name for _, name in boxes.children(meta.get(b"keys", b"")[8:])]
     for number, data in boxes.children(meta.get(b"ilst", b"")):
         name = names[int.from_bytes(number) - 1].decode().rpartition(".")[2]

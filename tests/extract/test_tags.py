@@ -132,3 +132,14 @@ def test_a_recording_gives_its_tags(tmp_path, name):
     document = read(tmp_path, name, RECORDINGS[name])[""]
     assert (document.title, field(document, "author")) == ("Été", "Quartet")
     assert words(document) == "Été Quartet"
+
+
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [("Подмосковные вечера", "cp1251"), ("Été à Noël", "utf-8"), ("Été à Noël", "latin-1")],
+)
+def test_an_old_tag_in_the_computers_own_encoding(tmp_path, title, encoding):
+    data = (
+        b"\xff\xfb\x90\0" + bytes(413) + b"TAG" + title.encode(encoding).ljust(124, b"\0") + b"\xff"
+    )
+    assert read(tmp_path, "a.mp3", data)[""].title == title
