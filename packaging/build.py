@@ -6,7 +6,8 @@ import sys
 import for_linux
 import for_macos
 import for_windows
-from freezing import DIST, freeze, run
+from freezing import DIST, FROZEN, freeze, run
+from system_libraries import needed_glibc
 
 TARGETS = {
     "deb": ("linux", for_linux.build_deb),
@@ -22,6 +23,7 @@ def main() -> None:
     parser.add_argument(
         "--wine", metavar="PYTHON.EXE", help="build for Windows on Linux, with this Python"
     )
+    parser.add_argument("--glibc", metavar="2.N", help="fail if the program needs a newer one")
     arguments = parser.parse_args()
     system = "win32" if arguments.wine else sys.platform
     for target in arguments.targets:
@@ -32,9 +34,18 @@ def main() -> None:
         run("wine", arguments.wine, "packaging/freezing.py")
     else:
         freeze()
+    if system == "linux":
+        _check_glibc(arguments.glibc)
     for target in arguments.targets:
         built = TARGETS[target][1]()
         print(f"Built {built} ({built.stat().st_size / 1e6:.0f} MB)")
+
+
+def _check_glibc(limit: str | None) -> None:
+    needed = needed_glibc(FROZEN)
+    print("The program needs glibc {}.{} or newer.".format(*needed))
+    if limit and needed > tuple(map(int, limit.split("."))):
+        raise SystemExit(f"To run with glibc {limit}, it must be built on an older system.")
 
 
 if __name__ == "__main__":

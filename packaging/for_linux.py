@@ -11,6 +11,7 @@ from pathlib import Path
 from string import Template
 
 from freezing import DIST, EXTRAS, FROZEN, HERE, PROJECT, VERSION, WORK, fresh, output, run
+from system_libraries import programs_in
 
 APP_ID = "app.fuzzydesk.fuzzydesk"
 MAX_DEB_SIZE = 130_000_000
@@ -36,7 +37,7 @@ def build_deb() -> Path:
     (root / "usr/bin").mkdir()
     (root / "usr/bin/fuzzydesk").symlink_to("../lib/fuzzydesk/fuzzydesk")
     _add_shared_files(root / "usr/share")
-    programs = [path for path in _files(root) if _is_program(path)]
+    programs = programs_in(root)
     for path in [root, *root.rglob("*")]:
         if not path.is_symlink():
             path.chmod(
@@ -60,11 +61,6 @@ def build_deb() -> Path:
 
 def _files(root: Path) -> list[Path]:
     return sorted(path for path in root.rglob("*") if path.is_file() and not path.is_symlink())
-
-
-def _is_program(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(4) == b"\x7fELF"
 
 
 def _filled(name: str, **values: object) -> bytes:

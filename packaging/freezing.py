@@ -7,6 +7,7 @@ import sys
 import venv
 from pathlib import Path
 
+import system_libraries
 from trial import try_meaning, try_out
 
 HERE = Path(__file__).resolve().parent
@@ -52,6 +53,8 @@ def freeze() -> None:
     )
     if sys.platform == "linux":
         _tidy_interpreter()
+        system_libraries.rename(FROZEN / "_internal")
+        system_libraries.check(FROZEN, FROZEN / "_internal")
     mac_app = FROZEN.with_suffix(".app") / "Contents/MacOS"
     program = (mac_app if sys.platform == "darwin" else FROZEN) / "fuzzydesk"
     try_out(program)

@@ -1,6 +1,7 @@
 # PyInstaller's recipe. `freezing.py` runs it.
 import re
 import sys
+from importlib import metadata
 from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
@@ -8,6 +9,11 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 from fuzzydesk import __version__
 
 HERE, EXTRAS = Path(SPECPATH), Path("extras").resolve()
+NOTICES = EXTRAS / "THIRD-PARTY-LICENSES.txt"
+
+sys.path.append(str(HERE))
+import notices
+import system_libraries
 
 # Of SciPy, only sparse matrices and their product are used.
 UNUSED_MODULES = ["PIL", "setuptools", "tkinter", "readline", "sqlite3", "zstandard._cffi"] + [
@@ -33,7 +39,6 @@ analysis = Analysis(
         *collect_data_files("chardet"),
         *collect_data_files("spellchecker"),
         *collect_data_files("stop_words"),
-        (str(EXTRAS / "THIRD-PARTY-LICENSES.txt"), "."),
         (str(EXTRAS / "model"), "fuzzydesk/resources/model"),
     ],
     excludes=UNUSED_MODULES,
@@ -41,15 +46,37 @@ analysis = Analysis(
 
 
 def wanted(name, source):
-    if UNUSED_FILES.search(name.replace("\\", "/")) or UNUSED_FILES.search(source.replace("\\", "/")):
-        return False
-    # On Linux, the system's own libraries are left to the system, except for Python itself.
-    from_system = re.match(r"(/usr)?/lib", source) and "python" not in source
-    return not (sys.platform == "linux" and from_system)
+    return not any(UNUSED_FILES.search(it.replace("\\", "/")) for it in (name, source))
+
+
+def without_the_desktops(binaries):
+    """PyInstaller offers every library that it met on the builder's system."""
+    offered = {
+        name: Path(source)
+        for name, source, _ in binaries
+        if re.match(r"(/usr)?/lib", source) and "python" not in source
+    }
+    own = [Path(source) for name, source, _ in binaries if name not in offered]
+    chosen = system_libraries.to_bundle(list(filter(system_libraries.is_program, own)), offered)
+    return [entry for entry in binaries if entry[0] not in offered.keys() - chosen]
+
+
+def write_notices(entries):
+    shipment = notices.Shipment([], own=[HERE, EXTRAS, Path(workpath)])
+    for name, source, kind in entries:
+        if kind == "BINARY":
+            shipment.libraries[Path(name).as_posix()] = Path(source)
+        elif kind != "SYMLINK" and source != "-":  # a namespace package has no file
+            shipment.sources.append(Path(source))
+    notices.write(shipment, metadata.distributions(), NOTICES)
+    return (NOTICES.name, str(NOTICES), "DATA")
 
 
 binaries = [entry for entry in analysis.binaries if wanted(*entry[:2])]
+if sys.platform == "linux":
+    binaries = without_the_desktops(binaries)
 datas = [entry for entry in analysis.datas if wanted(*entry[:2])]
+datas.append(write_notices([*analysis.scripts, *analysis.pure, *binaries, *datas]))
 code = PYZ(analysis.pure)
 
 
