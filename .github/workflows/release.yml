@@ -6,37 +6,44 @@ permissions:
   contents: read
 
 jobs:
-  build:
+  linux:
+    runs-on: ubuntu-24.04
+    container: python:3.13-bookworm  # built on the runner itself, it would need a newer glibc
+    steps:
+      - uses: actions/checkout@v5
+      - run: |
+          apt-get update
+          python -m fuzzydesk.gui.libraries | xargs apt-get install -y dpkg-dev patchelf
+      - run: python packaging/build.py deb tar --glibc 2.35
+      - uses: actions/upload-artifact@v6
+        with: { name: linux, path: dist/* }
+
+  others:
     strategy:
       matrix:
         include:
-          - { system: ubuntu-22.04, targets: deb tar }
-          - { system: windows-latest, targets: windows }
-          - { system: macos-latest, targets: macos }
+          - { system: windows-2025, target: windows }
+          - { system: macos-15, target: macos }
     runs-on: ${{ matrix.system }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
-        with: { python-version: "3.11" }
-      - if: runner.os == 'Linux'
-        run: |
-          sudo apt-get update
-          python -m fuzzydesk.gui.libraries | xargs sudo apt-get install -y dpkg-dev patchelf
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with: { python-version: "3.13" }
       - if: runner.os == 'Windows'
         run: choco install --no-progress nsis
-      - run: python packaging/build.py ${{ matrix.targets }}
-      - uses: actions/upload-artifact@v4
+      - run: python packaging/build.py ${{ matrix.target }}
+      - uses: actions/upload-artifact@v6
         with:
-          name: ${{ matrix.system }}
+          name: ${{ matrix.target }}
           path: dist/*
 
   publish:
-    needs: build
+    needs: [linux, others]
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with: { path: dist, merge-multiple: true }
       - run: gh release create "$GITHUB_REF_NAME" dist/* --draft --repo "$GITHUB_REPOSITORY" --notes "The installers are unsigned."
         env:

@@ -5,26 +5,31 @@ permissions:
 
 jobs:
   linux:
-    runs-on: ubuntu-22.04
+    strategy:
+      fail-fast: false
+      matrix:
+        python: ["3.11", "3.13"]  # the oldest, and the one in the installers
+    runs-on: ubuntu-24.04
+    container:
+      image: python:${{ matrix.python }}-bookworm
+      options: --init  # to reap the processes that tests orphan
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
-        with: { python-version: "3.11" }
+      - uses: actions/checkout@v5
       - run: .ci/run
 
   others:
     strategy:
       fail-fast: false
       matrix:
-        system: [windows-latest, macos-latest]
+        system: [windows-2025, macos-15]
     runs-on: ${{ matrix.system }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with: { python-version: "3.13" }
       - if: runner.os == 'Windows'
         run: choco install --no-progress tesseract
       - if: runner.os == 'macOS'
         run: brew install tesseract
-      - run: python -m pip install ".[test]"
+      - run: python -m pip install --constraint packaging/requirements.txt ".[test]"
       - run: python -m pytest
