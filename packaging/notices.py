@@ -64,9 +64,9 @@ def _notices(
         if owner := owners.get(_key(source)):
             used.setdefault(owner, []).append(source)
     for source in shipment.sources:
-        if _key(source) not in owners and not _is_pythons(source):
-            if not any(map(source.is_relative_to, shipment.own)):
-                faults.append(f"{source} belongs to no package")
+        is_own = any(map(source.is_relative_to, shipment.own))
+        if not (is_own or _key(source) in owners or _is_pythons(source)):
+            faults.append(f"{source} belongs to no package")
     wheels = {_name(wheel): wheel for wheel in used}
     crates = {name: list(_crates(wheel)) for name, wheel in wheels.items()}
     yield Notice("Python", "PSF-2.0", _pythons_licence())
@@ -84,12 +84,13 @@ def _parts(
     wheels: Collection[str], crates: set[str], libraries: Collection[str], faults: list[str]
 ) -> Iterator[Notice]:
     """What `notices.toml` adds."""
+    present = {"python", *wheels} | ({"rust"} if crates else set())
     unknown = set(libraries)
     unknown_crates = {it for it in crates if it.endswith("-sys")} - set(_KNOWN["only_bindings"])
     for part in _KNOWN["part"]:
         files = {it for it in libraries if re.search(part.get("files", "^$"), it, re.IGNORECASE)}
         own_crates = {it for it in crates if re.fullmatch(part.get("crates", ""), it)}
-        if files or own_crates or not {"python", *wheels}.isdisjoint(part.get("inside", ())):
+        if files or own_crates or present.intersection(part.get("inside", ())):
             yield Notice(part["name"], part["licence"], part["notice"])
         unknown -= files
         unknown_crates -= own_crates
@@ -120,7 +121,10 @@ def _crates(wheel: Distribution) -> Iterator[dict[str, Any]]:
     for file in wheel.files or ():
         if file.parent.name == "sboms" and file.suffix == ".json":
             for part in json.loads(file.read_text("utf-8")).get("components", ()):
-                if part.get("purl", "").startswith("pkg:cargo/") and part.get("scope") != "excluded":
+                if (
+                    part.get("purl", "").startswith("pkg:cargo/")
+                    and part.get("scope") != "excluded"
+                ):
                     yield part
 
 
