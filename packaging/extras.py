@@ -1,4 +1,4 @@
-"""Writes icons, the model, the man page and completions, in the build environment."""
+"""Writes icons, the model, specimens, the man page and completions, in the build environment."""
 
 import sys
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 from PIL import Image
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
+from specimens import write_specimens
 
 from fuzzydesk import __version__
 from fuzzydesk.cli.arguments import build_parser
@@ -50,6 +51,7 @@ def write_manuals(target: Path) -> None:
 
 if __name__ == "__main__":
     write_icons(Path(sys.argv[1]))
+    write_specimens(Path(sys.argv[1], "specimens"))
     fetching.download(Path(sys.argv[1], "model"))
     if sys.platform == "linux":
         write_manuals(Path(sys.argv[1]))

@@ -8,7 +8,7 @@ import venv
 from pathlib import Path
 
 import system_libraries
-from trial import try_meaning, try_out
+from trial import try_meaning, try_out, try_readers
 
 HERE = Path(__file__).resolve().parent
 PROJECT = HERE.parent
@@ -59,6 +59,8 @@ def freeze() -> None:
     program = (mac_app if sys.platform == "darwin" else FROZEN) / "fuzzydesk"
     try_out(program)
     try_meaning(program)
+    readers = (PROJECT / "fuzzydesk" / "extract").glob("[!_]*.py")
+    try_readers(program, EXTRAS / "specimens", {f"fuzzydesk.extract.{it.stem}" for it in readers})
 
 
 def _tidy_interpreter() -> None:

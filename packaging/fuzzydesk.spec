@@ -16,7 +16,10 @@ import notices
 import system_libraries
 
 # Of SciPy, only sparse matrices and their product are used.
-UNUSED_MODULES = ["PIL", "setuptools", "tkinter", "readline", "sqlite3", "zstandard._cffi"] + [
+UNUSED_MODULES = [
+    *("setuptools", "tkinter", "readline", "sqlite3", "zstandard._cffi"),
+    *(f"PIL.{name}" for name in "_avif _imagingcms _imagingft _imagingtk ImageQt ImageTk".split()),
+] + [
     f"scipy.{name}"
     for name in "cluster constants datasets differentiate fft fftpack integrate interpolate io "
     "linalg ndimage odr optimize signal sparse.csgraph sparse.linalg spatial special stats".split()

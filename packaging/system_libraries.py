@@ -9,7 +9,7 @@ from pathlib import Path
 # Every desktop has these, under these names. Most must also match its drivers, data or services.
 ON_EVERY_DESKTOP = re.compile(
     r"ld-linux-[\w-]+\.so\.\d|lib(c|m|stdc\+\+)\.so\.6|lib(dl|resolv)\.so\.2|libpthread\.so\.0"
-    r"|lib(rt|util|gcc_s|z|zstd|brotlidec)\.so\.1"
+    r"|lib(rt|util|gcc_s|z|zstd|brotlicommon|brotlidec)\.so\.1"
     r"|lib(glib|gthread|gobject|gio)-2\.0\.so\.0|libdbus-1\.so\.3|libgssapi_krb5\.so\.2"
     r"|lib(EGL|GL|fontconfig)\.so\.1|libfreetype\.so\.6"
     r"|libwayland-(client|cursor)\.so\.0|libxkbcommon(-x11)?\.so\.0|libX11\.so\.6"

@@ -7,6 +7,8 @@ import tempfile
 import time
 from pathlib import Path
 
+SPECIMEN_TEXT = "The heron stands in the reeds"
+
 
 def try_out(program: Path) -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
@@ -20,6 +22,20 @@ def try_meaning(program: Path) -> None:
         found = _on_the_sample(program, Path(scratch), "search", "car insurance")
     if "close in meaning" not in found or "scan0017" not in found.partition("\n")[0]:
         raise SystemExit(f"{program} does not find by meaning:\n{found}")
+
+
+def try_readers(program: Path, specimens: Path, readers: set[str]) -> None:
+    """For a frozen program."""
+    loaded = subprocess.check_output([program, "--load-readers"], encoding="utf-8").split()
+    if lost := readers - set(loaded):
+        raise SystemExit(f"{program} lacks {', '.join(sorted(lost))}")
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        environment = {**os.environ, "FUZZYDESK_HOME": home}
+        subprocess.run([program, "index", specimens], env=environment, check=True)
+        search = [str(program), "search", "--exact", "--paths", f'"{SPECIMEN_TEXT}"']
+        found = subprocess.check_output(search, env=environment, encoding="utf-8")
+    if unread := [path.name for path in specimens.iterdir() if path.name not in found]:
+        raise SystemExit(f"{program} does not read {', '.join(unread)}")
 
 
 def _on_the_sample(program: Path, folder: Path, *words: str) -> str:
