@@ -1,6 +1,8 @@
 """The window's link to the index, the worker and the user's data."""
 
+import gc
 import logging
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -69,6 +71,10 @@ class Session(QObject):
         self._timer.start()
         self._rest = QTimer(self, interval=_REST_AFTER_MS, singleShot=True)
         self._rest.timeout.connect(lambda: self.search_lane.run("rest", self.searcher.rest))
+        if sys.platform == "win32":  # it deletes no mapped file, and cycles hold on to old indexes
+            collection = QTimer(self, interval=_REST_AFTER_MS, singleShot=True)
+            collection.timeout.connect(gc.collect)
+            self.index_changed.connect(collection.start)
         QTimer.singleShot(0, self, self.refresh)
 
     def close(self) -> None:

@@ -37,7 +37,7 @@ class Excerpt:
 
 
 class Preview:
-    """Immutable, so any thread may use it."""
+    """What it shows never changes, so any thread may use it."""
 
     def __init__(
         self, entry: Entry, text: DocumentText, highlighted: Highlights, envelope: Envelope | None
@@ -94,6 +94,12 @@ class Preview:
         words = [(first - page_word, last - page_word) for first, last, _ in highlighted]
         first_highlight = int(self.highlighted.first.searchsorted(first_word))
         return Excerpt(number, page or None, text, highlights, words, first_highlight)
+
+    def read_from(self, newer: "Preview") -> None:
+        """Takes the same text from a newer index, so that the old one can leave the disk."""
+        old, new = self._text, newer._text
+        if (old.numbers, old.first_positions) == (new.numbers, new.first_positions):
+            self._text = new
 
     def shows_the_same_as(self, other: "Preview") -> bool:
         return self.entry == other.entry and all(

@@ -1,5 +1,7 @@
 """The bundled sample folder."""
 
+import gc
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -33,4 +35,8 @@ def sample_home() -> Iterator[Home]:
     with tempfile.TemporaryDirectory(prefix="fuzzydesk-", ignore_cleanup_errors=True) as folder:
         home = replace(Home.at(folder), shares_models_of=own)
         edit_settings(home, set_up)
-        yield home
+        try:
+            yield home
+        finally:
+            if sys.platform == "win32":
+                gc.collect()  # it deletes no mapped file, and cycles hold on to the index

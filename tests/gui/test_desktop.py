@@ -109,7 +109,9 @@ def test_changes_wait_for_no_search_and_outlast_quitting(start, desk):
     assert [it.word for it in load_corrections(desk.home)] == ["elephant"]
     assert load_searches(desk.home).saved == ["tax"]
     assert load_settings(desk.home).exclusions == ["diary.txt"]
-    assert b"xylophonist" not in desk.index_bytes()
+    assert desk.found("xylophonist") == []
+    if os.name == "posix":  # Windows keeps what the window has mapped, until the next start
+        assert b"xylophonist" not in desk.index_bytes()
 
 
 @posix_only
@@ -279,3 +281,13 @@ def test_a_machine_that_cannot_show_it_is_told_why(desk, lack, said):
     process = desk.start(faults=[lack])
     assert said in process.communicate()[0]
     assert process.returncode == 2
+
+
+def test_excluded_text_leaves_the_disk_while_a_neighbour_is_previewed(start, desk):
+    app = desk.index({"a.log": "xylophonist", "b.txt": "alpha"}) and start()
+    app.search("alpha")
+    app.until(lambda: app.preview.excerpt)
+    tab = app.folders().exclusions
+    tab.own.setPlainText("*.log")
+    tab.apply.click()
+    app.until(lambda: b"xylophonist" not in desk.index_bytes())

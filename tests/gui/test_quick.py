@@ -154,7 +154,7 @@ def test_the_main_window_learns_what_was_opened_elsewhere(sample):
 
 def test_in_the_background_a_key_that_fails_leaves_the_window_in_reach(sample):
     sample.window.hide()
-    sample.session.prefer(quick_key="F8")
+    sample.session.prefer(quick_key="Ctrl+Volume Up")  # which no system's listener takes
     sample.window.presence.start(Wish(background=True))
     assert sample.window.isHidden()
     sample.until(sample.window.isMinimized)
