@@ -18,6 +18,7 @@ import system_libraries
 # Of SciPy, only sparse matrices and their product are used.
 UNUSED_MODULES = [
     *("setuptools", "tkinter", "readline", "sqlite3", "zstandard._cffi"),
+    *("lxml.html", "lxml.objectify", "lxml.isoschematron"),  # the last has files with no licence
     *(f"PIL.{name}" for name in "_avif _imagingcms _imagingft _imagingtk ImageQt ImageTk".split()),
 ] + [
     f"scipy.{name}"
@@ -33,6 +34,8 @@ UNUSED_FILES = re.compile(
     r"|/plugins/imageformats/(?!(lib)?q(svg|ico|jpeg|gif|tiff|webp|macheif)\.)"
     r"|/plugins/.*q(eglfs|linuxfb|minimal|vkkhr|vnc|gtk3|tvirtualkeyboard|direct2d)"
 )
+# They are under the LGPL, so they stay separate files.
+REPLACEABLE = ["py7zr", "bcj", "inflate64", "multivolumefile", "pyppmd"]
 
 analysis = Analysis(
     [str(HERE / "entry.py")],
@@ -45,6 +48,7 @@ analysis = Analysis(
         (str(EXTRAS / "model"), "fuzzydesk/resources/model"),
     ],
     excludes=UNUSED_MODULES,
+    module_collection_mode=dict.fromkeys(REPLACEABLE, "py"),
 )
 
 
