@@ -1,5 +1,6 @@
 """A folder of real files with a real index, and ways to use both."""
 
+import gc
 import json
 import os
 import pickle
@@ -116,12 +117,19 @@ class Desk:
         return self.settle(meaning=True)
 
     def index(self, files=()):
-        self.write(dict(files)).settle()
+        self.write(dict(files)).settle()._stand_back()
         if program := os.environ.get("FUZZYDESK_PROGRAM"):  # to test a frozen one
             subprocess.run([program, "index"], env=self.environment, check=True)
         else:
             carry_out(self.home, [Request.SCAN, Request.EMBED], "a test", lambda _: None)
+            self._stand_back()
         return self
+
+    def _stand_back(self):
+        """Windows lets nobody change or delete a file that this process has mapped."""
+        if sys.platform == "win32":
+            self.searcher = Searcher(self.home)
+            gc.collect()
 
     def writer(self, language="english"):
         self.home.create()
@@ -198,6 +206,7 @@ class Desk:
                 return b"".join(map(Path.read_bytes, files))
 
     def run(self, *arguments, stdin=None, cwd=None, **environment):
+        self._stand_back()
         return subprocess.run(
             [sys.executable, "-m", "fuzzydesk", *map(str, arguments)],
             input=stdin,

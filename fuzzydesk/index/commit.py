@@ -47,6 +47,10 @@ class Commit:
         self._segments, self._data, self._builders = segments, data, builders
         self._readers = {reader.segment.id: reader for reader in before.readers}
 
+    def close(self) -> None:
+        """Lets go of the files before it: Windows deletes none that is mapped."""
+        self._before, self._readers = Snapshot([], self._data.language), {}
+
     def delete(self, docs: Ints) -> None:
         """Ascending documents of the snapshot before."""
         by_id = {listed.segment_id(): listed for listed in self._segments}

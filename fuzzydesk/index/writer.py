@@ -3,7 +3,7 @@
 import errno
 import os
 from collections.abc import Iterable, Iterator, Mapping, Set
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
@@ -123,7 +123,8 @@ class IndexWriter:
                 writer.segments.clear()
                 self._storage.data = CommitData(self._language)
             segments, data = writer.segments, self._storage.data
-            yield Commit(self._folder, self.snapshot, segments, data, self._builders)
+            with closing(Commit(self._folder, self.snapshot, segments, data, self._builders)) as it:
+                yield it
             writer.commit(mergetype=lambda *_: [it for it in segments if it.doc_count()])
             self.snapshot, kept = self._reader.snapshot(), set()
         finally:
