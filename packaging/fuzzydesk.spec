@@ -17,7 +17,7 @@ import system_libraries
 
 # Of SciPy, only sparse matrices and their product are used.
 UNUSED_MODULES = [
-    *("setuptools", "tkinter", "readline", "sqlite3", "zstandard._cffi"),
+    *("setuptools", "tkinter", "readline", "curses", "_curses", "sqlite3", "zstandard._cffi"),
     *("lxml.html", "lxml.objectify", "lxml.isoschematron"),  # the last has files with no licence
     *(f"PIL.{name}" for name in "_avif _imagingcms _imagingft _imagingtk ImageQt ImageTk".split()),
 ] + [
