@@ -7,7 +7,8 @@ import sys
 import venv
 from pathlib import Path
 
-from trial import try_meaning, try_out
+import system_libraries
+from trial import try_meaning, try_out, try_readers
 
 HERE = Path(__file__).resolve().parent
 PROJECT = HERE.parent
@@ -52,10 +53,14 @@ def freeze() -> None:
     )
     if sys.platform == "linux":
         _tidy_interpreter()
+        system_libraries.rename(FROZEN / "_internal")
+        system_libraries.check(FROZEN, FROZEN / "_internal")
     mac_app = FROZEN.with_suffix(".app") / "Contents/MacOS"
     program = (mac_app if sys.platform == "darwin" else FROZEN) / "fuzzydesk"
     try_out(program)
     try_meaning(program)
+    readers = (PROJECT / "fuzzydesk" / "extract").glob("[!_]*.py")
+    try_readers(program, EXTRAS / "specimens", {f"fuzzydesk.extract.{it.stem}" for it in readers})
 
 
 def _tidy_interpreter() -> None:
