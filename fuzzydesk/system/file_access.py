@@ -83,11 +83,12 @@ def open_shared(path: str) -> IO[bytes]:
     """While it is open, others can still write, replace or delete the file."""
     if sys.platform != "win32":
         return open(path, "rb")
-    import _winapi
     import msvcrt
 
-    share_all = 0x7
-    handle = _winapi.CreateFile(
-        system_path(path), _winapi.GENERIC_READ, share_all, 0, _winapi.OPEN_EXISTING, 0, 0
-    )
+    # Not `_winapi.CreateFile`, which garbles names that are not ASCII before 3.11.8 and 3.12.2.
+    create = ctypes.WinDLL("kernel32", use_last_error=True).CreateFileW
+    create.restype = ctypes.c_ssize_t
+    read, share_all, existing = 0x80000000, 0x7, 3
+    if (handle := create(system_path(path), read, share_all, None, existing, 0, None)) == -1:
+        raise ctypes.WinError(ctypes.get_last_error())
     return open(msvcrt.open_osfhandle(handle, os.O_RDONLY), "rb")

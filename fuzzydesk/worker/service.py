@@ -78,6 +78,7 @@ class Service:
         self._stop_readers()
         if self._follower:
             self._follower.stop()
+        self._writer.remove_leftovers()  # those of the last step
 
     def step(self) -> bool:
         """Does a short stretch of work. Returns True if nothing that was asked for is left."""

@@ -112,6 +112,8 @@ class PreviewPane(QFrame):
 
     def _open(self, preview: Preview) -> None:
         if self._original and self._original.shows_the_same_as(preview):
+            for shown in filter(None, (self._original, self._preview)):
+                shown.read_from(preview)
             return  # the index has changed, and the reader should not lose their place
         self._cancel_loading()
         self._original = self._preview = self.excerpt = self._highlight = None
