@@ -74,7 +74,9 @@ class Captions:
     def add(self, note: Note, value: object) -> None:
         if isinstance(value, bytes):
             value = decode_as(value.rstrip(b"\0"), "utf-8")
-        text = value.partition("\0")[0].strip() if isinstance(value, str) else ""
+        if not isinstance(value, str):
+            return
+        text = value.partition("\0")[0].strip()
         for it in text.split(";") if note is Note.KEYWORD else [text]:
             if it.replace("\n", "").isprintable() and not _BY_A_MACHINE.fullmatch(it[:300]):
                 self._notes[note][it.strip()] = None
@@ -83,7 +85,7 @@ class Captions:
         for tag, note in _EXIF.items():
             value = tags.get(tag)  # which Pillow has read as Latin-1
             self.add(note, value.encode("latin-1", "replace") if isinstance(value, str) else value)
-        for tag in _OF_WINDOWS.keys() & tags.keys():
+        for tag in filter(tags.__contains__, _OF_WINDOWS):
             self.add(_OF_WINDOWS[tag], bytes(tags[tag]).decode("utf-16-le", "replace"))
         if isinstance(comment := tags.get(_USER_COMMENT), bytes):
             coding, text = comment[:8], comment[8:]

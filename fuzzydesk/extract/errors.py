@@ -1,5 +1,9 @@
 """How a reader says why a file cannot be read."""
 
+import errno
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from fuzzydesk.document import IN_THE_CLOUD, Problem, Reason
 
 
@@ -12,6 +16,21 @@ class ExtractionError(Exception):
 class NotTextError(ExtractionError):
     def __init__(self) -> None:
         super().__init__(Reason.DAMAGED, "It holds binary data, not what its name promises.")
+
+
+def is_from_the_system(error: BaseException) -> bool:
+    """Parsers raise OSError too, but without a number, or after a seek to before the start."""
+    return isinstance(error, OSError) and bool(error.strerror) and error.errno != errno.EINVAL
+
+
+@contextmanager
+def ignoring_damage() -> Iterator[None]:
+    """For the notes in a picture or a recording, which hides no text if it is damaged."""
+    try:
+        yield
+    except Exception as error:
+        if is_from_the_system(error):
+            raise
 
 
 def unsupported(what: str) -> ExtractionError:

@@ -1,6 +1,5 @@
 """Reads any file into documents, each of which says why if it has no text."""
 
-import errno
 import os
 import stat
 from collections.abc import Generator, Iterator
@@ -11,7 +10,13 @@ from typing import IO
 
 from fuzzydesk.document import NO_MEMORY, Document, Earlier, Problem, Reason
 from fuzzydesk.extract import formats
-from fuzzydesk.extract.errors import ExtractionError, NotTextError, in_the_cloud, unsupported
+from fuzzydesk.extract.errors import (
+    ExtractionError,
+    NotTextError,
+    in_the_cloud,
+    is_from_the_system,
+    unsupported,
+)
 from fuzzydesk.extract.finishing import finished
 from fuzzydesk.extract.formats import Format
 from fuzzydesk.extract.limits import MAX_DEPTH, Budget, BudgetError, too_large
@@ -158,8 +163,8 @@ def _problem(error: BaseException, label: str) -> Problem:
         return error.problem
     if isinstance(error, FileNotFoundError):
         return Problem(Reason.UNREADABLE, "It was gone before it could be read.", passing=True)
-    if isinstance(error, OSError) and error.strerror and error.errno != errno.EINVAL:
-        return Problem(Reason.UNREADABLE, f"{error.strerror.rstrip('.')}.", passing=True)
+    if isinstance(error, OSError) and is_from_the_system(error):
+        return Problem(Reason.UNREADABLE, f"{str(error.strerror).rstrip('.')}.", passing=True)
     if isinstance(error, ImportError):
         return Problem(Reason.UNREADABLE, f"A library that reads it does not load: {error}", True)
     if isinstance(error, MemoryError):

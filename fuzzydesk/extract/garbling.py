@@ -12,6 +12,8 @@ _VOWELS, _COMMON = frozenset("aeiouy"), frozenset("aeilnorst")
 
 def is_garbled(text: str) -> bool:
     sample = text[len(text) // 4 :][:600] if len(text) > 800 else text
+    if " the " in sample:
+        return False
     marks = "".join(sample.split())
     if len(marks) < 40:
         return False
@@ -24,8 +26,6 @@ def is_garbled(text: str) -> bool:
 
 def _is_shuffled(text: str) -> bool:
     """In Latin script, vowels and consonants mostly take turns, and nine letters do most work."""
-    if " the " in text:
-        return False
     pairs = _LATIN_PAIR.findall(text.lower())
     if len(set(pairs)) < 35 or len(pairs) < 0.3 * len(text):
         return False

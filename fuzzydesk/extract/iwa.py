@@ -25,7 +25,7 @@ _LOOKS = re.compile(
 )
 _BREAKS = re.compile("[\x04\x05\x0b\x0c\u2028\u2029]")
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1f\ufffc]")  # which stand for pictures and footnotes
-_DEFAULT_NAME = re.compile(r"(?:Table|Sheet) \d+")
+_DEFAULT_NAME = re.compile(r"(?:Table|Sheet) \d+|Caption")
 _NUMBER_CELLS, _TEXT_CELL, _DATE_CELL = (2, 10), 3, 5
 _Layout = tuple[tuple[int, str, str], ...]  # flag, meaning and form
 _CELL: _Layout = (
@@ -144,7 +144,7 @@ class _Reader:
         if self._kind(1) != 1:  # Pages, whose page breaks are not stored
             return
         for sheet in root.links(1):
-            yield sheet, _own_name(self._get(sheet).text(1))
+            yield sheet, _unless_default(self._get(sheet).text(1))
         if self._kind(show := root.child(2).number(1)) == _SHEET_OR_SHOW:
             tree = self._get(show).child(3)
             nodes, seen = (tree.links(2) or tree.links(1))[::-1], set()
@@ -169,7 +169,9 @@ class _Reader:
 
     def _text_of(self, it: _Object) -> str:
         if it.kind in _TEXTS:
-            return _NOT_TEXT.sub(" ", _BREAKS.sub("\n", _Message(it.data).text(3))).strip()
+            return _unless_default(
+                _NOT_TEXT.sub(" ", _BREAKS.sub("\n", _Message(it.data).text(3))).strip()
+            )
         if it.kind == _COMMENT:
             return _Message(it.data).text(1)
         if it.kind == _CHART:
@@ -180,7 +182,7 @@ class _Reader:
         return "\n".join(self._rows(_Message(it.data))) if it.kind == _TABLE else ""
 
     def _rows(self, table: _Message) -> Iterator[str]:
-        yield _own_name(table.text(8))
+        yield _unless_default(table.text(8))
         store = table.child(4)
         listed = self._get(store.child(4).number(1))
         lists = [listed, *(self._get(segment) for segment in listed.links(4))]
@@ -237,7 +239,8 @@ def _decimal(data: bytes) -> float:
     return float(f"{'-' if bits >> 127 else ''}{digits}e{exponent}")
 
 
-def _own_name(name: str) -> str:
+def _unless_default(name: str) -> str:
+    """Empty if the program made it up."""
     return "" if _DEFAULT_NAME.fullmatch(name) else name
 
 

@@ -10,6 +10,7 @@ from tinytag import TinyTag
 
 from fuzzydesk.document import Document, Section
 from fuzzydesk.extract import boxes
+from fuzzydesk.extract.errors import ignoring_damage
 from fuzzydesk.extract.source import Source
 from fuzzydesk.extract.text import decode_as, encoding_of
 from fuzzydesk.schema import AUTHOR, TAGS, TITLE
@@ -52,7 +53,7 @@ _Tags = Iterator[tuple[str, object]]
 def read_media(source: Source) -> Document:
     tags: dict[str, dict[str, None]] = {name: {} for name in _WANTED.split()}
     for reader in _readers(source.stream.read(12)):
-        with suppress(Exception):  # a damaged recording hides no text
+        with ignoring_damage():
             source.stream.seek(0)
             for name, value in reader(source.stream, source.size):
                 text = decode_as(value, "utf-8") if isinstance(value, bytes) else str(value)

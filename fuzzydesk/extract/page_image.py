@@ -1,6 +1,7 @@
 """Renders a PDF's page, and finds where given words stand on it."""
 
 import sys
+from collections.abc import Iterable
 from contextlib import closing, suppress
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ _MAX_PIXELS = 4000
 _MAX_CHARACTERS = 30_000
 
 Box = tuple[int, int, int, int]  # two opposite corners, in pixels
+_Rect = tuple[float, float, float, float]  # left, bottom, right and top, on the page
 
 
 class PagePixels(NamedTuple):
@@ -20,6 +22,23 @@ class PagePixels(NamedTuple):
     stride: int
     boxes: list[list[Box]]  # for each run of words asked for
     characters: list[tuple[str, Box]]  # in reading order
+
+
+def _by_line(rects: Iterable[_Rect]) -> list[_Rect]:
+    """A word that is drawn in pieces, as with TeX's accents, gets one frame."""
+    lines: list[_Rect] = []
+    for left, bottom, right, top in rects:
+        line = lines[-1] if lines else None
+        if (
+            line
+            and bottom < line[3] + (line[3] - line[1]) / 2
+            and top > line[1]
+            and left >= line[0]
+        ):
+            lines[-1] = line[0], min(line[1], bottom), max(line[2], right), max(line[3], top)
+        else:
+            lines.append((left, bottom, right, top))
+    return lines
 
 
 def render(path: str, number: int, width: int, words: list[tuple[int, int]]) -> PagePixels | None:
@@ -48,8 +67,10 @@ def render(path: str, number: int, width: int, words: list[tuple[int, int]]) -> 
             boxes.append([])
             if last < len(spans):  # or it is in a comment, or was recognised in a scan
                 start, stop = character(spans[first][0]), character(spans[last][1] - 1)
-                for rect in range(text_page.count_rects(start, stop - start + 1)):
-                    left, bottom, right, top = text_page.get_rect(rect)
+                rects = map(
+                    text_page.get_rect, range(text_page.count_rects(start, stop - start + 1))
+                )
+                for left, bottom, right, top in _by_line(rects):
                     boxes[-1].append((*place(left, top), *place(right, bottom)))
         characters = []
         for index in range(min(text_page.count_chars(), _MAX_CHARACTERS)):

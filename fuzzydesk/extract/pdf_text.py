@@ -22,10 +22,12 @@ _ACCENTS = dict(
 _ACCENT = re.compile(f"[{re.escape(''.join(_ACCENTS))}]")
 _REACH = 120  # characters, or about a line
 _DOTTED = {"ı": "i", "ȷ": "j"}
-# Four or more short pieces in a row, as PDFium makes of letters that stand a little apart.
-_IN_PIECES = re.compile(
-    r" [^\W\d]{1,2}(?: [^\W\d]{1,3}){2} [^\W\d]{1,2}\b|^(?:[^\W\d] ){2}[^\W\d]\b"
+_SHAPES = bytes(
+    ord("a" if chr(it).isalpha() or it == ord("?") else " " if it < 33 else ".")
+    for it in range(256)
 )
+# Short pieces in a row, as PDFium makes of letters that stand a little apart.
+_IN_PIECES = re.compile(rb" a(?: a a[ .]|a? a{1,3} a{1,3} a | a{1,3} aa? aa? )")
 _PIECES = [
     re.compile(rf"(?<!\S)(?:[^\s.]{{1,{n}}} +){{2,}}[^\s.]\S{{,{n}}}(?!\S)") for n in (4, 2, 1)
 ]
@@ -67,7 +69,7 @@ class PageText:
         """PDFium may give an accent long after its letter, and takes the detour for a space."""
         touched: list[int] = []
         for found in _ACCENT.finditer(self._drawn):
-            at, (left, bottom, right, top) = found.start(), self._box(found.start())
+            at = found.start()
             reach = 2 if found[0].isascii() else _REACH  # code is full of ` and ^
             for near in (at + 1, at + 2, *range(at - 1, max(-1, at - 1 - reach), -1)):
                 letter = self._edits.get(near, self._drawn[near : near + 1])
@@ -75,7 +77,7 @@ class PageText:
                     "NFC", _DOTTED.get(letter, letter) + _ACCENTS[found[0]]
                 )
                 if len(letter) == 1 and letter.isalpha():
-                    start, low, end, high = self._box(near)
+                    (left, bottom, right, top), (start, low, end, high) = map(self._box, (at, near))
                     is_in_line = min(top, high) - max(bottom, low) > (high - low) / 2
                     if start < (left + right) / 2 < end and is_in_line and self._is_level(near):
                         self._edits |= {at: "", near: letter}
@@ -111,8 +113,11 @@ class PageText:
         return is_space and raw.FPDFText_IsGenerated(self._page, self.index(offset)) == 1
 
     def _join_spaced_letters(self) -> None:
-        for line in _LINE.finditer(self._drawn):
-            for pattern in _PIECES if _IN_PIECES.search(line[0]) else ():
+        shapes = self._drawn.encode("ascii", "replace").translate(_SHAPES)  # far quicker to search
+        for line in _LINE.finditer(self._drawn) if _IN_PIECES.search(b" " + shapes + b" ") else ():
+            for pattern in (
+                _PIECES if _IN_PIECES.search(b" %b " % shapes[slice(*line.span())]) else ()
+            ):
                 for run in pattern.finditer(self._drawn, *line.span()):
                     pieces = run[0].split()
                     if sum(map(len, pieces)) < _SHORTEST_WORDS * len(pieces):

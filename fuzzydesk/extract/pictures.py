@@ -1,8 +1,8 @@
 """Pictures: what is written about them, and where the user asks for it, what is written in them."""
 
 import warnings
+from collections import ChainMap
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 
 from PIL import ExifTags, Image, ImageOps, ImageSequence, IptcImagePlugin
@@ -10,6 +10,7 @@ from PIL import ExifTags, Image, ImageOps, ImageSequence, IptcImagePlugin
 from fuzzydesk.document import Document, OcrNeed, Problem, Reason, Section
 from fuzzydesk.extract.boxes import heif_notes
 from fuzzydesk.extract.captions import Captions, Note
+from fuzzydesk.extract.errors import ignoring_damage
 from fuzzydesk.extract.limits import MAX_LOADED, too_large
 from fuzzydesk.extract.ocr import RecognitionError
 from fuzzydesk.extract.recogniser import Recogniser
@@ -32,7 +33,7 @@ def read_picture(source: Source) -> Document:
     captions, is_heif = Captions(), source.stream.read(8).endswith(b"ftyp")
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # Pillow's remarks on odd files would reach the terminal
-        with suppress(Exception):  # a damaged picture hides no text
+        with ignoring_damage():
             (_note_heif if is_heif else _note)(source, captions)
         document = captions.document()
         if not source.options.recognise_images:
@@ -55,8 +56,9 @@ def _note(source: Source, captions: Captions) -> None:
         if _IPTC_IN_TIFF not in exif:
             return
     with Image.open(source.stream, formats=_DECODERS) as picture:
-        with suppress(Exception):  # `getexif` would decode a whole PNG
-            _note_exif(_exif_of(picture.info.get("exif", b"")), captions)
+        if "exif" in picture.info:  # or `getexif` would decode a whole PNG, to look behind it
+            with ignoring_damage():
+                _note_exif(picture.getexif(), captions)
         captions.add_xmp(picture.info.get("xmp", b""))
         for key in _PNG_TEXTS.keys() & picture.info.keys():
             captions.add(_PNG_TEXTS[key], picture.info[key])
@@ -64,18 +66,14 @@ def _note(source: Source, captions: Captions) -> None:
 
 
 def _note_heif(source: Source, captions: Captions) -> None:
-    exif, xmp = heif_notes(source.stream, source.size)
-    _note_exif(_exif_of(exif), captions)
+    data, xmp = heif_notes(source.stream, source.size)
+    (exif := Image.Exif()).load(data)
+    _note_exif(exif, captions)
     captions.add_xmp(xmp)
 
 
-def _exif_of(data: bytes) -> Image.Exif:
-    (exif := Image.Exif()).load(data)
-    return exif
-
-
 def _note_exif(exif: Image.Exif, captions: Captions) -> None:
-    captions.add_exif({**exif.get_ifd(ExifTags.IFD.Exif), **exif})
+    captions.add_exif(ChainMap(exif, exif.get_ifd(ExifTags.IFD.Exif)))
 
 
 def _recognise(source: Source, document: Document) -> None:

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import IO, Any
 
 import pypff
 from xxhash import xxh3_64_intdigest
 
 from fuzzydesk.document import Document, Earlier, Problem, Reason
 from fuzzydesk.extract import mapi
-from fuzzydesk.extract.errors import unsupported
+from fuzzydesk.extract.errors import is_from_the_system, unsupported
 from fuzzydesk.extract.limits import MAX_LOADED, too_large
 from fuzzydesk.extract.messages import message_name
 from fuzzydesk.extract.source import Member, Parts, Source
@@ -21,41 +21,64 @@ _TOP_IN_OST, _BESIDE_THE_MAIL = "IPM_SUBTREE", "NON_IPM_SUBTREE"
 _SETTINGS = ("IPM.Configuration", "IPM.Microsoft.", "IPC.", "IPM.AbchPerson")  # no one's mail
 
 
+class _File:
+    """libpff reports a failing disk or share as damage, for which stored mail would be dropped."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream, self.seek, self.tell = stream, stream.seek, stream.tell
+        self._failure: OSError | None = None
+
+    def read(self, size: int) -> bytes:
+        try:
+            return self._stream.read(size)
+        except OSError as error:
+            self._failure = error
+            raise
+
+    def check(self) -> None:
+        if self._failure and is_from_the_system(self._failure):
+            raise self._failure
+
+
 def read_pst(source: Source) -> Parts:
+    file, store = _File(source.stream), pypff.file()
+    try:
+        store.open_file_object(file)
+        with closing(store):
+            for part in _parts(store, source):
+                file.check()
+                yield part
+    finally:
+        file.check()
+
+
+def _parts(store: Any, source: Source) -> Parts:
     """Leaves out the messages that the index has."""
-    earlier, own = source.earlier or Earlier(), Document()
-    with closing(_opened(source)) as store:
-        yield own
-        damaged: list[str] = []
-        numbers = _lasting_numbers(store)
-        for folder, item in _items(store.root_folder, (), damaged, source):
-            key = item.identifier
-            if earlier.only not in (0, key):
-                continue
-            if key in earlier.fatal:  # not to be touched again
-                yield replace(Member.of(message_name(""), b""), key=key)
-                continue
-            source.options.at_message(key)
-            try:
-                changed = item.get_modification_time_as_integer()
-                digest = xxh3_64_intdigest(f"{folder} {changed} {item.subject}".encode())
-                if earlier.digests.get(key) == digest:
-                    own.unchanged.add(key)
-                elif message := _message(item, folder, numbers):
-                    yield replace(message.as_member(), key=key, digest=digest)
-            except (OSError, ValueError) as error:
-                yield replace(Member.failing(message_name(""), error), key=key)
-            source.options.at_message(0)
-        if damaged:
-            where = ", ".join(f"“{name}”" for name in dict.fromkeys(damaged[:3]) if name)
-            detail = f"It is damaged, so mail is missing{f' from {where}' if where else ''}."
-            own.problem = Problem(Reason.DAMAGED, detail)
-
-
-def _opened(source: Source) -> Any:
-    store = pypff.file()
-    store.open_file_object(source.stream)
-    return store
+    earlier, own, numbers = source.earlier or Earlier(), Document(), _lasting_numbers(store)
+    yield own
+    damaged: list[str] = []
+    for folder, item in _items(store.root_folder, (), damaged, source):
+        key = item.identifier
+        if earlier.only not in (0, key):
+            continue
+        if key in earlier.fatal:  # not to be touched again
+            yield replace(Member.of(message_name(""), b""), key=key)
+            continue
+        source.options.at_message(key)
+        try:
+            changed = item.get_modification_time_as_integer()
+            digest = xxh3_64_intdigest(f"{folder} {changed}".encode(errors="replace"))
+            if earlier.digests.get(key) == digest:
+                own.unchanged.add(key)
+            elif message := _message(item, folder, numbers):
+                yield replace(message.as_member(), key=key, digest=digest)
+        except (OSError, ValueError) as error:
+            yield replace(Member.failing(message_name(""), error), key=key)
+        source.options.at_message(0)
+    if damaged:
+        where = ", ".join(f"“{name}”" for name in dict.fromkeys(damaged[:3]) if name)
+        detail = f"It is damaged, so mail is missing{f' from {where}' if where else ''}."
+        own.problem = Problem(Reason.DAMAGED, detail)
 
 
 def _lasting_numbers(store: Any) -> dict[int, int]:

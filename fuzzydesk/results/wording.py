@@ -185,7 +185,7 @@ def via_lines(term: TermScore) -> list[tuple[str, list[Via], float]]:
     return [(label, groups[label], rest if label == labels[-1] else 0) for label in labels]
 
 
-def cause(term: TermScore, model: Model, unread: bool = False) -> str:
+def cause(term: TermScore, model: Model, unread: bool) -> str:
     """Where a membership came from, apart from the related words, which are listed beside it."""
     if term.role is Role.FILTER:
         return "passes" if term.is_true else "does not pass"

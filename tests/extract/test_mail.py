@@ -3,6 +3,9 @@
 import base64
 import email
 import email.policy
+import errno
+import io
+import itertools
 import quopri
 import shutil
 
@@ -10,6 +13,7 @@ import pytest
 from asn1crypto import cms
 
 from fuzzydesk.document import Earlier
+from fuzzydesk.extract import files
 from fuzzydesk.extract.files import read_file
 from fuzzydesk.extract.source import Options
 from tests.desk import SHARED, needs_shared
@@ -194,6 +198,19 @@ class TestOutlooksDataFile:
         digests = {it.message: it.message_digest for it in first[1:]}
         *again, file = read_file(str(self.FILE), Options(), Earlier(digests=digests))
         assert ([it.member for it in again], file.unchanged) == ([first[0].member], set(digests))
+
+    @pytest.mark.parametrize("reads", [3, 40, 80])
+    def test_a_share_that_fails_meanwhile_is_no_damage(self, monkeypatch, reads):
+        class Failing(io.FileIO):
+            def read(self, size):
+                if next(count) >= reads:
+                    raise OSError(errno.EIO, "Input/output error")
+                return super().read(size)
+
+        count = itertools.count()
+        monkeypatch.setattr(files, "open_shared", Failing)
+        *_, file = read_file(str(self.FILE), Options())
+        assert (file.problem.reason, file.problem.passing) == ("unreadable", True)
 
     @pytest.mark.parametrize("size", [600, 100_000])
     def test_one_that_is_cut_off_says_so(self, tmp_path, size):

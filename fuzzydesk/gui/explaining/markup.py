@@ -23,7 +23,7 @@ class Markup:
         self, hit: Hit, model: Model, remark: str, metrics: QFontMetrics, unfolded: bool
     ) -> None:
         self.links: list[tuple[str, str]] = []  # a term and its related word
-        self._model, self._metrics = model, metrics
+        self._model, self._metrics, self._unread = model, metrics, bool(hit.problem)
         components = sorted(hit.components, key=lambda component: -component.score)
         rows = self._arithmetic(hit, components) if unfolded else self._bars(components)
         table = f"<table width='100%' cellspacing='0' cellpadding='2'>{rows}</table>"
@@ -93,7 +93,7 @@ class Markup:
         return "".join(f"<tr>{cells}</tr>" for cells in rows)
 
     def _term(self, term: TermScore) -> str:
-        cause = _muted(wording.cause(term, self._model))
+        cause = _muted(wording.cause(term, self._model, self._unread))
         lines = [f"{html(term.text)} &nbsp;{cause}"]
         for label, via, rest in wording.via_lines(term):
             words = [

@@ -2,10 +2,12 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import (
     QFileDialog,
     QPlainTextEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
     QTreeWidgetItem,
     QWidget,
 )
@@ -147,6 +149,16 @@ class ExclusionsTab(QWidget):
         self._session.change(work, done)
 
 
+class _Sentences(QStyledItemDelegate):
+    """A path is cut in its middle, but a sentence has the format's name there."""
+
+    def initStyleOption(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().initStyleOption(option, index)
+        option.textElideMode = Qt.TextElideMode.ElideRight
+
+
 class ProblemsTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -154,6 +166,7 @@ class ProblemsTab(QWidget):
         self._shown: list[tuple[str, str, str]] | None = None
         self.list = table("Files that could not be read", "File", "Why")
         self.list.header().setSectionResizeMode(1, self.list.header().ResizeMode.Stretch)
+        self.list.setItemDelegateForColumn(1, _Sentences(self))
         self.list.activated.connect(
             lambda index: self._shown and show_in_folder(session, [self._shown[index.row()][0]])
         )
