@@ -7,6 +7,8 @@ _LINE = 60  # the shortest that programs wrap it to
 _LEAST = 200  # hashes, signatures and tokens are shorter, and people do look for those
 _ALPHABET = (string.ascii_letters + string.digits + "+/").encode()
 _MARKS = bytes(byte in _ALPHABET for byte in range(256))
+_HEX = re.compile(r"[\da-fA-F\s]*")
+_SYLLABLES = re.compile(r"[A-Z]?[a-z]{3,}")
 _RUN = re.compile(
     rf"(?<![A-Za-z\d+/])[A-Za-z\d+/]{{{_LINE},}}+"
     rf"(?:\s{{1,40}}[A-Za-z\d+/]{{{_LINE},}}+)*+(?:\s{{1,40}}(?=\S*[=\d+/])[A-Za-z\d+/]+=*(?=\n|\Z))?=*",
@@ -21,5 +23,8 @@ def without_base64(text: str) -> str:
 
 
 def _is_base64(run: str) -> bool:
-    """A list of hashes, or a gene's sequence, is in one letter case."""
-    return len(run) >= _LEAST and not (run.islower() or run.isupper() or run.isdigit())
+    """And no list of hashes, genes or paths."""
+    start = run[:2000]
+    if len(run) < _LEAST or start.islower() or start.isupper() or _HEX.fullmatch(start):
+        return False
+    return sum(map(len, _SYLLABLES.findall(start))) < 0.5 * len(start)

@@ -61,10 +61,12 @@ _DATE = re.compile(
 # What cameras and programs write by themselves.
 _BY_A_MACHINE = re.compile(
     r"[A-Z ]*(?:DIGITAL CAMERA|DSC)|default|raw|smart|dav|nor|cof|oznor\w*|DCIM.*|<[^>]*>|\W*"
-    r"|(?:created (?:with|by)|creator:|file written by|lead technologies|lavc|intel\(r\)|applemark"
-    r"|optimized by|compressed by|exif_jpeg|processed with).*|(?:\w+ ?[:=] ?[^;]*;\s*){3,}.*",
+    r"|(?:created with (?:the )?gimp|creator: |file written by adobe|lead technologies|lavc\d"
+    r"|intel\(r\)|applemark|optimized by jpeg|compressed by jpeg|exif_jpeg|processed with vsco).*"
+    r"|(?:\w+ ?[:=] *[-\d.(), ]*+;?\s*+){3}.*",
     re.IGNORECASE | re.DOTALL,
 )
+_BINARY = re.compile("[\0-\x08\x0e-\x1f\ufffd]")
 
 
 class Captions:
@@ -76,9 +78,9 @@ class Captions:
             value = decode_as(value.rstrip(b"\0"), "utf-8")
         if not isinstance(value, str):
             return
-        text = value.partition("\0")[0].strip()
+        text = value.partition("\0")[0].replace("\r\n", "\n").strip()
         for it in text.split(";") if note is Note.KEYWORD else [text]:
-            if it.replace("\n", "").isprintable() and not _BY_A_MACHINE.fullmatch(it[:300]):
+            if not (_BINARY.search(it) or _BY_A_MACHINE.fullmatch(it[:300])):
                 self._notes[note][it.strip()] = None
 
     def add_exif(self, tags: Mapping[int, Any]) -> None:

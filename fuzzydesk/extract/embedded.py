@@ -2,19 +2,20 @@
 
 import ntpath
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from io import BytesIO
-from itertools import groupby
+from typing import Any
 
-from olefile import OleFileIO
+from olefile import STGTY_STREAM, OleFileIO
 
 from fuzzydesk.extract import unread_formats
+from fuzzydesk.extract.ole_writing import SIGNATURE, Storage, compound
 from fuzzydesk.extract.source import Member
 from fuzzydesk.extract.text import decode_as
 
-SIGNATURE = b"\xd0\xcf\x11\xe0"
 _NATIVE = "\x01Ole10Native"
 _WHOLE_FILES = ("CONTENTS", "Contents", "Package", "package_stream", "EmbeddedOdf")
 _DOCUMENTS = {
@@ -27,67 +28,64 @@ _DOCUMENTS = {
 }
 _ZIPPED = {b"word/": ".docx", b"xl/": ".xlsx", b"ppt/": ".pptx", b"visio/": ".vsdx"}
 _ZIPPED |= {b"opendocument.text": ".odt", b"opendocument.spreadsheet": ".ods"}
-_CHILD, _FIRST_OF_DIRECTORY = 76, 48  # places in a directory's entry, and in the file's header
+_DAMAGE = (OSError, ValueError, struct.error)
 
 
 def in_object(name: str, data: bytes) -> Iterator[Member]:
     """Nothing for an object that is no file, such as a formula or a button."""
-    try:
+
+    def find() -> Member | None:
         if not data.startswith(SIGNATURE):
-            found = _packaged(data)
-        else:
-            with OleFileIO(BytesIO(data)) as file:
-                found = _in_storage(name, data, file, ())
-    except (OSError, ValueError, struct.error) as error:
-        found = Member.failing(name, ValueError(error))
-    if found:
-        yield found
+            return _packaged(data)
+        with OleFileIO(BytesIO(data)) as file:
+            return _in_storage(name, file, file.root, [])
+
+    return _found(name, find)
 
 
-def in_document(data: bytes, file: OleFileIO) -> Iterator[Member]:
+def in_document(file: OleFileIO) -> Iterator[Member]:
     """Old Word and Excel files keep each object in a storage."""
-    places = (
-        path[:2] if path[0] == "ObjectPool" else path[:1]
-        for path in file.listdir()
-        if len(path) > 1
-    )
-    storages = (place for place, _ in groupby(places) if place[0].startswith(("ObjectPool", "MBD")))
-    for number, place in enumerate(storages, 1):
-        try:
-            found = _in_storage(f"object {number}", data, file, tuple(place))
-        except (OSError, ValueError, struct.error) as error:
-            found = Member.failing(f"object {number}", ValueError(error))
-        if found:
-            yield found
+    places = [(it, [it.name]) for it in file.root.kids if it.name.startswith("MBD")]
+    for pool in (it for it in file.root.kids if it.name == "ObjectPool"):
+        places += ((it, [pool.name, it.name]) for it in pool.kids)
+    for number, place in enumerate(places, 1):
+        name = f"object {number}"
+        yield from _found(name, partial(_in_storage, name, file, *place))
 
 
-def _in_storage(name: str, data: bytes, file: OleFileIO, place: tuple[str, ...]) -> Member | None:
-    entry = file.direntries[file._find(list(place))] if place else file.root
-    streams = {kid.name for kid in entry.kids}
+def _found(name: str, find: Callable[[], Member | None]) -> Iterator[Member]:
+    try:
+        member = find()
+    except _DAMAGE as error:
+        member = Member.failing(name, ValueError(error))
+    if member:
+        yield replace(member, is_object=True)
+
+
+def _in_storage(name: str, file: OleFileIO, storage: Any, path: list[str]) -> Member | None:
+    streams = {kid.name for kid in storage.kids}
     for stream in streams.intersection(_WHOLE_FILES):
-        content = file.openstream([*place, stream]).read()
+        content = file.openstream([*path, stream]).read()
         if content.startswith(b"%PDF"):
             return Member.of(f"{name}.pdf", content)
         if content.startswith(b"PK"):
-            return Member.of(
-                name + next((it for mark, it in _ZIPPED.items() if mark in content), ""), content
-            )
+            extension = next((it for mark, it in _ZIPPED.items() if mark in content), "")
+            return Member.of(name + extension, content)
     if _NATIVE in streams:
-        return _packaged(file.openstream([*place, _NATIVE]).read()[4:])
+        return _packaged(file.openstream([*path, _NATIVE]).read()[4:])
     extension = next((it for stream, it in _DOCUMENTS.items() if stream in streams), "")
     if extension or unread_formats.named_by_streams(streams):
-        return Member(name + extension, partial(_rooted_at, data, file.sectorsize, entry.sid_child))
+        return Member.of(name + extension, compound(_content(file, storage, path)))
     return None
 
 
-def _rooted_at(data: bytes, sector_size: int, child: int) -> BytesIO:
-    """A storage as a file: a copy of the whole, whose root has that storage's content."""
-    (directory,) = struct.unpack_from("<I", data, _FIRST_OF_DIRECTORY)
-    copy = BytesIO(data)
-    copy.seek((directory + 1) * sector_size + _CHILD)
-    copy.write(struct.pack("<I", child))
-    copy.seek(0)
-    return copy
+def _content(file: OleFileIO, storage: Any, path: list[str]) -> Storage:
+    return {
+        kid.name: file.openstream([*path, kid.name]).read()
+        if kid.entry_type == STGTY_STREAM
+        else _content(file, kid, [*path, kid.name])
+        for kid in storage.kids
+    }
 
 
 def _packaged(data: bytes) -> Member | None:

@@ -17,12 +17,12 @@ from fuzzydesk.extract.errors import (
     is_from_the_system,
     unsupported,
 )
-from fuzzydesk.extract.finishing import finished
+from fuzzydesk.extract.finishing import NO_TEXT, finished
 from fuzzydesk.extract.formats import Format
 from fuzzydesk.extract.limits import MAX_DEPTH, Budget, BudgetError, too_large
 from fuzzydesk.extract.members import Names, parts_of, spooled
 from fuzzydesk.extract.source import Member, Options, Parts, Source
-from fuzzydesk.extract.unread_formats import named_by_extension
+from fuzzydesk.extract.unread_formats import named_as_part, named_by_extension
 from fuzzydesk.system.file_access import is_placeholder, open_shared, system_path
 
 _EMPTY = Problem(Reason.NO_TEXT, "It is empty.")
@@ -73,6 +73,8 @@ def _read(
         if isinstance(error, BudgetError) and depth:
             raise
         own.problem = reading.problem(error)
+    if member.is_object and own.problem == NO_TEXT:
+        own.problem = None
     if depth:
         own.member, own.size = place, reading.size or 0
         own.modified = own.modified or member.modified
@@ -112,7 +114,9 @@ class _Reading:
 
     def problem(self, error: BaseException) -> Problem | None:
         if not isinstance(error, NotTextError):
-            return _problem(error, self._kind.label if self._kind else "file")
+            problem = _problem(error, self._kind.label if self._kind else "file")
+            what = problem.reason is Reason.DAMAGED and named_as_part(self._member.name)
+            return unsupported(what).problem if what else problem
         # Binary data is no problem in a file that nobody expects text in.
         if promised := formats.promised(self._member.name):
             return _invalid(promised.label) if promised in formats.BINARY else error.problem

@@ -9,7 +9,9 @@ from fuzzydesk.extract.limits import MAX_TEXT, too_large
 from fuzzydesk.extract.screening import screen
 from fuzzydesk.schema import AUTHOR, HEADER_FIELDS, SUBJECT, TITLE
 
+NO_TEXT = Problem(Reason.NO_TEXT, "It holds no text.")
 _MAX_TITLE = 300
+_ALSO_TEXT = re.compile(r"\.(?:pst|ost|numbers|pages)$", re.IGNORECASE)  # for other programs
 # What programs write when the author gives none.
 _DEFAULT_TITLE = re.compile(
     r"\(?(?:untitled|unspecified|anonymous|unknown|title|document|sheet|slide|book|presentation)"
@@ -33,10 +35,14 @@ def finished(document: Document, kind: formats.Format, name: str) -> Document:
     document.fields = {field: value for field, value in fields.items() if value}
     has_text = document.sections or any(map(document.fields.get, HEADER_FIELDS))
     if not (has_text or document.problem or kind.may_be_empty):
-        document.problem = Problem(Reason.NO_TEXT, "It holds no text.")
+        document.problem = NO_TEXT
     # Programs do export text and HTML as `.doc` and `.xls`; other such names are mistakes.
     promised = formats.promised(name)
-    if kind in (formats.TEXT, formats.HTML) and promised in formats.NEVER_TEXT:
+    if (
+        kind in (formats.TEXT, formats.HTML)
+        and promised in formats.NEVER_TEXT
+        and not _ALSO_TEXT.search(name)
+    ):
         detail = f"It is not a valid {promised.label}. It was read as the {kind.label} that it is."
         document.problem = Problem(Reason.DAMAGED, detail)
     return document

@@ -15,6 +15,7 @@ from fuzzydesk.extract.source import Reader
 from fuzzydesk.extract.text import is_text
 
 HEAD = 16_384
+START_OF_WINMAIL = b"\x78\x9f\x3e\x22"
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +43,7 @@ MAIL = Format("message", "mail.read_mail", MAX_LOADED, "eml emlx mht mhtml")
 MAILBOX = Format("mailbox", "mailbox.read_mailbox", MAX_STREAMED, "mbox mbx", may_be_empty=True)
 OUTLOOK = Format("Outlook data file", "pst.read_pst", MAX_STORE, "pst ost", may_be_empty=True)
 WINMAIL = Format("message", "outlook.read_winmail", MAX_LOADED)
-SIGNED = Format("signed file", "mail.read_signed", MAX_LOADED)
+SIGNED = Format("signed file", "smime.read_signed", MAX_LOADED)
 HTML = Format("web page", "html.read_html", MAX_TEXT, "html htm xhtml")
 WEB_ARCHIVE = Format("web archive", "webarchive.read_webarchive", MAX_LOADED, "webarchive")
 XML = Format("XML file", "xml_text.read_xml", MAX_TEXT, "xml svg rss atom kml gpx fb2 opml xsl")
@@ -79,7 +80,8 @@ _TEXTUAL = (
     Format("calendar or card", "structured.read_cards", MAX_TEXT, "ics vcf"),
     Format("OpenDocument file", "opendocument.read_flat", MAX_LOADED, "fodt fods fodp"),
 )
-NEVER_TEXT = (PDF, ZIP, PACKED, SEVEN_ZIP, RAR, OUTLOOK, DJVU, KINDLE)
+ARCHIVES = (ZIP, PACKED, SEVEN_ZIP, RAR)
+NEVER_TEXT = (*ARCHIVES, PDF, OUTLOOK, DJVU, KINDLE)
 BINARY = (*NEVER_TEXT, COMPOUND, WEB_ARCHIVE)
 _BY_EXTENSION = {
     f".{extension}": known
@@ -97,7 +99,7 @@ _SIGNATURES = [
         (rb"7z\xbc\xaf\x27\x1c", SEVEN_ZIP),
         (rb"Rar!\x1a\x07", RAR),
         (rb"!BDN.{4}S[MO]", OUTLOOK),
-        (rb"\x78\x9f\x3e\x22", WINMAIL),
+        (re.escape(START_OF_WINMAIL), WINMAIL),
         (rb"AT&TFORM.{4}DJV[UM]", DJVU),
         (rb".{31}\0.{28}(?:BOOKMOBI|TEXtREAd)", KINDLE),
         (rb"bplist00.{1,40}Web(?:MainResource|Subresources|SubframeArchives)", WEB_ARCHIVE),
@@ -117,7 +119,7 @@ _SIGNATURES = [
 _HTML_START = re.compile(rb"[\s\xef\xbb\xbf]*(?:<[?!][^>]*>\s*)*<(?:html|table|head|body)\b", re.I)
 _MAIL_START = re.compile(rb"(From .*\n)?((?:[!-9;-~]+:.*\n(?:[ \t].*\n)*){3,})")
 _MAIL_HEADERS = re.compile(rb"^(from|date|subject|message-id|received|mime-version):", re.I | re.M)
-_LIKE_MAILDIR = re.compile(r"(?:.*/)?\d{9,}\.[^/]+")  # it ends in a host's name, and no extension
+_LIKE_MAILDIR = re.compile(r"(?:.*/)?\d{9,}\.[^./]*\d[^./]*\.[^/]+")  # it ends in a host's name
 
 
 def promised(name: str) -> Format | None:
@@ -128,7 +130,7 @@ def promised(name: str) -> Format | None:
 def identify(name: str, head: bytes) -> Format | None:
     """None for a file that can be found by its name alone. Refuses formats that have no reader."""
     named = promised(name)
-    unread_formats.refuse_by_start(name, head)
+    unread_formats.refuse_by_start(head)
     for signature, known in _SIGNATURES:
         if signature.match(head):
             return known

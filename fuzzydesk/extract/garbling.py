@@ -7,6 +7,7 @@ _NOT_DECODED = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd
 _LATIN_PAIR = re.compile(r"(?=([a-z][a-z]))")
 _FIRST_SYMBOLS = re.compile("[!-/:-@]")
 _WORD = re.compile("[a-z]{4,}")
+_PROSE = 700  # of CLD2's score
 _VOWELS, _COMMON = frozenset("aeiouy"), frozenset("aeilnorst")
 
 
@@ -31,7 +32,17 @@ def _is_shuffled(text: str) -> bool:
         return False
     turns = sum((first in _VOWELS) != (second in _VOWELS) for first, second in pairs)
     common = sum(first in _COMMON for first, _ in pairs)
-    return min(turns, common) < 0.48 * len(pairs)
+    return min(turns, common) < 0.48 * len(pairs) and not _is_in_a_language(text)
+
+
+def _is_in_a_language(text: str) -> bool:
+    """Welsh, for one, fails those tests."""
+    import pycld2  # few pages get this far
+
+    reliable, _, ((*_, score), *_) = pycld2.detect(
+        "".join(it if it.isprintable() else " " for it in text), isPlainText=True
+    )
+    return reliable and score > _PROSE
 
 
 def _is_symbols(text: str) -> bool:

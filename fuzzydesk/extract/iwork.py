@@ -7,13 +7,14 @@ from zipfile import ZipFile
 
 from fuzzydesk.document import Document, Section
 from fuzzydesk.extract import formats
-from fuzzydesk.extract.bundles import LOCKS, MAIN_PART
+from fuzzydesk.extract.bundles import LOCKS
 from fuzzydesk.extract.cells import date_text, number_text
 from fuzzydesk.extract.errors import locked
 from fuzzydesk.extract.limits import MAX_LOADED, too_large
 from fuzzydesk.extract.source import Source
 from fuzzydesk.extract.xml import PARTLY_READ, Outcome, local_name, parse
 from fuzzydesk.schema import AUTHOR, TAGS, TITLE
+from fuzzydesk.system.bundles import main_part_in_zip
 
 _ENCRYPTED = 0x636B  # as the method of packing
 _TEMPLATES = {
@@ -35,7 +36,7 @@ def read_iwork(source: Source, package: ZipFile) -> Document:
     names = package.namelist()
     if any(name.endswith(LOCKS) for name in names):
         raise locked()
-    main = package.getinfo(min(filter(MAIN_PART.fullmatch, names)))
+    main = package.getinfo(main_part_in_zip(names) or "")
     if main.filename.endswith(".iwa"):
         return formats.load("iwa.read_iwa")(source, package)
     if main.compress_type == _ENCRYPTED or main.flag_bits & 1:

@@ -25,7 +25,6 @@ _FORWARDED = ("message/rfc822", "message/global")
 _CODINGS = ("base64", "quoted-printable")
 _ENCRYPTED = Problem(Reason.ENCRYPTED, "The message is encrypted.")
 _PGP_MESSAGE = "-----BEGIN PGP MESSAGE"
-_WINMAIL = b"\x78\x9f\x3e\x22"
 _WORD = re.compile(r"\w+")
 # Neighbours in one character set are taken together: a letter may be cut between them.
 _ENCODED_WORDS = re.compile(
@@ -55,16 +54,6 @@ def parts_of_mail(stream: IO[bytes], size: int) -> Parts:
         document.problem = _ENCRYPTED
     yield document
     yield from content.attachments
-
-
-def read_signed(source: Source) -> Parts:
-    """A `.p7m` file: a message or a document inside its signature."""
-    data = formats.load("smime.signed_content")(source.stream.read())
-    if data is None:
-        raise ExtractionError(Reason.ENCRYPTED, "It is encrypted.")
-    name = source.name.rpartition("/")[2][: -len(".p7m")]
-    is_mail = data[:20].lower().startswith((b"content-", b"mime-version"))
-    yield Member.of(f"{name}.eml" if is_mail else name, data)
 
 
 class _Part(Message):
@@ -151,7 +140,7 @@ class _Content:
     def _inside(self, kind: str, name: str, data: bytes) -> list[str] | None:
         """The text of a part that only wraps the message: a signature, or Outlook's winmail.dat."""
         with suppress(Exception):  # it is then attached, and its own reading names the fault
-            if data.startswith(_WINMAIL):
+            if data.startswith(formats.START_OF_WINMAIL):
                 message = formats.load("tnef.parse")(data)
                 body, attachments = message.body(), list(message.members())
                 self.attachments += attachments

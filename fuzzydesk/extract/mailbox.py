@@ -18,10 +18,15 @@ from fuzzydesk.extract.source import Member, Parts, Source
 
 BLOCK = 16 << 20
 _BLOCKS_IN_A_HURRY = 8
-# With the line after it, a header: not all programs quote a line of text that starts with "From ".
+# Not all programs quote a line of text that starts with "From ". So a separator either has its
+# usual form, or a message's header comes after it.
+_USUAL = rb"\S+ +[A-Z][a-z]{2} [A-Z][a-z]{2} +\d\d? +\d\d?:\d\d\S*(?: [-+\w]+){1,3} *\r?\n"
+_HEADER = (
+    rb"(?i:>From |(?:x-[\w-]+|[\w-]*-(?:id|to|path|version|type|signature|results|seal)"
+    rb"|received|from|to|date|subject|status|sender):)"
+)
 _SEPARATOR = re.compile(
-    rb"(?:\xef\xbb\xbf)?From (?:(?=.*\d\d?:\d\d)(?=.*\b\d{4}\b).*|-? *\r?)\n"
-    rb"(?:>From |[A-Za-z][\w.-]*:)"
+    rb"(?:\xef\xbb\xbf)?From (?:%b|(?:.*\d\d?:\d\d.*|-? *\r?)\n%b)" % (_USUAL, _HEADER)
 )
 _QUOTED_SEPARATOR = re.compile(rb"\n>(?=>*From )")
 _END_OF_HEADERS = re.compile(rb"\n\r?\n")

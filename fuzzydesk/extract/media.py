@@ -21,7 +21,7 @@ _WANTED = (
     "grouping show show_name description long_description comment synopsis summary lyrics "
     "genre keywords category"
 )
-_OF_A_PLAYER = re.compile(r"(?:\s*[0-9A-F]{8,16})+\s*|[\d\s.,:-]{5,}")  # loudness, gaps, ids
+_OF_A_PLAYER = re.compile(r"(?:\s*+[0-9A-F]{8,}+)++\s*|[\d\s.,:-]{5,}")  # loudness, gaps, ids
 _NO_LATIN_1 = re.compile(rb"[\x80-\xff]{4}|\xc3[\x80-\xbf]")
 _QUICKTIME = {
     b"\xa9nam": "title",

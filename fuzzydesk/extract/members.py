@@ -4,6 +4,7 @@ import os
 import shutil
 import tempfile
 from collections import Counter
+from itertools import groupby
 from pathlib import Path
 from typing import IO
 
@@ -11,6 +12,7 @@ from fuzzydesk.document import Document, Earlier
 from fuzzydesk.extract import formats
 from fuzzydesk.extract.limits import MAX_STREAMED, Budget, too_large
 from fuzzydesk.extract.source import Member, Options, Parts, Source
+from fuzzydesk.system.bundles import IN_A_BUNDLE
 from fuzzydesk.system.file_access import open_shared, system_path
 
 _IN_MEMORY = 32_000_000
@@ -40,7 +42,23 @@ class Names:
 
 def parts_of(kind: formats.Format, source: Source) -> Parts:
     found = kind.reader()(source)
-    return iter([found]) if isinstance(found, Document) else found
+    if isinstance(found, Document):
+        return iter([found])
+    return _with_bundles_whole(found, source) if kind in formats.ARCHIVES else found
+
+
+def _with_bundles_whole(parts: Parts, source: Source) -> Parts:
+    """An archive has a document that is kept as a folder in many entries."""
+    for folder, group in groupby(parts, _bundle_of):
+        if folder:
+            yield from formats.load("bundles.from_entries")(folder, group, source)
+        else:
+            yield from group
+
+
+def _bundle_of(part: Document | Member) -> str:
+    found = IN_A_BUNDLE.match(part.name) if isinstance(part, Member) else None
+    return found[0] if found else ""
 
 
 def spooled(
@@ -72,11 +90,11 @@ def copy_member(path: str, member: str, target: Path, message: int = 0) -> None:
         source = Source(
             os.path.basename(path), stream, size, Options(target.parent), Budget(size), earlier
         )
-        if not _copy_from(_parts(source), Names("", earlier), source, member, target):
+        if not _copy_from(parts_in(source), Names("", earlier), source, member, target):
             raise LookupError(member)
 
 
-def _parts(source: Source) -> Parts:
+def parts_in(source: Source) -> Parts:
     kind = formats.identify(source.name, source.stream.read(formats.HEAD))
     source.stream.seek(0)
     return parts_of(kind, source) if kind else iter(())
@@ -101,6 +119,6 @@ def _copy_from(parts: Parts, names: Names, file: Source, wanted: str, target: Pa
             ):
                 size = whole.seek(0, os.SEEK_END)
                 whole.seek(0)
-                inner = _parts(Source(part.name, whole, size, options, budget))
+                inner = parts_in(Source(part.name, whole, size, options, budget))
                 return _copy_from(inner, Names(name, None), file, wanted, target)
     return False

@@ -15,7 +15,9 @@ HEADERS = {
 }
 _MAX_NAME = 120
 # Inside a company, Exchange gives a path in its directory where the address should be.
-_DIRECTORY_PATH = re.compile(r"""\s*(?:<"?(?:/O=|IMCEAEX-)[^>]*>|(?<!\S)/O=.*?/CN=[^,;]*)""", re.I)
+_DIRECTORY_PATH = re.compile(
+    r"""\s*(?:<"?(?:/O=|IMCEAEX-)[^>]*>|(?<![^\s,])["']?/O=[^<>@"]*/CN=[^,;<>"\n]*"?(?<! ))""", re.I
+)
 
 
 def message_document(headers: dict[Field, list[str]], body: str) -> Document:

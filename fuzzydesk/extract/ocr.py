@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import suppress
+from enum import Enum, auto
 from functools import cache
 
 from fuzzydesk.system.processes import end_with_parent, outside_environment
@@ -27,6 +28,14 @@ _HOW_TO_INSTALL = {
     "darwin": "with Homebrew: brew install tesseract",
     "win32": "winget install UB-Mannheim.TesseractOCR",
 }
+
+
+class Sign(Enum):
+    """Why a page needs it."""
+
+    PICTURE = auto()
+    GARBLED = auto()
+    SHAPES = auto()  # which may be letters or only a chart, so it is no problem meanwhile
 
 
 class RecognitionError(Exception):

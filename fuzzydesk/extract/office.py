@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from io import BytesIO
 from typing import Any, Literal
 from zipfile import ZipFile
@@ -11,11 +12,12 @@ import office_oxide
 from olefile import OleFileIO
 
 from fuzzydesk.document import Document, Section
-from fuzzydesk.extract import embedded, formats, office_parts, office_records, opc, workbooks
+from fuzzydesk.extract import embedded, office_parts, office_records, opc, workbooks
 from fuzzydesk.extract.archives import zip_member
 from fuzzydesk.extract.code_pages import codec
 from fuzzydesk.extract.errors import locked, unsupported
-from fuzzydesk.extract.members import parts_of
+from fuzzydesk.extract.limits import MAX_LOADED, Budget
+from fuzzydesk.extract.members import parts_in
 from fuzzydesk.extract.source import Member, Parts, Source
 from fuzzydesk.extract.xml import parse_tree
 from fuzzydesk.schema import AUTHOR, TAGS, TITLE
@@ -45,18 +47,18 @@ def read_zipped(source: Source, package: ZipFile) -> Parts:
     else:
         source.stream.seek(0)
         document = Document(_sections(office_parts.mended(source.stream.read()), kind, sheets))
-    if kind == "docx":
-        _add_imported(document, package, source)
+    imported = list(_imported(document, package, source))
     _add_new(document, office_parts.extras(package))
     opc.add_properties(document, package)
     yield document
+    yield from imported
     for part in package.infolist():
         if _EMBEDDED.fullmatch(part.filename):
             stem, extension = posixpath.splitext(name := posixpath.basename(part.filename))
             if extension == ".bin":
                 yield from embedded.in_object(stem, package.read(part))
             else:
-                yield zip_member(package, part, name)
+                yield replace(zip_member(package, part, name), is_object=True)
 
 
 def read_compound(source: Source, data: bytes, file: OleFileIO) -> Parts:
@@ -82,7 +84,7 @@ def read_compound(source: Source, data: bytes, file: OleFileIO) -> Parts:
     document.fields |= {TITLE: title, AUTHOR: author, TAGS: keywords}
     document.sections += (Section(text.strip("\0")) for text in (subject, comments))
     yield document
-    yield from embedded.in_document(data, file)
+    yield from embedded.in_document(file)
     if kind == "ppt":
         for number, content in enumerate(office_records.slide_objects(records, source.budget), 1):
             yield from embedded.in_object(f"object {number}", content)
@@ -102,17 +104,37 @@ def _add_new(document: Document, extras: Iterable[Section]) -> None:
         document.sections += (it for it in distinct if not known.issuperset(it.text.split("\n")))
 
 
-def _add_imported(document: Document, package: ZipFile, source: Source) -> None:
-    """Programs that make Word files often put the body in as a web page, for Word to convert."""
+def _imported(document: Document, package: ZipFile, source: Source) -> Iterator[Member]:
+    """Programs that make Word files often put the body in as a web page, for Word to convert.
+
+    Its text is added to the document, and the files in it are returned.
+    """
     links = opc.links(package, "word/document.xml").values()
-    for name in dict.fromkeys(target for kind, target in links if kind == "aFChunk"):
-        source.budget.spend(package.getinfo(name).file_size)
-        data = package.read(name)
-        if data and (known := formats.identify(name, data[: formats.HEAD])):
-            chunk = Source(name, BytesIO(data), len(data), source.options, source.budget)
-            for part in parts_of(known, chunk):
-                if not isinstance(part, Member):
-                    document.sections += (Section(it.text) for it in part.sections)
+    names = dict.fromkeys(target for kind, target in links if kind == "aFChunk")
+    known = set(document.text.split()) if names else set()  # office-oxide takes HTML and plain text
+    for name in names:
+        member = zip_member(package, package.getinfo(name), posixpath.basename(name))
+        if source.is_imported:  # as a member, its depth is counted
+            yield member
+            continue
+        source.budget.spend(member.size or 0)
+        try:
+            stream = BytesIO(data := package.read(name))
+            chunk = replace(source, name=name, stream=stream, size=len(data), is_imported=True)
+            for part in parts_in(chunk):
+                if isinstance(part, Member):
+                    yield _in_memory(part, source.budget)
+                elif not known.issuperset(part.text.split()):
+                    document.sections.append(Section(part.text))
+        except Exception:  # its own reading names the fault
+            yield member
+
+
+def _in_memory(member: Member, budget: Budget) -> Member:
+    with member.open() as stream:
+        data = stream.read(MAX_LOADED + 1)
+    budget.spend(len(data))
+    return Member.of(member.name, data)
 
 
 def _sections(data: bytes, kind: FileType, sheets: list[str] | None = None) -> list[Section]:

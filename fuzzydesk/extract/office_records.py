@@ -9,8 +9,8 @@ import zlib
 from collections.abc import Iterator
 
 from fuzzydesk.document import Section
-from fuzzydesk.extract.embedded import SIGNATURE
 from fuzzydesk.extract.limits import MAX_LOADED, Budget
+from fuzzydesk.extract.ole_writing import SIGNATURE
 
 _BEGIN, _END, _HEADER, _FOOTER, _TEXT_OBJECT, _CONTINUE = 0x809, 0x0A, 0x14, 0x15, 0x1B6, 0x3C
 PRINT_CODE = re.compile(r'&(?:"[^"]*"|K[0-9A-F]{6}|\d+|[A-Za-z])')

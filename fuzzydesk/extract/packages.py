@@ -8,11 +8,12 @@ from zipfile import ZipFile
 import olefile
 
 from fuzzydesk.document import Document
-from fuzzydesk.extract import archives, bundles, formats, unread_formats
+from fuzzydesk.extract import archives, formats, unread_formats
 from fuzzydesk.extract.errors import NotTextError, locked, unsupported
 from fuzzydesk.extract.limits import MAX_LOADED, too_large
 from fuzzydesk.extract.source import Parts, Source
 from fuzzydesk.filetypes import split_name
+from fuzzydesk.system import bundles
 
 # A reader, and the parts that must all be there. One that ends in "/" is a folder.
 _ZIPPED = (
@@ -24,22 +25,11 @@ _ZIPPED = (
     ("opendocument.read_package", "META-INF/manifest.xml", "encrypted-package"),
     ("epub.read_epub", "META-INF/container.xml", "mimetype"),
     ("iwork.read_iwork", "Index/Document.iwa"),
+    ("iwork.read_iwork", "buildVersionHistory.plist", "index.xml"),
+    ("iwork.read_iwork", "buildVersionHistory.plist", "index.apxl"),
 )
 _PAGE_OF_XPS = re.compile(r"\.fpage(?:/\[\d+\](?:\.last)?\.piece)?$", re.IGNORECASE)
-_NAME_OF_IWORK = re.compile(r"\.(?:pages|numbers|key)(?:\.zip)?$", re.IGNORECASE)
-_PARSED_PARTS = (
-    "ml",
-    ".htm",
-    ".bin",
-    ".mht",
-    ".iwa",
-    ".apxl",
-    ".fpage",
-    ".piece",
-    ".rels",
-    ".fdoc",
-    ".fdseq",
-)
+_PARSED_PART = re.compile(r"(?:ml|\.(?:htm|bin|mht|iwa|apxl|fpage|fdoc|fdseq|piece|rels))$", re.I)
 _COMPOUND = {
     "__properties_version1.0": "outlook.read_message",
     **dict.fromkeys(
@@ -57,10 +47,7 @@ def read_zipped(source: Source) -> Parts:
             yield from [found] if isinstance(found, Document) else found
         elif formats.promised(source.name) or not split_name(source.name)[1]:
             yield from archives.zip_members(package, source)  # not a program's `.jar` or `.apk`
-        elif what := (
-            unread_formats.named_by_extension(source.name)
-            or unread_formats.named_by_parts(source.name, names)
-        ):
+        elif what := unread_formats.named_by_parts(source.name, names):
             raise unsupported(what)
 
 
@@ -71,8 +58,11 @@ def _zipped_reader(name: str, parts: Collection[str]) -> str | None:
             return reader
     if "_rels/" in present and any(map(_PAGE_OF_XPS.search, parts)):
         return "xps.read_xps"
-    is_iwork = _NAME_OF_IWORK.search(name) or "buildVersionHistory.plist" in present
-    return "iwork.read_iwork" if is_iwork and any(map(bundles.MAIN_PART.fullmatch, parts)) else None
+    return (
+        "iwork.read_iwork"
+        if bundles.NAME.search(name) and bundles.main_part_in_zip(parts)
+        else None
+    )
 
 
 def read_compound(source: Source) -> Parts:
@@ -89,8 +79,8 @@ def read_compound(source: Source) -> Parts:
 
 
 def _check_size(package: ZipFile, source: Source) -> None:
-    if source.size > MAX_LOADED and not _NAME_OF_IWORK.search(source.name):  # read part by part
+    if source.size > MAX_LOADED and not bundles.NAME.search(source.name):  # read part by part
         raise too_large("As a document, it has", MAX_LOADED)
-    parts = (part for part in package.infolist() if part.filename.endswith(_PARSED_PARTS))
+    parts = (part for part in package.infolist() if _PARSED_PART.search(part.filename))
     if sum(part.file_size for part in parts) > MAX_LOADED:
         raise too_large("It unpacks to", MAX_LOADED)

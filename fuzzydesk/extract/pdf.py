@@ -2,7 +2,7 @@
 
 import ctypes
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
 from io import BytesIO
@@ -14,8 +14,7 @@ from pypdfium2 import raw
 from fuzzydesk.document import Document, Problem, Reason, Section
 from fuzzydesk.extract import formats
 from fuzzydesk.extract.errors import locked
-from fuzzydesk.extract.garbling import is_garbled
-from fuzzydesk.extract.pdf_scans import picture_of, scan_on
+from fuzzydesk.extract.pdf_scans import Suspect, picture_of, suspicion
 from fuzzydesk.extract.pdf_text import PageText
 from fuzzydesk.extract.source import Member, Parts, Source
 from fuzzydesk.schema import AUTHOR, TAGS, TITLE
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _READ_WHOLE = 64_000_000
-_GARBLED = "garbled"
 
 
 def read_pdf(source: Source) -> Parts:
@@ -58,7 +56,7 @@ def _read_pages(
     )
     texts: dict[int, str] = {}
     remarks: dict[int, list[str]] = {}
-    suspects: dict[int, Hashable] = {}
+    suspects: dict[int, Suspect] = {}
     for index in range(len(pdf)):
         source.options.progress()
         try:
@@ -68,7 +66,7 @@ def _read_pages(
         with closing(page):
             text_page = page.get_textpage()
             texts[index] = text = PageText(text_page).text.replace("\r\n", "\n")
-            if suspect := _GARBLED if is_garbled(text) else scan_on(page, text_page, text):
+            if suspect := suspicion(page, text_page, text):
                 suspects[index] = suspect
             remarks[index] = [
                 it for it in dict.fromkeys(_annotations(pdf, page, attachments)) if it
@@ -77,16 +75,15 @@ def _read_pages(
         detail = f"It has damaged pages ({broken} of {len(pdf)})."
         document.problem = Problem(Reason.DAMAGED, detail)
     if suspects:
-        scans, uses = formats.load("scans.Scans")(source.options), Counter(suspects.values())
-        for index, suspect in suspects.items():
-            if suspect in (True, _GARBLED) or uses[suspect] == 1:  # or it is the slides' background
-                picture = partial(_picture, pdf, index)
-                texts[index] = scans.read(texts[index], picture, suspect == _GARBLED)
+        scans = formats.load("scans.Scans")(source.options)
+        uses = Counter(it.background for it in suspects.values())
+        for index, (sign, background) in suspects.items():
+            if not background or uses[background] == 1:
+                texts[index] = scans.read(texts[index], partial(_picture, pdf, index), sign)
         scans.report(document, len(pdf))
     document.sections += (Section("\n".join([it, *remarks[n]]), n + 1) for n, it in texts.items())
-    document.sections.append(
-        Section(subject if (subject := _metadata(pdf, b"Subject")) != "unspecified" else "")
-    )
+    if (subject := _metadata(pdf, b"Subject")) != "unspecified":  # as one library leaves it
+        document.sections.append(Section(subject))
     if raw.FPDF_GetXFAPacketCount(pdf) > 0:
         document.sections.append(Section(formats.load("xfa.form_text")(pdf, document.text)))
     return document

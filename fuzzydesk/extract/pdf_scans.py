@@ -1,13 +1,14 @@
 """Tells the pages of a PDF whose text is in a picture."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from fuzzydesk.extract.ocr import DOTS_PER_INCH, MAX_PIXELS
+from fuzzydesk.extract.garbling import is_garbled
+from fuzzydesk.extract.ocr import DOTS_PER_INCH, MAX_PIXELS, Sign
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -19,23 +20,28 @@ _WHOLE_PAGE, _PART_OF_PAGE = 0.6, 0.25
 _OUTLINES = 150  # shapes, on a page whose letters were turned into them
 
 
-def scan_on(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage, text: str) -> Hashable:
-    """False if it is none. Where it could be a background, what tells its picture from others."""
-    size = len(text.strip())
-    if size > _MOST_IN_STAMPS:
-        return False
+class Suspect(NamedTuple):
+    sign: Sign
+    background: int = 0  # a hash of its pictures, if those could be the slides' background
+
+
+def suspicion(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage, text: str) -> Suspect | None:
+    if is_garbled(text):
+        return Suspect(Sign.GARBLED)
+    if (size := len(text.strip())) > _MOST_IN_STAMPS:
+        return None
     pictures = list(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-    if not size:
-        return bool(pictures) or raw.FPDFPage_CountObjects(page) > _OUTLINES
+    if not (size or pictures):
+        return Suspect(Sign.SHAPES) if raw.FPDFPage_CountObjects(page) > _OUTLINES else None
     covered = sum(map(_area, pictures)) / (page.get_width() * page.get_height())
-    if covered > _WHOLE_PAGE and size < _NEXT_TO_NOTHING:
-        return True
+    if not size or (covered > _WHOLE_PAGE and size < _NEXT_TO_NOTHING):
+        return Suspect(Sign.PICTURE)
     if covered < _PART_OF_PAGE or _is_recognised(page):
-        return False
+        return None
     in_body = sum(_in_body(page, text_page))
     if in_body > (_MOST_IN_BODY if covered > _WHOLE_PAGE else 0) or not _is_paper(page):
-        return False
-    return not in_body or tuple(raw.FPDFImageObj_GetImageDataRaw(it, None, 0) for it in pictures)
+        return None
+    return Suspect(Sign.PICTURE, hash(bytes(max(pictures, key=_area).get_data())) if in_body else 0)
 
 
 def picture_of(page: pdfium.PdfPage, dots_per_inch: int = DOTS_PER_INCH) -> "Image":

@@ -4,6 +4,7 @@ import logging
 import re
 import unicodedata
 from collections.abc import Iterator
+from ctypes import c_void_p, cast
 from itertools import pairwise
 from math import cos, inf
 from statistics import median
@@ -31,6 +32,7 @@ _IN_PIECES = re.compile(rb" a(?: a a[ .]|a? a{1,3} a{1,3} a | a{1,3} aa? aa? )")
 _PIECES = [
     re.compile(rf"(?<!\S)(?:[^\s.]{{1,{n}}} +){{2,}}[^\s.]\S{{,{n}}}(?!\S)") for n in (4, 2, 1)
 ]
+_TYPED_HEADING = re.compile(r"(?!ABC)(?=.*[AEIOUÀ-ÝА-Я])[^\Wa-z_]{5,}")
 _LINE = re.compile(r"[^\r\n]+")
 _SHORTEST_WORDS = 2.6  # letters on average; the words of a line are longer in any alphabet
 _WORD_GAP = 0.12  # of the letters' height, beyond the usual gap between them
@@ -114,41 +116,39 @@ class PageText:
 
     def _join_spaced_letters(self) -> None:
         shapes = self._drawn.encode("ascii", "replace").translate(_SHAPES)  # far quicker to search
-        for line in _LINE.finditer(self._drawn) if _IN_PIECES.search(b" " + shapes + b" ") else ():
-            for pattern in (
-                _PIECES if _IN_PIECES.search(b" %b " % shapes[slice(*line.span())]) else ()
-            ):
-                for run in pattern.finditer(self._drawn, *line.span()):
-                    pieces = run[0].split()
-                    if sum(map(len, pieces)) < _SHORTEST_WORDS * len(pieces):
-                        self._edits |= dict.fromkeys(
-                            self._inside_words(*run.span(), *line.span()), ""
-                        )
+        if not _IN_PIECES.search(b" %b " % shapes):
+            return
+        for line in _LINE.finditer(self._drawn):
+            if _IN_PIECES.search(b" %b " % shapes[slice(*line.span())]):
+                for pattern in _PIECES:
+                    for run in pattern.finditer(self._drawn, *line.span()):
+                        self._edits |= dict.fromkeys(self._inside_words(run), "")
 
-    def _inside_words(self, start: int, stop: int, first: int, last: int) -> Iterator[int]:
-        """The spaces that are hardly wider than the usual gap between its letters.
-
-        `first` and `last` bound its line, whose other words must then stand further off.
-        """
-        drawn = self._drawn
+    def _inside_words(self, run: re.Match[str]) -> Iterator[int]:
+        """The spaces that are hardly wider than the usual gap between its letters."""
+        drawn, (start, stop), pieces = self._drawn, run.span(), run[0].split()
         letters = [at for at in range(start, stop) if drawn[at] != " "]
+        if len(letters) >= _SHORTEST_WORDS * len(pieces):
+            return
         boxes = list(map(self._box, letters))
         gaps = [following[0] - box[2] for box, following in pairwise(boxes)]
         height, usual = max(top - bottom for _, bottom, _, top in boxes), median(gaps)
         widest = usual + _WORD_GAP * height
-        outer = [boxes[0][0] - self._box(start - 2)[2]] if start - 2 >= first else []
-        outer += [self._box(stop + 1)[0] - boxes[-1][2]] if stop + 1 < last else []
+        # The other words of its line stand further off, or these are just short words.
+        outer = [boxes[0][0] - self._box(start - 2)[2]] if start - 2 >= run.pos else []
+        outer += [self._box(stop + 1)[0] - boxes[-1][2]] if stop + 1 < run.endpos else []
         is_spaced = 0.04 * height < usual < _MAX_SPACING * height and min(gaps) > usual / 3
-        is_typed = (
-            len(letters) > 3
-            and drawn[start:stop].isupper()
-            and max(map(len, drawn[start:stop].split())) == 1
-        )
-        if is_spaced and (is_typed or max(outer, default=inf) > widest):
-            for (at, following), gap in zip(pairwise(letters), gaps, strict=True):
-                if (
-                    following == at + 2
-                    and gap < widest
-                    and (is_typed or self._is_added_space(at + 1))
-                ):
-                    yield at + 1
+        if not is_spaced or max(outer, default=inf) <= widest:
+            return
+        is_typed = len(pieces) == len(letters) and _TYPED_HEADING.fullmatch("".join(pieces))
+        for (at, following), gap in zip(pairwise(letters), gaps, strict=True):
+            is_false = self._is_added_space(at + 1) and self._belong_together(at, following)
+            if following == at + 2 and gap < widest and (is_typed or is_false):
+                yield at + 1
+
+    def _belong_together(self, *offsets: int) -> bool:
+        """Letters do. Digits that were drawn one by one may be the cells of a table."""
+        if all(self._drawn[at].isalpha() for at in offsets):
+            return True
+        drawn_by = (raw.FPDFText_GetTextObject(self._page, self.index(at)) for at in offsets)
+        return len({cast(it, c_void_p).value for it in drawn_by}) == 1

@@ -42,20 +42,23 @@ class _File:
 
 def read_pst(source: Source) -> Parts:
     file, store = _File(source.stream), pypff.file()
+    earlier = source.earlier or Earlier()
+    # Until all is read, all old mail stays: a copy that is still being made must not cost it.
+    yield (own := Document(unchanged=set(earlier.names)))
     try:
         store.open_file_object(file)
         with closing(store):
-            for part in _parts(store, source):
+            for part in _messages(store, source, earlier, own):
                 file.check()
+                own.unchanged.discard(part.key)
                 yield part
     finally:
         file.check()
 
 
-def _parts(store: Any, source: Source) -> Parts:
-    """Leaves out the messages that the index has."""
-    earlier, own, numbers = source.earlier or Earlier(), Document(), _lasting_numbers(store)
-    yield own
+def _messages(store: Any, source: Source, earlier: Earlier, own: Document) -> Iterator[Member]:
+    """Leaves out those that the index has."""
+    numbers, unchanged = _lasting_numbers(store), set[int]()
     damaged: list[str] = []
     for folder, item in _items(store.root_folder, (), damaged, source):
         key = item.identifier
@@ -69,7 +72,7 @@ def _parts(store: Any, source: Source) -> Parts:
             changed = item.get_modification_time_as_integer()
             digest = xxh3_64_intdigest(f"{folder} {changed}".encode(errors="replace"))
             if earlier.digests.get(key) == digest:
-                own.unchanged.add(key)
+                unchanged.add(key)
             elif message := _message(item, folder, numbers):
                 yield replace(message.as_member(), key=key, digest=digest)
         except (OSError, ValueError) as error:
@@ -79,6 +82,8 @@ def _parts(store: Any, source: Source) -> Parts:
         where = ", ".join(f"“{name}”" for name in dict.fromkeys(damaged[:3]) if name)
         detail = f"It is damaged, so mail is missing{f' from {where}' if where else ''}."
         own.problem = Problem(Reason.DAMAGED, detail)
+    else:
+        own.unchanged = unchanged
 
 
 def _lasting_numbers(store: Any) -> dict[int, int]:

@@ -19,6 +19,7 @@ from fuzzydesk.extract.source import Member, Source
 
 MAX_IN_MEMORY = 600_000_000  # a packed entry, or a solid archive; rars holds it three times
 BATCH = 300_000_000  # of a solid archive, which each batch unpacks from its start
+MAX_SOLID = 3_000_000_000  # unpacked, which keeps those repeats in bounds
 _SPLIT = rarfile.RAR_FILE_SPLIT_BEFORE | rarfile.RAR_FILE_SPLIT_AFTER
 
 # rarfile would start another program, `unrar`, to unpack the archive's comment.
@@ -98,14 +99,22 @@ class _Solid:
             if numbers and (size > BATCH or entry.flags & _SPLIT or entry.needs_password()):
                 break
             numbers += [number] if entry.is_file() else []
-        before = sum(entry.file_size for entry in entries[:first])
         total = sum(entry.file_size for entry in entries[: numbers[-1] + 1])
-        source.budget.check(total)
-        source.budget.spend(before)
-        listed, self._is_damaged = self._archive.infolist(), True
-        contents = self._archive.read_many([listed[it] for it in numbers], options=_at_most(total))
-        self._is_damaged = False
-        return dict(zip(numbers, contents, strict=True))
+        if total > MAX_SOLID:
+            raise too_large("The solid RAR archive around it unpacks to", MAX_SOLID)
+        source.budget.check(total - sum(entry.file_size for entry in entries[:first]))
+        listed = self._archive.infolist()
+        while True:
+            try:
+                batch = self._archive.read_many(
+                    [listed[it] for it in numbers], options=_at_most(total)
+                )
+            except rars.BadRarFile:  # those before the damage can still be read
+                self._is_damaged = not (numbers := numbers[: len(numbers) // 2])
+                if self._is_damaged:
+                    raise
+            else:
+                return dict(zip(numbers, batch, strict=True))
 
 
 def _span(source: Source, start: int, end: int) -> bytes:

@@ -7,6 +7,7 @@ from PIL.Image import Image
 
 from fuzzydesk.document import Document, OcrNeed, Problem, Reason
 from fuzzydesk.extract import ocr
+from fuzzydesk.extract.ocr import Sign
 from fuzzydesk.extract.recogniser import Recogniser
 from fuzzydesk.extract.source import Options
 
@@ -19,11 +20,11 @@ class Scans:
 
     def __init__(self, options: Options) -> None:
         self._options, self._recogniser = options, Recogniser(options)
-        self._waiting: list[bool] = []  # for each page, whether it is garbled
+        self._waiting: list[Sign] = []
         self._doubts: list[str] = []
         self._failures, self._remedy = 0, ""
 
-    def read(self, text: str, picture: Callable[[], Image], is_garbled: bool = False) -> str:
+    def read(self, text: str, picture: Callable[[], Image], sign: Sign = Sign.PICTURE) -> str:
         """`text` is what the page gives as it is."""
         if self._options.recognise_scans and self._failures < _FAILURES_IN_A_ROW:
             try:
@@ -32,20 +33,20 @@ class Scans:
                 self._remedy, self._failures = str(error), self._failures + 1
             else:
                 self._failures = 0
-                self._doubts += filter(None, [found.doubt])
-                return _merged(text, found.text, is_garbled and not found.doubt)
-        self._waiting.append(is_garbled)
+                self._doubts += [found.doubt] if found.doubt and sign is not Sign.SHAPES else []
+                return _merged(text, found.text, sign is Sign.GARBLED and not found.doubt)
+        self._waiting.append(sign)
         return text
 
     def report(self, document: Document, pages: int) -> None:
-        if count := len(self._waiting):
+        document.awaits = OcrNeed.SCAN if self._waiting else OcrNeed.NOTHING
+        if count := len(self._waiting) - self._waiting.count(Sign.SHAPES):
             what = (
                 "It is a scan" if count == pages else f"It has scanned pages ({count} of {pages})"
             )
-            if all(self._waiting):
+            if Sign.PICTURE not in self._waiting:
                 what = f"Its text is stored garbled (on {count} of {pages} pages)"
             document.problem = Problem(Reason.NO_TEXT, f"{what}. {self._remedy or ocr.advice()}")
-            document.awaits = OcrNeed.SCAN
         elif self._doubts:
             where = f"{len(self._doubts)} of {pages} pages"
             detail = f"Tesseract could not make out {where}. {self._doubts[0]}"

@@ -28,6 +28,7 @@ class Source:
     options: Options
     budget: Budget
     earlier: Earlier | None = None
+    is_imported: bool = False  # its text becomes part of another document's
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +41,7 @@ class Member:
     modified: float | None = None
     key: int = 0  # this and the next: what a message is known by, and a hash of what it says
     digest: int = 0
+    is_object: bool = False  # a part of a document, such as a formula, which need have no text
     # For a message that is no file of its own. It is read by this, and `open` writes it out.
     parts: "Callable[[], Parts] | None" = None
 

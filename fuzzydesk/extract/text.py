@@ -31,6 +31,7 @@ _NOISE = re.compile(
 _STYLE = re.compile(r"\x1b(?:\(B\x1b)?\[[0-9;:]*[mK]\x0f?|\x08(?<=(.)\x08)\1|_\x08")
 _GAP = re.compile(rf"\x1b(?:{_ESCAPE})?|[\x00-\x08\x0e-\x1a\x1c-\x1f]+")
 _SMALL_NUMBER = re.compile(rb"\x00[\x01-\x08\x0e-\x1f]{1,3}\x00")  # as binary formats store one
+_OWN_LABELS = re.compile("ascii|utf", re.IGNORECASE)  # Python minds a byte-order mark
 _START = 4096
 SECTION = 2_000_000  # characters
 _HEADING = re.compile(r"#{1,6} +(.*)")
@@ -157,7 +158,7 @@ def parse_markdown(text: str) -> Document:
 def decode_as(data: bytes, charset: str | None) -> str:
     """For text that names its own encoding, perhaps wrongly."""
     # Labels mean what they mean to a browser: "latin1" and "gb2312" stand for their supersets.
-    known = webencodings.lookup(charset) if charset and "ascii" not in charset else None
+    known = webencodings.lookup(charset) if charset and not _OWN_LABELS.search(charset) else None
     if known and known.name != "replacement":  # their name for those that they refuse
         charset = known.codec_info.name
     try:

@@ -8,8 +8,8 @@ from functools import partial
 from io import BytesIO
 
 from fuzzydesk.extract import mapi
+from fuzzydesk.extract.formats import START_OF_WINMAIL
 
-_SIGNATURE = b"\x78\x9f\x3e\x22"
 _OF_ATTACHMENT = 2
 _NEW_ATTACHMENT, _PROPERTIES, _RECIPIENTS, _SENT = 0x9002, (0x9003, 0x9005), 0x9004, 0x8005
 _CODE_PAGE, _DATA, _FROM = 0x9007, 0x800F, 0x8000
@@ -28,7 +28,8 @@ def parse(data: bytes) -> mapi.Message:
     own: mapi.Properties = {}
     files: list[mapi.Properties] = []
     recipients: list[mapi.Properties] = []
-    for level, kind, value in _attributes(data):
+    attributes, is_whole = _attributes(data)
+    for level, kind, value in attributes:
         if kind == _NEW_ATTACHMENT:
             files.append({})
         target, stream = files[-1] if level == _OF_ATTACHMENT and files else own, BytesIO(value)
@@ -51,15 +52,25 @@ def parse(data: bytes) -> mapi.Message:
                 sent = datetime(*struct.unpack_from("<6H", value))
                 own.setdefault(mapi.SENT, mapi.ticks_of(sent.timestamp()))
     attachments = [mapi.Attachment(it, partial(_content, it)) for it in files]
+    if not is_whole:
+        attachments.append(mapi.Attachment({mapi.NAME: "winmail.dat"}, _cut_off))
     return mapi.Message(own, recipients, attachments)
 
 
-def _attributes(data: bytes) -> Iterator[tuple[int, int, bytes]]:
-    stream = BytesIO(data)
-    stream.seek(len(_SIGNATURE) + 2)
+def _attributes(data: bytes) -> tuple[list[tuple[int, int, bytes]], bool]:
+    """And whether that is all of them."""
+    stream, found = BytesIO(data), list[tuple[int, int, bytes]]()
+    stream.seek(len(START_OF_WINMAIL) + 2)
     while len(header := stream.read(9)) == 9:  # mail programs leave a line end after the last
         level, kind, _, size = struct.unpack("<BHHI", header)
-        yield level, kind, _exactly(stream, size + 2)[:-2]
+        if stream.tell() + size + 2 > len(data):
+            return found, False
+        found.append((level, kind, stream.read(size + 2)[:-2]))
+    return found, True
+
+
+def _cut_off() -> bytes:
+    raise ValueError("cut off")
 
 
 def _properties(stream: BytesIO) -> Iterator[tuple[int, str | bytes | int]]:
@@ -79,7 +90,7 @@ def _content(attachment: mapi.Properties) -> bytes | mapi.Message:
     data = attachment.get(mapi.ATTACHED)
     if not isinstance(data, bytes):
         return b""
-    return parse(data) if data.startswith(_SIGNATURE) else data
+    return parse(data) if data.startswith(START_OF_WINMAIL) else data
 
 
 def _counted(stream: BytesIO) -> bytes:

@@ -46,11 +46,11 @@ _BY_START = {
     rb"\x60\xea.[\0-\x0a].{6}\x02": "an ARJ archive",
     rb".{7}\*\*ACE\*\*[^ -~\s]": "an ACE archive",
     rb"RE~\^.\0": "a RAR 1 archive",
-    rb"SIT!.{6}rLau|StuffIt[ !]\(c\)|StuffIt!": "a StuffIt archive",
+    rb"SIT!.{6}rLau|StuffIt \(c\)1997|StuffIt![\0-\x08\x80-\xff]": "a StuffIt archive",
     rb"\(This file must be converted with BinHex": "a BinHex archive",
     rb"07070[127][0-9A-Fa-f]{70}[^\n]*\0": "a cpio archive",
     rb"xar!\0\x1c": "a XAR archive",
-    rb"ZOO \d\.\d\d Archive": "a Zoo archive",
+    rb"ZOO .{16}\xdc\xa7\xc4\xfd": "a Zoo archive",
     rb"ALZ\x01|EGGA\0": "an ALZip archive",
     rb"\x1f\x9d[\x89-\x90]": "an archive made with Unix compress",
     rb"LZIP\x01": "an lzip archive",
@@ -100,7 +100,8 @@ _BY_STREAM = {
     "\x05HwpSummaryInformation": _BY_EXTENSION[".hwp"],
     "PP40": "a PowerPoint 4 presentation",
 }
-_SPLIT = re.compile(r"\.(7z|zip|tar|rar)\.\d{3}$", re.IGNORECASE)
+_SPLIT = re.compile(r"\.(?:(?:7z|zip|tar|rar|gz)\.\d{3}|[zr]\d\d)$", re.IGNORECASE)
+_OF_PROGRAMS = {".jar", ".war", ".ear", ".aar", ".apk", ".xpi", ".vsix", ".oxt", ".thmx", ".egg"}
 _TEXT_PART = re.compile(r"\.(?:xml|html?|xhtml|txt|md|json|csv|rtf|pdf|docx?|xlsx?)$", re.I)
 _PROGRAM_PART = re.compile(
     r"\.(?:class|java|dex|py[cd]?|dll|exe|so|dylib|m?js|lua|nuspec)$"
@@ -108,16 +109,19 @@ _PROGRAM_PART = re.compile(
 )
 
 
-def refuse_by_start(name: str, head: bytes) -> None:
+def refuse_by_start(head: bytes) -> None:
     if found := _START.match(head):
         raise unsupported(_NAMES[(found.lastindex or 0) - 1])
-    if (split := _SPLIT.search(name)) and split[1].lower() != "rar":
-        raise unsupported(f"one part of a split {split[1]} archive")
 
 
 def named_by_extension(name: str) -> str | None:
     """For binary data of no known kind."""
-    return _BY_EXTENSION.get(os.path.splitext(name)[1].lower())
+    return _BY_EXTENSION.get(os.path.splitext(name)[1].lower()) or named_as_part(name)
+
+
+def named_as_part(name: str) -> str | None:
+    """For a file that cannot be read by itself."""
+    return "one part of a split archive" if _SPLIT.search(name) else None
 
 
 def named_by_streams(streams: Collection[str]) -> str | None:
@@ -127,6 +131,10 @@ def named_by_streams(streams: Collection[str]) -> str | None:
 
 def named_by_parts(name: str, parts: Collection[str]) -> str | None:
     """Many programs save their documents as a ZIP file with XML or JSON in it."""
-    if any(map(_TEXT_PART.search, parts)) and not any(map(_PROGRAM_PART.search, parts)):
-        return f"a document in the “{os.path.splitext(name)[1]}” format"
-    return None
+    extension = os.path.splitext(name)[1]
+    if extension.lower() in _OF_PROGRAMS or any(map(_PROGRAM_PART.search, parts)):
+        return None
+    has_text = any(map(_TEXT_PART.search, parts))
+    return named_by_extension(name) or (
+        f"a document in the “{extension}” format" if has_text else None
+    )

@@ -8,12 +8,22 @@ from fuzzydesk.extract.source import Source
 from fuzzydesk.extract.xml import PARTLY_READ, Outcome, local_name, parse
 from fuzzydesk.schema import TITLE
 
-_NOT_WORDS = {"script", "style", "stylesheet", "binary", "binData", "binaryData", "instrText"}
+_NOT_WORDS = {
+    "script",
+    "style",
+    "stylesheet",
+    "binary",
+    "binData",
+    "binaryData",
+    "instrText",
+    "delText",
+}
 _MARKUP_ATTRIBUTES = ("xml", "xsi:", "class", "style", "id", "version", "type")
 _HTML_END_TAG = re.compile(r"</\w+>")
 _LINE = re.compile(r"\S[^\n]*")
 _FIELDS = 400
-_IN_WORD = r"aml:\w+|w:(?!(?:p|tc|tab|br|cr|binData|instrText|fldData|footnote|endnote|rt)$)\w+"
+_BREAKS_IN_WORD = "p|tc|p?tab|br|cr|sym|noBreakHyphen|footnote|endnote|rt|binData|instrText|delText"
+_IN_WORD = rf"aml:\w+|w:(?!(?:{_BREAKS_IN_WORD})$)\w+"
 _IN_A_BOOK = r"emphasis|hi|italic|bold|sc|underline"
 # By the root of a format for prose: its elements that style a run, and may start inside a word.
 _INLINE = {
@@ -89,7 +99,7 @@ class _Lines:
         if self._skipping:
             return
         if not self._inline:
-            self.add(parse_html(text).text if _HTML_END_TAG.search(text) else text)  # as in a feed
+            self._add_content(text)
         elif self._has_text or "\n" not in text or not self._root.startswith(("w:", "pkg:")):
             self._run.append(text)  # in Word's XML, a line break between runs is only layout
             if not self.title and self._leaf == _TITLES.get(self._root):
@@ -97,8 +107,11 @@ class _Lines:
 
     def end_run(self) -> None:
         if self._run:
-            self.add("".join(self._run))
+            self._add_content("".join(self._run))
             self._run.clear()
+
+    def _add_content(self, text: str) -> None:
+        self.add(parse_html(text).text if _HTML_END_TAG.search(text) else text)  # as in a feed
 
     def add(self, text: str) -> None:
         for line in _LINE.finditer(text):

@@ -35,11 +35,15 @@ def spelled_as_on_disk(path: str) -> str:
 
 def spelled_as_watched(path: str, roots: list[str]) -> str:
     """As the index has it: a watched folder as it was first typed, and the rest as on disk."""
-    path = spelled_as_on_disk(path)
-    for root in sorted(roots, key=len, reverse=True):
-        if is_within(path, on_disk := spelled_as_on_disk(root)):
-            return root + path[len(on_disk) :]
-    return path
+    return with_root_as_typed(
+        spelled_as_on_disk(path), {spelled_as_on_disk(it): it for it in roots}
+    )
+
+
+def with_root_as_typed(path: str, roots: dict[str, str]) -> str:
+    """`roots` go by their spelling on disk."""
+    on_disk = max((it for it in roots if is_within(path, it)), key=len, default="")
+    return roots.get(on_disk, "") + path[len(on_disk) :]
 
 
 def ignores_case(path: str) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from fuzzydesk.document import Earlier, Reason
 from fuzzydesk.index.entry import ALL_MEMBERS, Entry
 from fuzzydesk.index.snapshot import Snapshot
+from fuzzydesk.worker.rescue import OUTDATED
 
 
 def earlier_mail(
@@ -76,7 +77,7 @@ def _has_read_less(old: Entry, new: Entry) -> bool:
     ):
         return False
     failed = new.awaits or (new.problem and new.problem.reason is not Reason.NO_TEXT)
-    ocr_gave_up = old.awaits and not new.awaits
+    ocr_gave_up = old.awaits and not new.awaits and old.stamp.changed_ns != OUTDATED
     return bool(failed and (old.text_size > new.text_size or ocr_gave_up))
 
 

@@ -9,7 +9,7 @@ from fuzzydesk.filetypes import FileType, extension, file_type
 from fuzzydesk.index.entry import ALL_MEMBERS, Entry
 from fuzzydesk.system.file_access import is_dataless, system_path
 
-_OUTDATED = -2  # for the time of a stamp's last change, which no file then matches
+OUTDATED = -2  # for the time of a stamp's last change, which no file then matches
 
 
 def rescued(entry: Entry, load: Callable[[], Entry], extraction: int) -> Entry | None:
@@ -20,7 +20,7 @@ def rescued(entry: Entry, load: Callable[[], Entry], extraction: int) -> Entry |
     if extraction < RECOGNITION_SINCE and _may_be_recognised(entry) and not entry.awaits:
         is_pdf = extension(entry.name) == "pdf"
         entry.awaits = OcrNeed.SCAN if is_pdf else OcrNeed.IMAGE
-    stamp = entry.stamp._replace(changed_ns=_OUTDATED)
+    stamp = entry.stamp._replace(changed_ns=OUTDATED)
     return replace(entry, stamp=stamp, fingerprint=0, bookmark=None, unchanged=ALL_MEMBERS)
 
 

@@ -24,45 +24,6 @@ def rarred(files, **options):
     return builder.to_bytes()
 
 
-def compound(tree):
-    """An OLE file from nested dicts. Streams are padded, to avoid its store for small ones."""
-    sectors, chain, entries = [], [], []
-
-    def stored(data):
-        first, count = len(sectors), -(-len(data) // 512)
-        sectors.extend(data[n * 512 :][:512].ljust(512, b"\0") for n in range(count))
-        chain.extend([*range(first + 1, first + count), -2])
-        return first
-
-    def add(name, content, kind=0):
-        number, start, size, child = len(entries), -2, 0, -1
-        entries.append(None)
-        if isinstance(content, dict):
-            children = [add(*item) for item in content.items()]
-            for left, right in zip(children, children[1:], strict=False):  # noqa: RUF007
-                entries[left][5] = right
-            child = children[0]
-        else:
-            size = max(4096, len(content))
-            start = stored(content.ljust(size, b"\0"))
-        label = name.encode("utf-16-le") + b"\0\0"
-        kind = kind or (2 if size else 1)
-        entries[number] = [label, len(label), kind, 1, -1, -1, child, start, size]
-        return number
-
-    add("Root Entry", tree, 5)
-    directory = stored(b"".join(struct.pack("<64sHBBiii36xiQ", *it) for it in entries))
-    tables = range(len(sectors), len(sectors) + len(sectors) // 127 + 1)
-    chain += [-3] * len(tables)
-    header = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(16)
-    header += struct.pack(
-        "<5H6x9i", 62, 3, 65534, 9, 6, 0, len(tables), directory, 0, 4096, -2, 0, -2, 0
-    )
-    header += struct.pack(f"<{len(tables)}i", *tables)
-    table = struct.pack(f"<{len(chain)}i", *chain).ljust(512 * len(tables), b"\xff")
-    return header.ljust(512, b"\xff") + b"".join(sectors) + table
-
-
 def properties(values, **storages):
     """A storage of a `.msg` file."""
     streams = {
@@ -71,7 +32,7 @@ def properties(values, **storages):
         )
         for key, it in values.items()
     }
-    return {"__properties_version1.0": b"", **streams, **storages}
+    return {"__properties_version1.0": bytes(32), **streams, **storages}
 
 
 def dragged_in(name, content):

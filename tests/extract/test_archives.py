@@ -80,6 +80,16 @@ def test_a_rar_that_is_cut_off_keeps_its_first_entries(tmp_path, pack):
     assert (reasons(found), "heron" in found["Tax/Übersicht.txt"].text) == ({"": "damaged"}, True)
 
 
+def test_damage_in_a_solid_archive_costs_what_comes_after_it(tmp_path):
+    data = bytearray(rarred(FILES, solid=True))
+    data[30_000] ^= 0xFF
+    found = read(tmp_path, "a.rar", data)
+    assert ("heron" in found["Tax/Übersicht.txt"].text, reasons(found)["bill.pdf"]) == (
+        True,
+        "damaged",
+    )
+
+
 @pytest.mark.parametrize("name", ["stored.7z", "stored.rar"])
 def test_a_wrong_checksum_costs_only_its_entry(tmp_path, name):
     data = PACKERS[name]({"a.txt": "first heron", "b.txt": "survivor"}).replace(b"heron", b"baron")
@@ -166,7 +176,7 @@ BOMBS = {
     ),
     "page.xps": (claiming_more(make.xps("")), "too_large"),
     "page.vsdx": (claiming_more(make.visio("")), "too_large"),
-    "length.dat": (b"\x78\x9f\x3e\x22\1\0\1\3\x90\6\0\xff\xff\xff\xff", "damaged"),
+    "length.dat": (b"\x78\x9f\x3e\x22\1\0\1\3\x90\6\0\4\0\0\0\xff\xff\xff\xff\0\0", "damaged"),
 }
 UNDER_A_CAP = """
 import resource, sys

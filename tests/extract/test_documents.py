@@ -8,7 +8,7 @@ import struct
 import pytest
 
 from tests.extract import making_rare as make
-from tests.extract.making import zipped
+from tests.extract.making import tarred, zipped
 from tests.extract.making_rare import iwa, proto
 from tests.extract.reading import field, read, reasons, words
 
@@ -93,6 +93,7 @@ def test_a_bundle_is_one_document_and_is_followed(desk):
             "New.pages/Data/note.txt": "walrus inside",
             "Old.PAGES/index.xml.gz": gzip.compress(b"<sf:p>walrus lease</sf:p>"),
             "Loose.key/Index/Document.iwa": letter("walrus talk")["Index/Document.iwa"],
+            "web.pages/index.xml": "<rss/>",
             "web.pages/about.txt": "walrus site",
         }
     )
@@ -164,3 +165,15 @@ def test_djvu(tmp_path):
         1: "Zürich atlas"
     }
     assert reasons(read(tmp_path, "a.djvu", make.djvu(""))) == {"": "no_text"}
+
+
+@pytest.mark.parametrize(("name", "pack"), [("Talk.key.zip", zipped), ("backup.tgz", tarred)])
+def test_a_bundle_in_an_archive_is_one_member(tmp_path, name, pack):
+    files = {f"Talks/Talk.key/{part}": data for part, data in letter("walrus talk").items()}
+    files |= {"Talks/notes.txt": b"aside", "web.pages/index.xml": b"<a>feed</a>"}
+    found = {name: words(it) for name, it in read(tmp_path, name, pack(files)).items() if name}
+    assert found == {
+        "Talks/Talk.key": "walrus talk",
+        "Talks/notes.txt": "aside",
+        "web.pages/index.xml": "feed",
+    }

@@ -15,6 +15,7 @@ from asn1crypto import cms
 from fuzzydesk.document import Earlier
 from fuzzydesk.extract import files
 from fuzzydesk.extract.files import read_file
+from fuzzydesk.extract.ole_writing import compound
 from fuzzydesk.extract.source import Options
 from tests.desk import SHARED, needs_shared
 from tests.extract import making_rare as make
@@ -65,6 +66,7 @@ def test_a_forwarded_message_that_is_encoded(tmp_path, kind, coding):
         ("x-sjis", "cp932", "①請求書"),
         ("x-mac-cyrillic", "mac-cyrillic", "Счёт"),
         ("iso-2022-jp", "iso2022-jp", "請求書"),
+        ("utf-16", "utf-16", "Grüße"),
         ("utf-8*de", "utf-8", "Grüße"),
     ],
 )
@@ -115,6 +117,7 @@ def test_flowed_text(tmp_path, parameters, expected):
     [
         "From 9:00 to 17:00 we are open.\nAgenda: none",
         "From Monday 4 May 2020 at 10:30\nwe are shut",
+        "From 9:00 on 3 May 2021 we meet\nRoom: 4",
         "From \nhere",
     ],
 )
@@ -154,7 +157,7 @@ def test_no_directory_path_is_shown_as_an_address(tmp_path, sender):
     ],
 )
 def test_the_sender_of_a_message_from_exchange(tmp_path, more, expected):
-    data = make.compound(make.properties({0xC1A: "Front Desk", 0xC1F: PATH, **more}))
+    data = compound(make.properties({0xC1A: "Front Desk", 0xC1F: PATH, **more}))
     assert field(read(tmp_path, "a.msg", data)[""], "sender") == expected
 
 
@@ -163,7 +166,7 @@ def test_a_message_inside_a_msg_file_is_read_and_written_out(tmp_path):
         {0x37: "Grüße", 0x1000: "inner curlew", 0xC1A: "Bücherei", 0xC1F: "a@b.example"}
     )
     attachment = make.properties({}, **{"__substg1.0_3701000D": inner})
-    data = make.compound(make.properties({0x37: "Fwd"}, **{"__attach_version1.0_#0": attachment}))
+    data = compound(make.properties({0x37: "Fwd"}, **{"__attach_version1.0_#0": attachment}))
     assert words(read(tmp_path, "a.msg", data)["Grüße.eml"]) == "inner curlew"
     copy = email.message_from_bytes(
         taken_out(tmp_path, "a.msg", "Grüße.eml"), policy=email.policy.default
@@ -179,7 +182,26 @@ def test_winmail_is_part_of_the_message_that_carries_it(tmp_path):
     assert (set(found), words(found[""])) == ({"", "Übersicht.pdf"}, "plain rich curlew")
     assert taken_out(tmp_path, "a.eml", "Übersicht.pdf").startswith(b"%PDF")
     cut = read(tmp_path, "a.eml", mail("Note", "plain", {"winmail.dat": data[:-20]}))
-    assert reasons(cut) == {"winmail.dat": "damaged"}
+    assert (reasons(cut), "curlew" in cut[""].text) == ({"winmail.dat": "damaged"}, True)
+
+
+@pytest.mark.parametrize("path", [PATH, f'"{PATH}"'])
+def test_an_address_after_a_directory_path_stays(tmp_path, path):
+    document = read(tmp_path, "a.eml", message(From=f"{path} <desk@acme.example>"))[""]
+    assert field(document, "sender") == "<desk@acme.example>"
+
+
+@pytest.mark.parametrize(
+    "separator",
+    [
+        "From a@b Tue Mar 18 09:14:00 14\n$UID: 7",
+        "From 17@xxx Tue Mar 18 09:14:00 +0000 2014\nOdd: 1",
+        "From - 18.03.2014 9:14\nX-Mozilla-Status: 0001",
+    ],
+)
+def test_separators_of_other_programs(tmp_path, separator):
+    box = mailbox(mail("First", "one")) + separator.encode() + b"\n" + mail("Next", "two")
+    assert set(read(tmp_path, "Inbox", box)) == {"", "First.eml", "Next.eml"}
 
 
 @needs_shared
@@ -198,6 +220,12 @@ class TestOutlooksDataFile:
         digests = {it.message: it.message_digest for it in first[1:]}
         *again, file = read_file(str(self.FILE), Options(), Earlier(digests=digests))
         assert ([it.member for it in again], file.unchanged) == ([first[0].member], set(digests))
+
+    def test_its_mail_stays_while_a_copy_is_half_made(self, desk):
+        data = self.FILE.read_bytes()
+        found = desk.index({"old.pst": data}).found("type:mail feature")
+        assert desk.index({"old.pst": data[:600]}).found("type:mail feature") == found != []
+        assert desk.problems()["old.pst"] == "damaged"
 
     @pytest.mark.parametrize("reads", [3, 40, 80])
     def test_a_share_that_fails_meanwhile_is_no_damage(self, monkeypatch, reads):

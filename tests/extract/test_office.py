@@ -9,7 +9,11 @@ import docx
 import openpyxl
 import pptx
 import pytest
+from olefile import DEFECT_UNSURE, OleFileIO
 
+from fuzzydesk.extract.embedded import in_document
+from fuzzydesk.extract.limits import MAX_DEPTH
+from fuzzydesk.extract.ole_writing import compound
 from tests.extract import making_rare as make
 from tests.extract.making import pdf, saved, zipped
 from tests.extract.reading import field, read, reasons, taken_out, words
@@ -136,14 +140,20 @@ def test_embedded_files(tmp_path):
     objects = {
         "1": {"\1Ole10Native": bytes(4) + dragged},
         "2": {"CONTENTS": pdf("printed snipe")},
-        "3": {"Package": word_file("packaged tern").ljust(4096)},
+        "3": {"Package": word_file("packaged tern")},
         "4": {"Equation Native": b"x"},
         "5": {"VisioDocument": b"x"},
+        "6": {"Package": word_file("")},
     }
-    parts = {f"word/embeddings/{n}.bin": make.compound(it) for n, it in objects.items()}
+    parts = {f"word/embeddings/{n}.bin": compound(it) for n, it in objects.items()}
     found = read(tmp_path, "a.docx", altered(word_file(), parts))
     texts = {"Menü.txt": "dragged plover", "2.pdf": "printed snipe", "3.docx": "packaged tern"}
-    assert {name: words(it) for name, it in found.items()} == {"": "MARK", "5.vsd": "", **texts}
+    assert {name: words(it) for name, it in found.items()} == {
+        "": "MARK",
+        "5.vsd": "",
+        "6.docx": "",
+        **texts,
+    }
     assert reasons(found) == {"5.vsd": "unsupported"}
     assert taken_out(tmp_path, "a.docx", "Menü.txt") == b"dragged plover"
 
@@ -171,10 +181,13 @@ def test_rtf(tmp_path, body, expected):
         "<w:r><w:rPr><w:b w:val='on'/></w:rPr>"
         f"<w:t>parte came</w:t></w:r></w:p><w:binData>{BLOB}</w:binData>"
         "<w:p><w:t>home</w:t></w:p></w:wordDocument>",
+        "<w:document><w:t>Buonaparte</w:t><w:ptab/><w:t>came</w:t><w:delText>old</w:delText>"
+        "<w:noBreakHyphen/><w:t>home</w:t></w:document>",
+        "<article>&lt;p&gt;Buonaparte came&lt;/p&gt;home</article>",
         f"<export><a>Buonaparte came</a><photo>{BLOB}</photo>"
         f"<b picture='{''.join(BLOB.split())}'>home</b></export>",
     ],
-    ids=["fb2", "word", "any"],
+    ids=["fb2", "word", "changes", "html", "any"],
 )
 def test_xml_keeps_styled_words_whole_and_drops_base64(tmp_path, markup):
     assert words(read(tmp_path, "a.xml", markup)[""]) == "Buonaparte came home"
@@ -188,3 +201,48 @@ def test_base64_goes_and_hashes_stay(tmp_path):
         words(read(tmp_path, "a.json", text)[""])
         == f'{{"photo": " ", "sums": "{" ".join(hashes)}"}}'
     )
+
+
+def test_paths_and_hashes_in_two_cases_are_no_base64(tmp_path):
+    paths = [
+        f"/Users/anna/Documents/Projects/Clients/Walrus/Invoices/Quarter{n}/Final" for n in range(4)
+    ]
+    hashes = [random.Random(n).randbytes(32).hex() for n in range(4)]
+    for lines in (paths, [*hashes[:2], *map(str.upper, hashes[2:])]):
+        assert read(tmp_path, "a.md", "\n".join(lines))[""].text.split() == lines
+
+
+def importing(name, content, text="own"):
+    link = ("word/document.xml", "aFChunk", f"word/{name}")
+    return altered(word_file(text), {f"word/{name}": content}, [link])
+
+
+def test_a_bad_imported_part_costs_only_itself(tmp_path):
+    found = read(tmp_path, "a.docx", importing("b.docx", word_file()[:900]))
+    assert (words(found[""]), reasons(found)) == ("own", {"b.docx": "damaged"})
+
+
+@pytest.mark.slow
+def test_imported_parts_have_a_limit_of_depth(tmp_path):
+    data = word_file()
+    for _ in range(2 * MAX_DEPTH + 2):
+        data = importing("b.docx", data)
+    assert list(reasons(read(tmp_path, "a.docx", data)).values()) == ["too_large"]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_an_object_is_taken_out_whole_and_without_the_document_around_it(seed):
+    chance = random.Random(seed)
+    sizes = [0, 1, 64, 65, 4095, 4096, 4097, 5_000_000 * (seed == 0)]
+    streams = {f"S{n}": chance.randbytes(chance.choice(sizes[: 8 - (n > 2)])) for n in range(40)}
+    streams["Workbook"] = b"cells"
+    around = compound(
+        {"WordDocument": b"private", "ObjectPool": {"_1": streams | {"In": {"a": b"b"}}}}
+    )
+    (member,) = in_document(OleFileIO(io.BytesIO(around)))
+    data = member.open().read()
+    file = OleFileIO(io.BytesIO(data), raise_defects=DEFECT_UNSURE)
+    assert {"/".join(it): file.openstream(it).read() for it in file.listdir()} == streams | {
+        "In/a": b"b"
+    }
+    assert (member.name, b"private" in data) == ("object 1.xls", False)

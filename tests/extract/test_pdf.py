@@ -53,7 +53,17 @@ def test_accents_as_tex_draws_them(tmp_path, accents_last):
     assert words(read(tmp_path, "a.pdf", data)[""]) == "Die Prüfung für élèves garçon"
 
 
-@pytest.mark.parametrize("text", ["it´s `echo` a^e", "I am a b c d or so", "y a t il un an"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "it´s `echo` a^e",
+        "I am a b c d or so",
+        "y a t il un an",
+        "Vitamins A B C D E K help",
+        "Sizes S M L X",
+        "A B C D",
+    ],
+)
 def test_short_words_and_marks_beside_a_letter_stay(tmp_path, text):
     assert words(read(tmp_path, "a.pdf", pdf(text))[""]) == text
 
@@ -101,6 +111,7 @@ STAMP = "Case 2:24-cv-01187 Document 12 Filed 03/04/24 Page 1 of 9"
 SCANS = {
     "a stamp in the margin": [scan(STAMP)] * 2,
     "a stamp across it": [scan(STAMP, 400)],
+    "a stamp across each of two": [scan(STAMP, 400), scan(STAMP, 400, image=picture("Other"))],
     "inside a form object": [scan("Page 1", in_form=True)],
     "a garbled layer": [PROSE.translate({code: code - 3 for code in range(97, 123)})],
 }
@@ -143,9 +154,11 @@ def test_garbled_layers(text):
         "Przedsiębiorstwo zwróciło nadpłacony czynsz, a wszystkie dokumenty przesłano pocztą. " * 3,
         "for (int i = 0; i < n; ++i) { total += values[i] * weights[i]; } /* sum */\n" * 9,
         "".join(f"{n:02}.03.2024 AB-{n * 7919} 1.234,{n:02} EUR\n" for n in range(40)),
+        "Mae'r cwmni wedi cyhoeddi y bydd yn cynnal cyfarfod cyhoeddus ddydd Mawrth i drafod "
+        "cynlluniau newydd ar gyfer yr ysgol a chyflwyno'r wybodaeth ddiweddaraf i bawb.",
         "Contents " + ". " * 300,
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_odd_text_is_not_garbled(text):
     assert not is_garbled(text)
@@ -162,3 +175,12 @@ def test_an_xfa_form_is_read_without_advice_on_the_terminal(desk):
     done = desk.write({"a.pdf": pdf(form)}).run("index", desk.folder)
     assert "XFA" not in done.stdout + done.stderr
     assert (desk.found("surname puffin"), desk.found("hidden")) == (["a.pdf"], [])
+
+
+def test_a_chart_waits_for_tesseract_without_being_listed(tmp_path):
+    def chart(canvas):
+        for n in range(200):
+            canvas.line(n, 0, n, 99)
+
+    document = read(tmp_path, "a.pdf", pdf("text", chart))[""]
+    assert (document.awaits, document.problem) == (OcrNeed.SCAN, None)

@@ -143,3 +143,21 @@ def test_an_old_tag_in_the_computers_own_encoding(tmp_path, title, encoding):
         b"\xff\xfb\x90\0" + bytes(413) + b"TAG" + title.encode(encoding).ljust(124, b"\0") + b"\xff"
     )
     assert read(tmp_path, "a.mp3", data)[""].title == title
+
+
+@pytest.mark.parametrize(
+    "caption",
+    [
+        "One\r\ntwo",
+        "Anna\xa0Müller",
+        "山田\u3000太郎",
+        "Created by Anna",
+        "Who: A; Where: B; When: 1985; with C",
+    ],
+)
+def test_captions_that_people_write(tmp_path, caption):
+    assert read(tmp_path, "a.jpg", photo(exif=exif(caption)))[""].text.split() == caption.split()
+
+
+def test_a_title_that_starts_like_a_players_numbers(tmp_path):
+    assert read(tmp_path, "a.mp3", make.mp3(TIT2="A" * 199 + "x"))[""].title.endswith("Ax")

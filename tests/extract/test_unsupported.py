@@ -4,8 +4,8 @@ import random
 
 import pytest
 
+from fuzzydesk.extract.ole_writing import compound
 from tests.extract.making import mail, pdf, zipped
-from tests.extract.making_rare import compound
 from tests.extract.reading import read
 
 NOISE = random.Random(0).randbytes(20_000)
@@ -17,6 +17,7 @@ NAMED = {
     "help.chm": (b"ITSF\3\0\0\0" + NOISE, "CHM"),
     "backup.cab": (b"MSCF\0\0\0\0" + NOISE, "cabinet"),
     "disc.ISO": (bytes(40_000) + NOISE, "disc image"),
+    "backup.z01": (NOISE, "split archive"),
     "short.wps": (NOISE[:900], "Works"),
     "flyer.pub": (compound({"Quill": {"CONTENTS": b"x"}}), "Publisher"),
     "misnamed.doc": (compound({"VisioDocument": b"x"}), "Visio"),
@@ -31,7 +32,10 @@ NO_PROBLEM = {
     "arrays.npz": zipped({"a.npy": NOISE}),
     "font.ttf": b"\0\1\0\0" + NOISE,
     "key.pub": b"ssh-ed25519 AAAA",
-    "StuffIt.txt": b"StuffIt is a program",
+    "StuffIt.txt": b"StuffIt! is a program",
+    "lib.aar": zipped({"res/values.xml": "<a/>"}),
+    "figure.pst": b"\\psline(0,0)(1,1)",
+    "whole.zip.001": zipped({"a.txt": "words"}),
 }
 
 

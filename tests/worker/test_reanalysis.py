@@ -88,13 +88,15 @@ def test_no_ocr_is_repeated_for_a_language_or_a_new_extractor(desk):
 @pytest.mark.skipif(not tesseract() and not os.environ.get("CI"), reason="needs Tesseract")
 def test_what_an_older_recogniser_read_stays_until_it_is_read_again(desk):
     older = constant(document, "EXTRACTION_VERSION", document.RECOGNITION_SINCE - 1)
-    desk.write({"scan.pdf": pdf(picture("Scanned lighthouse")), "typed.pdf": pdf("lighthouse")})
+    damaged = pdf("lighthouse", "lost").replace(b"/Count 2", b"/Count 3")
+    desk.write({"scan.pdf": pdf(picture("Scanned lighthouse")), "typed.pdf": damaged})
     desk.start("index", desk.folder, faults=[older]).wait()
     for environment, waiting in (({"TESSDATA_PREFIX": str(desk.root)}, 1), ({}, 0)):
         desk.run("index", **environment)
         snapshot = desk.searcher.snapshot()
         assert desk.found("lighthouse") == ["scan.pdf", "typed.pdf"]
         assert len(snapshot.docs_with(snapshot.columns.awaits)) == waiting
+        assert desk.problems()["typed.pdf"] == "damaged"
 
 
 @posix_only

@@ -13,7 +13,7 @@ from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
 from fuzzydesk.system.bundles import bundle_around
-from fuzzydesk.system.paths import is_within, spelled_as_on_disk
+from fuzzydesk.system.paths import spelled_as_on_disk, with_root_as_typed
 from fuzzydesk.worker.scan.scope import Scope
 
 log = logging.getLogger(__name__)
@@ -93,18 +93,13 @@ class Watcher(events.FileSystemEventHandler):
         if event.is_synthetic or isinstance(event, events.DirModifiedEvent):
             return  # it only echoes another event
         source, target = (
-            self._as_typed(os.fsdecode(it)) for it in (event.src_path, event.dest_path)
+            with_root_as_typed(os.fsdecode(it), self._roots)
+            for it in (event.src_path, event.dest_path)
         )
         if isinstance(event, events.DirDeletedEvent) and source in self._roots.values():
             self._deaf = True
         delay = _SETTLE_WHILE_OPEN if isinstance(event, events.FileModifiedEvent) else SETTLE
         self.postpone(map(bundle_around, filter(None, (source, target))), delay)
-
-    def _as_typed(self, path: str) -> str:
-        for on_disk, root in self._roots.items():
-            if on_disk != root and is_within(path, on_disk):
-                return root + path[len(on_disk) :]
-        return path
 
     def postpone(self, paths: Iterable[str], delay: float = SETTLE) -> None:
         now = time.monotonic()
