@@ -11,6 +11,7 @@ from fuzzydesk.cli.searching import report_mistake
 from fuzzydesk.cli.terminal import FAILURE, SUCCESS, CommandError
 from fuzzydesk.query.tree import QueryError
 from fuzzydesk.results.hits import Model
+from fuzzydesk.system.file_access import system_path
 from fuzzydesk.system.printable import printable
 from fuzzydesk.userdata.home import Home
 
@@ -28,7 +29,7 @@ def explain(home: Home, arguments: Namespace) -> int:
             terminal.print_json({"query": query, "indexed": False, "path": path, "why": reason})
         else:
             print(printable(f"{path} is not indexed. {reason}"))
-        return SUCCESS if os.path.lexists(path) else FAILURE
+        return SUCCESS if os.path.lexists(system_path(path)) else FAILURE
     if not verdict.hit:
         raise CommandError(f"{path} has no member “{arguments.member}”.")
     if arguments.json:

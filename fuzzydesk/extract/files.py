@@ -25,6 +25,7 @@ from fuzzydesk.extract.source import Member, Options, Parts, Source
 from fuzzydesk.extract.unread_formats import named_as_part, named_by_extension
 from fuzzydesk.system.file_access import is_placeholder, open_shared, system_path
 
+_ANY = "file"
 _EMPTY = Problem(Reason.NO_TEXT, "It is empty.")
 
 
@@ -37,7 +38,7 @@ def read_file(path: str, options: Options, earlier: Earlier | None = None) -> It
         is_bundle = stat.S_ISDIR(status.st_mode)
         stream = formats.load("bundles.packed")(path) if is_bundle else open_shared(path)
     except (OSError, ExtractionError) as error:
-        yield Document(problem=_problem(error, "file"))
+        yield Document(problem=_problem(error, _ANY))
         return
     with stream:
         member = Member(os.path.basename(path), lambda: stream, status.st_size)
@@ -114,7 +115,7 @@ class _Reading:
 
     def problem(self, error: BaseException) -> Problem | None:
         if not isinstance(error, NotTextError):
-            problem = _problem(error, self._kind.label if self._kind else "file")
+            problem = _problem(error, self._kind.label if self._kind else _ANY)
             what = problem.reason is Reason.DAMAGED and named_as_part(self._member.name)
             return unsupported(what).problem if what else problem
         # Binary data is no problem in a file that nobody expects text in.
@@ -177,6 +178,8 @@ def _problem(error: BaseException, label: str) -> Problem:
 
 
 def _invalid(label: str) -> Problem:
+    if label == _ANY:
+        return Problem(Reason.DAMAGED, "It is damaged or cut off.")
     return Problem(
         Reason.DAMAGED, f"It is not a valid {label}: it is damaged, cut off or misnamed."
     )

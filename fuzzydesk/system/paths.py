@@ -73,7 +73,9 @@ def with_member(path: str, member: str | None) -> str:
 
 def real_path(path: str) -> str:
     """A folder or file as settings and index name it."""
-    return os.path.realpath(os.path.expanduser(path))
+    with suppress(OSError):  # as Windows can fail for a long path
+        return os.path.realpath(os.path.expanduser(path))
+    return os.path.abspath(os.path.expanduser(path))
 
 
 def file_state(file: Path) -> object:
