@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from functools import cache, partial
+from io import BufferedReader
 from typing import IO, Any
 from zipfile import ZipFile, ZipInfo
 
@@ -24,13 +25,19 @@ from fuzzydesk.system.resources import built_in_exclusions
 _ENCRYPTED, _UTF_8_NAME = 0x1, 0x800
 _ZIP_METHODS = {1: "Shrink", 6: "Implode", 9: "Deflate64", 93: "Zstandard", 95: "XZ", 98: "PPMd"}
 _DOT_OF_MAIL_FOLDER = re.compile(r"(?<![^/])\.(?=[^/]+/(?:cur|new)/)")  # .Sent/cur/ is not hidden
+
+
+def _open_zstandard(packed: IO[bytes]) -> IO[bytes]:
+    unpacker = zstandard.ZstdDecompressor()
+    reader: Any = unpacker.stream_reader(packed, read_across_frames=True, closefd=False)
+    return BufferedReader(reader)
+
+
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZ": bz2.open,
     b"\xfd7": lzma.open,
-    b"\x28\xb5": lambda packed: zstandard.ZstdDecompressor().stream_reader(
-        packed, read_across_frames=True, closefd=False
-    ),
+    b"\x28\xb5": _open_zstandard,
 }
 
 

@@ -57,6 +57,12 @@ def test_each_entry_is_read_and_can_be_taken_out(tmp_path, name):
     assert taken_out(tmp_path, name, "inner.zip/deep.txt") == b"nested dunlin"
 
 
+def test_one_file_packed_with_zstandard(tmp_path):
+    assert (
+        read(tmp_path, "a.txt.zst", zstandard.compress(b"heron") * 2)["a.txt"].text == "heronheron"
+    )
+
+
 def test_a_solid_archive_is_unpacked_in_batches(tmp_path, monkeypatch):
     monkeypatch.setattr(rar, "BATCH", 1500)
     files = {f"{n}.txt": f"word{n} " * 100 for n in range(9)}
