@@ -197,6 +197,8 @@ class Desk:
     def index_bytes(self):
         while True:
             self.searcher.snapshot()  # on Windows, an old one would keep its files on the disk
+            if sys.platform == "win32":
+                gc.collect()
             with suppress(FileNotFoundError, PermissionError):  # a commit came in between
                 files = (
                     path
