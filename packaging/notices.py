@@ -151,9 +151,9 @@ def _pythons_licence() -> str:
 
 
 def _is_pythons(source: Path) -> bool:
-    elsewhere = (Path(sys.base_prefix, it) for it in ("DLLs", "Resources"))  # Windows, macOS
-    folders = (sysconfig.get_path("stdlib"), *elsewhere)
-    is_inside = any(source.resolve().is_relative_to(Path(it).resolve()) for it in folders)
+    elsewhere = [Path(sys.base_prefix, it) for it in ("DLLs", "Resources")]  # Windows, macOS
+    folders = [Path(sysconfig.get_path("stdlib")), *elsewhere]
+    is_inside = any(source.resolve().is_relative_to(it.resolve()) for it in folders)
     return is_inside and "site-packages" not in source.parts
 
 
