@@ -37,11 +37,9 @@ class OldIndex:
             origin = Origin(self._sidecars(listed), None)
             for doc in np.flatnonzero(listed.live()).tolist():
                 load = partial(_load, stored, origin, doc)
-                if (
-                    entry := rescue(stored.entry(doc), load, self._extraction)
-                    if self.needs_reading
-                    else load()
-                ):
+                if not self.needs_reading:
+                    yield load()
+                elif entry := rescue(stored.entry(doc), load, self._extraction):
                     yield entry
 
     def _sidecars(self, listed: PackedSegment) -> dict[str, Arrays]:

@@ -68,8 +68,8 @@ def test_misnamed_text_is_read_all_the_same(bad):
 
 
 def test_bad_files_are_not_read_again_until_they_change(bad):
-    before = bad.searcher.snapshot()
-    assert bad.index().searcher.snapshot() is before
+    (before,) = bad.home.index.glob("*.toc")  # each commit has its own
+    assert list(bad.index().home.index.glob("*.toc")) == [before]
 
 
 def reasons(path):

@@ -73,7 +73,8 @@ def left_out(desk, *lines):
         ("Photos [2020]/", ["Photos [2020]/a.txt"]),
         ("Photos [0-9]/", ["Photos 2/a.txt"]),
         ("Trip [1]/", ["old/Trip 1/a.txt", "old/Trip [1]/a.txt"]),
-        ("old/Trip [1]", ["old/Trip [1]/a.txt"]),
+        # On Windows a backslash separates folders, so the line is not escaped and reads both ways.
+        ("old/Trip [1]", ["old/Trip 1/a.txt"] * (os.sep != "/") + ["old/Trip [1]/a.txt"]),
         ("#misc", ["#misc/a.txt"]),
         ("b[.txt", ["b[.txt"]),
         ("Ärzte*", [f"{DECOMPOSED}.txt", f"{DECOMPOSED}/a.txt"]),
