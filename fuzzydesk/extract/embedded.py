@@ -9,10 +9,10 @@ from functools import partial
 from io import BytesIO
 from typing import Any
 
-from olefile import STGTY_STREAM, OleFileIO
+from olefile import OleFileIO
 
 from fuzzydesk.extract import unread_formats
-from fuzzydesk.extract.ole_writing import SIGNATURE, Storage, compound
+from fuzzydesk.extract.ole_writing import SIGNATURE, compound, content_of
 from fuzzydesk.extract.source import Member
 from fuzzydesk.extract.text import decode_as
 
@@ -75,17 +75,8 @@ def _in_storage(name: str, file: OleFileIO, storage: Any, path: list[str]) -> Me
         return _packaged(file.openstream([*path, _NATIVE]).read()[4:])
     extension = next((it for stream, it in _DOCUMENTS.items() if stream in streams), "")
     if extension or unread_formats.named_by_streams(streams):
-        return Member.of(name + extension, compound(_content(file, storage, path)))
+        return Member.of(name + extension, compound(content_of(file, path)))
     return None
-
-
-def _content(file: OleFileIO, storage: Any, path: list[str]) -> Storage:
-    return {
-        kid.name: file.openstream([*path, kid.name]).read()
-        if kid.entry_type == STGTY_STREAM
-        else _content(file, kid, [*path, kid.name])
-        for kid in storage.kids
-    }
 
 
 def _packaged(data: bytes) -> Member | None:

@@ -31,6 +31,11 @@ _COMPOUND: dict[str, FileType] = {
     "Book": "xls",
     "PowerPoint Document": "ppt",
 }
+_EXTRAS = {
+    "doc": office_records.words_with_furigana,
+    "xls": office_records.workbook_extras,
+    "ppt": office_records.slide_extras,
+}
 _COMMENT_LABEL = re.compile(r"^Comment \((.*?)\): ", re.MULTILINE)
 _EMBEDDED = re.compile(r"\w+/embeddings/[^/]+")
 _WORD_97 = b"\xec\xa5"
@@ -71,11 +76,8 @@ def read_compound(source: Source, data: bytes, file: OleFileIO) -> Parts:
         raise
     if not document.text.strip() and (what := _older_version(file)):
         raise unsupported(what)
-    records = (
-        file.openstream(stream).read() if stream in ("Workbook", "PowerPoint Document") else b""
-    )
-    extras = office_records.slide_extras if kind == "ppt" else office_records.workbook_extras
-    _add_new(document, extras(records))
+    records = file.openstream(stream).read() if stream != "Book" else b""  # Excel 5 has other ones
+    _add_new(document, _EXTRAS[kind](records))
     summary = file.get_metadata()
     title, author, keywords, subject, comments = (
         _summary_text(getattr(summary, name), (summary.codepage or 1252) % 65536)

@@ -17,7 +17,16 @@ PRINT_CODE = re.compile(r'&(?:"[^"]*"|K[0-9A-F]{6}|\d+|[A-Za-z])')
 _HEADERS_FOOTERS, _COMMENT, _STRING, _BINARY_TAG = 4057, 12000, 4026, 5003
 _NOTES, _HANDOUT, _TEXT_ROLE, _WIDE_TEXT, _NARROW_TEXT = 1008, 4041, 3999, 4000, 4008
 _OTHER_ROLE = b"\4"  # neither a title nor a body
+_FURIGANA = re.compile(r"\\o ?\\a[cdlr] ?\(\\s\\up ?\d+ ?\([^()]{,99}\)[,;]([^()]{1,99})\)")
+_OVERSTRIKE = "(\\s\\up".encode("utf-16-le")
 _OBJECT, _PACKED = 4113, 0x10
+
+
+def words_with_furigana(stream: bytes) -> Iterator[Section]:
+    """Old Word files keep such a word in the formula of a field, whose text is passed over."""
+    if _OVERSTRIKE in stream:
+        text = stream[stream.index(_OVERSTRIKE) % 2 :].decode("utf-16-le", "replace")
+        yield from map(Section, _FURIGANA.findall(text))
 
 
 def workbook_extras(stream: bytes) -> Iterator[Section]:

@@ -1,7 +1,10 @@
 """Writes an OLE file, as in Microsoft's [MS-CFB]. olefile only reads them."""
 
 import struct
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from olefile import OleFileIO
 
 SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _SECTOR, _SMALL_SECTOR = 4096, 64  # streams shorter than a sector go into small ones
@@ -26,6 +29,23 @@ class _Sectors:
     def table(self) -> bytes:
         chain = self.chain + [_NONE] * (-len(self.chain) % (_SECTOR // 4))
         return struct.pack(f"<{len(chain)}i", *chain)
+
+
+def content_of(file: OleFileIO, path: Sequence[str]) -> Storage:
+    """Of one storage, to be written as a file of its own."""
+
+    def below(entry: Any, place: list[str]) -> Storage:
+        return {
+            kid.name: file.openstream([*place, kid.name]).read()
+            if kid.entry_type == _STREAM
+            else below(kid, [*place, kid.name])
+            for kid in entry.kids
+        }
+
+    entry = file.root
+    for name in path:
+        entry = entry.kids_dict[name.lower()]
+    return below(entry, list(path))
 
 
 def compound(root: Storage) -> bytes:

@@ -10,6 +10,7 @@ from olefile import OleFileIO
 
 from fuzzydesk.extract import mapi, tnef
 from fuzzydesk.extract.mail import parts_of_mail
+from fuzzydesk.extract.ole_writing import compound, content_of
 from fuzzydesk.extract.source import Parts, Source
 
 _NUMBERS = "__properties_version1.0"
@@ -60,6 +61,8 @@ class _Storages:
     def _content(self, path: _Path, code_page: int) -> bytes | mapi.Message:
         if _NUMBERS in self._children[inner := (*path, _INNER_MESSAGE)]:
             return self.message(inner, 24, code_page)
+        if self._children[inner]:  # an object
+            return compound(content_of(self._file, inner))
         return self._stream(path, f"__substg1.0_{mapi.ATTACHED:04X}{mapi.BINARY:04X}")
 
     def _properties(self, path: _Path, header_size: int) -> mapi.Properties:

@@ -74,6 +74,8 @@ def read_compound(source: Source) -> Parts:
             yield from formats.load(reader)(source, data, file)
         elif what := unread_formats.named_by_streams({path[0] for path in file.listdir()}):
             raise unsupported(what)
+        elif wrapped := list(formats.load("embedded.in_object")("object", data)):
+            yield from wrapped  # as Outlook keeps a file that was put into a message's text
         else:
             raise NotTextError
 

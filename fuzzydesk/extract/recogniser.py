@@ -79,16 +79,14 @@ class Recogniser:
     def _best_way(
         self, page: Image, first: _Attempt, turn: int, choices: list[Languages]
     ) -> _Attempt:
-        ways = [(turn, it) for it in choices if turn >= 0] + [
-            (it, choices[-1]) for it in (0, 180, 90, 270)
-        ]
+        """Tries Tesseract's guess at the turn, and then every other."""
+        guessed = [(turn, it) for it in choices if turn >= 0]
         best = first
-        for way in dict.fromkeys(ways):
+        for way in dict.fromkeys(guessed + [(it, choices[-1]) for it in (0, 180, 90, 270)]):
             if way != first[:2]:
                 best = max(best, self._attempt(page, *way), key=lambda it: it.worth)
-            if best.confidence >= (
-                _LEGIBLE if best.turn == turn == way[0] and len(choices) == 1 else _GOOD
-            ):
+            is_as_guessed = guessed == [way] and best.turn == turn
+            if best.confidence >= (_LEGIBLE if is_as_guessed else _GOOD):
                 break
         return best
 

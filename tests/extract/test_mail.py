@@ -243,3 +243,10 @@ class TestOutlooksDataFile:
     @pytest.mark.parametrize("size", [600, 100_000])
     def test_one_that_is_cut_off_says_so(self, tmp_path, size):
         assert "damaged" in reasons(read(tmp_path, "a.pst", self.FILE.read_bytes()[:size])).values()
+
+
+def test_a_file_that_was_put_into_the_text_of_a_msg_file(tmp_path):
+    wrapped = {"\1Ole10Native": bytes(4) + make.dragged_in("menu.txt", b"dragged plover")}
+    attachment = make.properties({0x3001: "Package"}, **{"__substg1.0_3701000D": wrapped})
+    data = compound(make.properties({0x37: "Hi"}, **{"__attach_version1.0_#0": attachment}))
+    assert read(tmp_path, "a.msg", data)["Package/menu.txt"].text == "dragged plover"

@@ -13,6 +13,7 @@ from olefile import DEFECT_UNSURE, OleFileIO
 
 from fuzzydesk.extract.embedded import in_document
 from fuzzydesk.extract.limits import MAX_DEPTH
+from fuzzydesk.extract.office_records import words_with_furigana
 from fuzzydesk.extract.ole_writing import compound
 from tests.extract import making_rare as make
 from tests.extract.making import pdf, saved, zipped
@@ -110,6 +111,20 @@ def test_a_word_with_furigana_stays_in_its_sentence(tmp_path):
     change = "<w:t>MARK</w:t>", f"<w:t>今日は</w:t></w:r><w:r>{ruby}</w:r><w:r><w:t>都へ</w:t>"
     data = altered(word_file(), {"word/document.xml": change})
     assert words(read(tmp_path, "a.docx", data)[""]) == "今日は東京都へ"
+
+
+def test_furigana_in_a_cell_is_not_glued_to_its_word(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = "MARK"
+    change = "<t>MARK</t>", '<t>東京</t><rPh sb="0" eb="2"><t>トウキョウ</t></rPh>'
+    with zipfile.ZipFile(io.BytesIO(data := saved(book))) as package:
+        parts = {name: change for name in package.namelist() if b"MARK" in package.read(name)}
+    assert "東京" in words(read(tmp_path, "a.xlsx", altered(data, parts))[""]).split()
+
+
+def test_furigana_in_a_field_of_an_old_word_file():
+    field = "\x13EQ \\* jc2 \\* hps10 \\o\\ad(\\s\\up 9(とうきょう),東京)\x15".encode("utf-16-le")
+    assert [it.text for it in words_with_furigana(b"odd" + field)] == ["東京"]
 
 
 @pytest.mark.parametrize(
