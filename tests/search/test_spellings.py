@@ -128,7 +128,8 @@ def test_a_near_spelling_stands_in_for_a_typo(notes, typo, word, name):
     first, hit = next(iter(notes.hits(typo).items()))
     (term,) = hit.components[0].terms
     assert (first, hit.exact, list(term.evidence)) == (name, False, ["spelling"])
-    assert word in notes.run("search", typo, "--explain", "--limit", 1).stdout.partition(name)[2]
+    output = notes.run("search", typo, "--explain", "--limit", 1).stdout
+    assert word in output.partition(name.rpartition("/")[2])[2]
 
 
 @pytest.mark.parametrize("query", ["scuba", "bridge", "+pasport", '"pasport"', "1234"])
