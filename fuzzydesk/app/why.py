@@ -11,7 +11,6 @@ from fuzzydesk.results.wording import unread_note, why_unlisted
 from fuzzydesk.system.bundles import bundle_around, main_part
 from fuzzydesk.system.file_access import is_in_the_cloud, system_path
 from fuzzydesk.system.paths import real_path, spelled_as_watched
-from fuzzydesk.userdata.home import Home
 from fuzzydesk.userdata.settings import load_settings
 from fuzzydesk.worker.scan.scope import Cause, Scope, Skip
 from fuzzydesk.worker.scan.walk import hidden_step
@@ -30,11 +29,12 @@ class Verdict:
 def why(
     searcher: Searcher, ranking: Ranking | None, file: str, member: str | None = None
 ) -> Verdict:
-    roots = [real_path(it) for it in load_settings(searcher.home).folders]
+    settings = load_settings(searcher.home)
+    roots = [real_path(it) for it in settings.folders]
     path = bundle_around(spelled_as_watched(real_path(file), roots))
     snapshot = ranking.snapshot if ranking else searcher.snapshot()
     if not len(docs := snapshot.docs_of([path])):
-        return Verdict(path, _why_not_indexed(searcher.home, path))
+        return Verdict(path, _why_not_indexed(Scope(settings, searcher.home), path))
     if not ranking or (doc := ranking.best_in(path, member)) is None:
         return Verdict(path)
     hit, rank = ranking.hits([doc])[0], ranking.rank(doc)
@@ -44,13 +44,14 @@ def why(
         standing = f"is only a guess, at place {rank:,} of all {ranking.total:,} that are listed."
     else:
         standing = f"is not a result. {why_unlisted(hit)}"
+    if hit.exact or member:
+        return Verdict(path, hit=hit, rank=rank, standing=standing)
     failed = docs[snapshot.columns.has_problem[docs].astype(bool) & (docs != doc)].tolist()
-    unread = [DocumentInfo.of(snapshot.entry(it)) for it in failed if not (hit.exact or member)]
+    unread = [DocumentInfo.of(snapshot.entry(it)) for it in failed]
     return Verdict(path, hit=hit, rank=rank, standing=standing + unread_note(unread), unread=unread)
 
 
-def _why_not_indexed(home: Home, path: str) -> str:
-    scope = Scope(load_settings(home), home)
+def _why_not_indexed(scope: Scope, path: str) -> str:
     if any(is_in_the_cloud(str(it)) for it in reversed(Path(path).parents)):
         return "Its folder is in the cloud, and not on this computer."
     if not os.path.lexists(system_path(path)):

@@ -12,20 +12,14 @@ from typing import Any
 from olefile import OleFileIO
 
 from fuzzydesk.extract import unread_formats
+from fuzzydesk.extract.formats import MESSAGE_STREAM, OFFICE_STREAMS
 from fuzzydesk.extract.ole_writing import SIGNATURE, compound, content_of
 from fuzzydesk.extract.source import Member
 from fuzzydesk.extract.text import decode_as
 
 _NATIVE = "\x01Ole10Native"
 _WHOLE_FILES = ("CONTENTS", "Contents", "Package", "package_stream", "EmbeddedOdf")
-_DOCUMENTS = {
-    "WordDocument": ".doc",
-    "Workbook": ".xls",
-    "Book": ".xls",
-    "PowerPoint Document": ".ppt",
-    "__properties_version1.0": ".msg",
-    "VisioDocument": ".vsd",
-}
+_DOCUMENTS = {**OFFICE_STREAMS, MESSAGE_STREAM: "msg", "VisioDocument": "vsd"}
 _ZIPPED = {b"word/": ".docx", b"xl/": ".xlsx", b"ppt/": ".pptx", b"visio/": ".vsdx"}
 _ZIPPED |= {b"opendocument.text": ".odt", b"opendocument.spreadsheet": ".ods"}
 _DAMAGE = (OSError, ValueError, struct.error)
@@ -73,7 +67,7 @@ def _in_storage(name: str, file: OleFileIO, storage: Any, path: list[str]) -> Me
             return Member.of(name + extension, content)
     if _NATIVE in streams:
         return _packaged(file.openstream([*path, _NATIVE]).read()[4:])
-    extension = next((it for stream, it in _DOCUMENTS.items() if stream in streams), "")
+    extension = next((f".{it}" for stream, it in _DOCUMENTS.items() if stream in streams), "")
     if extension or unread_formats.named_by_streams(streams):
         return Member.of(name + extension, compound(content_of(file, path)))
     return None

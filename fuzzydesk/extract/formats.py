@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any
+from typing import Any, Literal
 
 from fuzzydesk.extract import unread_formats
 from fuzzydesk.extract.errors import unsupported
@@ -15,6 +15,14 @@ from fuzzydesk.extract.source import Reader
 from fuzzydesk.extract.text import is_text
 
 HEAD = 16_384
+# The stream by which an old Office file is known, and the extension that it then has.
+OFFICE_STREAMS: dict[str, Literal["doc", "xls", "ppt"]] = {
+    "WordDocument": "doc",
+    "Workbook": "xls",
+    "Book": "xls",
+    "PowerPoint Document": "ppt",
+}
+MESSAGE_STREAM = "__properties_version1.0"
 START_OF_WINMAIL = b"\x78\x9f\x3e\x22"
 
 

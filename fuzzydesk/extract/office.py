@@ -16,6 +16,7 @@ from fuzzydesk.extract import embedded, office_parts, office_records, opc, workb
 from fuzzydesk.extract.archives import zip_member
 from fuzzydesk.extract.code_pages import codec
 from fuzzydesk.extract.errors import locked, unsupported
+from fuzzydesk.extract.formats import OFFICE_STREAMS
 from fuzzydesk.extract.limits import MAX_LOADED, Budget
 from fuzzydesk.extract.members import parts_in
 from fuzzydesk.extract.source import Member, Parts, Source
@@ -25,12 +26,6 @@ from fuzzydesk.schema import AUTHOR, TAGS, TITLE
 FileType = Literal["docx", "xlsx", "pptx", "doc", "xls", "ppt"]
 
 _ZIPPED: dict[str, FileType] = {"ppt": "pptx", "word": "docx", "xl": "xlsx"}
-_COMPOUND: dict[str, FileType] = {
-    "WordDocument": "doc",
-    "Workbook": "xls",
-    "Book": "xls",
-    "PowerPoint Document": "ppt",
-}
 _EXTRAS = {
     "doc": office_records.words_with_furigana,
     "xls": office_records.workbook_extras,
@@ -67,7 +62,7 @@ def read_zipped(source: Source, package: ZipFile) -> Parts:
 
 
 def read_compound(source: Source, data: bytes, file: OleFileIO) -> Parts:
-    stream, kind = next(it for it in _COMPOUND.items() if file.exists(it[0]))
+    stream, kind = next(it for it in OFFICE_STREAMS.items() if file.exists(it[0]))
     try:
         document = Document(_sections(data, kind))
     except office_oxide.OfficeOxideError:

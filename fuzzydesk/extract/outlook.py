@@ -9,11 +9,11 @@ from io import BytesIO
 from olefile import OleFileIO
 
 from fuzzydesk.extract import mapi, tnef
+from fuzzydesk.extract.formats import MESSAGE_STREAM
 from fuzzydesk.extract.mail import parts_of_mail
 from fuzzydesk.extract.ole_writing import compound, content_of
 from fuzzydesk.extract.source import Parts, Source
 
-_NUMBERS = "__properties_version1.0"
 _NAMES = ("__nameid_version1.0",), "__substg1.0_00030102"
 _VALUE = re.compile(r"__substg1\.0_([0-9A-F]{4})([0-9A-F]{4})")
 _INNER_MESSAGE = f"__substg1.0_{mapi.ATTACHED:04X}{mapi.OBJECT:04X}"
@@ -59,14 +59,14 @@ class _Storages:
         return mapi.Message(own, recipients, attachments, code_page)
 
     def _content(self, path: _Path, code_page: int) -> bytes | mapi.Message:
-        if _NUMBERS in self._children[inner := (*path, _INNER_MESSAGE)]:
+        if MESSAGE_STREAM in self._children[inner := (*path, _INNER_MESSAGE)]:
             return self.message(inner, 24, code_page)
         if self._children[inner]:  # an object
             return compound(content_of(self._file, inner))
         return self._stream(path, f"__substg1.0_{mapi.ATTACHED:04X}{mapi.BINARY:04X}")
 
     def _properties(self, path: _Path, header_size: int) -> mapi.Properties:
-        table = self._stream(path, _NUMBERS)[header_size:]
+        table = self._stream(path, MESSAGE_STREAM)[header_size:]
         rows = struct.iter_unpack("<HHIQ", table[: len(table) // 16 * 16])
         found: mapi.Properties = {key: value for _, key, _, value in rows}
         for named in filter(None, map(_VALUE.fullmatch, self._children[path])):

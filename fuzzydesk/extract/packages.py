@@ -31,10 +31,8 @@ _ZIPPED = (
 _PAGE_OF_XPS = re.compile(r"\.fpage(?:/\[\d+\](?:\.last)?\.piece)?$", re.IGNORECASE)
 _PARSED_PART = re.compile(r"(?:ml|\.(?:htm|bin|mht|iwa|apxl|fpage|fdoc|fdseq|piece|rels))$", re.I)
 _COMPOUND = {
-    "__properties_version1.0": "outlook.read_message",
-    **dict.fromkeys(
-        ("WordDocument", "Workbook", "Book", "PowerPoint Document"), "office.read_compound"
-    ),
+    formats.MESSAGE_STREAM: "outlook.read_message",
+    **dict.fromkeys(formats.OFFICE_STREAMS, "office.read_compound"),
 }
 
 

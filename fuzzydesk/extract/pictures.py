@@ -8,12 +8,12 @@ from itertools import islice
 from PIL import ExifTags, Image, ImageOps, ImageSequence, IptcImagePlugin
 
 from fuzzydesk.document import Document, OcrNeed, Problem, Reason, Section
+from fuzzydesk.extract import formats
 from fuzzydesk.extract.boxes import heif_notes
 from fuzzydesk.extract.captions import Captions, Note
 from fuzzydesk.extract.errors import ignoring_damage
 from fuzzydesk.extract.limits import MAX_LOADED, too_large
 from fuzzydesk.extract.ocr import RecognitionError
-from fuzzydesk.extract.recogniser import Recogniser
 from fuzzydesk.extract.source import Source
 
 _DECODERS = ("JPEG", "PNG", "GIF", "BMP", "TIFF", "WEBP")  # for some others, Pillow runs a program
@@ -79,7 +79,7 @@ def _note_exif(exif: Image.Exif, captions: Captions) -> None:
 def _recognise(source: Source, document: Document) -> None:
     if source.size > MAX_LOADED:
         raise too_large("As a picture to recognise, it has", MAX_LOADED)
-    recogniser = Recogniser(source.options)
+    recogniser = formats.load("recogniser.Recogniser")(source.options)  # most photos never need it
     try:
         pages = [recogniser.read(page) for page in _pages(source)]
     except RecognitionError as error:
