@@ -68,7 +68,7 @@ def _look_at(path: str, scope: Scope, offline: set[str], found: Scan) -> None:
 def hidden_step(path: str, root: str, scope: Scope) -> str | None:
     """The file, or a folder around it, that is marked as hidden or is a junction."""
     with suppress(OSError):
-        for place in map(str, _steps(path, root)):
+        for place in map(str, _steps(path, root) if CAN_HIDE else ()):
             status = os.lstat(system_path(place))
             if is_junction(status) or scope.hides(root, place, status):
                 return place
