@@ -53,23 +53,37 @@ class Sparse:
         """`docs` are ascending, each once."""
         if docs is self.docs:
             return self.values
-        if len(docs) > len(self.docs):  # search for the fewer values among the more
-            places, found = locate(docs, self.docs)
-            result = np.zeros(len(docs))
-            result[places[found]] = self.values[found]
-            return result
-        places, found = locate(self.docs, docs)
+        places, rows = intersect(docs, self.docs)
         result = np.zeros(len(docs))
-        result[found] = self.values[places[found]]
+        result[places] = self.values[rows]
         return result
+
+
+def intersect(one: Ints, other: Ints) -> tuple[Ints, Ints]:
+    """Where the values that two ascending arrays share are in each."""
+    if not len(one) or not len(other):
+        return NO_INTS, NO_INTS
+    if len(one) > len(other):  # search for the fewer values among the more
+        return intersect(other, one)[::-1]
+    places = other.searchsorted(one)
+    found = (other.take(places, mode="clip") == one).nonzero()[0]
+    return found, places[found]
 
 
 def locate(ascending: Ints, wanted: Ints) -> tuple[Ints, Bools]:
     """Binary search: the index of each wanted value, and whether it was found there."""
     if not len(ascending):
         return np.zeros(len(wanted), np.int64), np.zeros(len(wanted), bool)
-    places = np.minimum(ascending.searchsorted(wanted), len(ascending) - 1)
+    places = ascending[:-1].searchsorted(wanted)
     return places, ascending[places] == wanted
+
+
+def among(wanted: Ints, hashes: Ints) -> Ints:
+    """The indices of those hashes that are wanted, ascending. A table of 16 bits rules most out."""
+    table = np.zeros(1 << 16, bool)
+    table[wanted.astype(np.uint16)] = True
+    likely = table.take(hashes.astype(np.uint16)).nonzero()[0]
+    return likely[locate(np.sort(wanted), hashes[likely])[1]]
 
 
 def sums(groups: Ints, values: Floats, size: int = 0) -> Floats:
@@ -80,19 +94,27 @@ def sums(groups: Ints, values: Floats, size: int = 0) -> Floats:
 def offsets_of(sizes: Ints) -> Ints:
     """[2, 0, 1] → [0, 2, 2, 3]"""
     offsets = np.zeros(len(sizes) + 1, np.int64)
-    np.cumsum(sizes, out=offsets[1:])
+    sizes.cumsum(out=offsets[1:])
     return offsets
 
 
 def row_ids(offsets: Ints) -> Ints:
     """The row of each value: [0, 2, 2, 3] → [0, 0, 2]"""
-    return np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
+    return np.arange(len(offsets) - 1, dtype=np.int32).repeat(offsets[1:] - offsets[:-1])
 
 
 def ranges(starts: Ints, sizes: Ints) -> Ints:
     """All of `range(start, start + size)`, one after another."""
-    offsets = offsets_of(sizes)
-    return np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1])
+    sizes = sizes.astype(np.intp, copy=False)
+    found = (starts - sizes.cumsum() + sizes).repeat(sizes)
+    found += np.arange(len(found))
+    return found
+
+
+def cuts(offsets: Ints, size: int) -> list[int]:
+    """Cuts ragged data into stretches of whole rows with about so many values."""
+    inner = offsets.searchsorted(np.arange(size, offsets.item(-1), size))
+    return sorted({0, *inner.tolist(), len(offsets) - 1})
 
 
 def take_rows(offsets: Ints, chosen: Ints) -> tuple[Ints, Ints]:
@@ -104,10 +126,15 @@ def take_rows(offsets: Ints, chosen: Ints) -> tuple[Ints, Ints]:
 
 def run_lengths(ascending: Ints) -> tuple[Ints, Ints]:
     """The distinct values of a sorted array, and how often each occurs."""
-    first = np.ones(len(ascending), bool)
-    np.not_equal(ascending[1:], ascending[:-1], out=first[1:])
-    starts = np.flatnonzero(first)
-    return ascending[starts], np.diff(starts, append=len(ascending))
+    offsets = run_offsets(ascending)
+    return ascending[offsets[:-1]], offsets[1:] - offsets[:-1]
+
+
+def run_offsets(ascending: Ints) -> Ints:
+    """Where each distinct value of a sorted array starts, and the end: [4, 4, 7] → [0, 2, 3]"""
+    opens = np.ones(len(ascending) + 1, bool)
+    np.not_equal(ascending[1:], ascending[:-1], out=opens[1:-1])
+    return opens.nonzero()[0]
 
 
 def sort_pairs(major: Ints, minor: Ints) -> NDArray[np.uint64]:
@@ -122,8 +149,8 @@ def sort_pairs(major: Ints, minor: Ints) -> NDArray[np.uint64]:
 def largest(values: Floats, limit: int) -> Ints:
     """Indices of the largest positive values, largest first. Ties go to the lower index."""
     least = np.partition(values, -limit)[-limit] if len(values) > limit else 0
-    chosen = np.flatnonzero(values >= least if least > 0 else values > 0)
-    return chosen[np.argsort(-values[chosen], kind="stable")[:limit]]
+    chosen = (values >= least if least > 0 else values > 0).nonzero()[0]
+    return chosen[(-values[chosen]).argsort(kind="stable")[:limit]]
 
 
 def largest_in_groups(groups: Ints, values: Floats, ties: Ints, limit: int) -> Ints:

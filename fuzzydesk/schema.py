@@ -55,7 +55,7 @@ FOOTER_FIELDS = tuple(field for field in FIELDS if field.in_text is Placement.FO
 BY_PREFIX = {field.prefix: field for field in FIELDS if field.prefix}
 
 # A sidecar's name ends with its version. Raise that when its arrays change their meaning.
-TERM_VECTORS = "term_vectors.1"  # one for each segment
+TERM_VECTORS = "term_vectors.2"  # one for each segment
 CORRELATIONS = "correlations.2"  # one for the whole index
 CHUNK_VECTORS = "chunk_vectors.1"  # this and the next: for segments, while meaning is on
 WORD_VECTORS = "word_vectors.1"

@@ -7,6 +7,7 @@ import pickle
 import subprocess
 import sys
 import time
+from bisect import bisect_right
 from contextlib import suppress
 from pathlib import Path
 
@@ -252,14 +253,12 @@ def contents(snapshot):
         for declared in FIELDS:
             if not (field := segment.field(declared)):
                 continue
-            found = field.occurrences(part.live)
-            for gap in set(found.gaps) - set(found.starts):
-                owner = found.starts.searchsorted(gap) - 1
-                words[docs[owner]].append((declared.name, int(gap - found.starts[owner]), ""))
-            owners = found.starts.searchsorted(found.positions, "right") - 1
-            for word, position, owner in zip(found.words, found.positions, owners, strict=True):
-                place = int(position - found.starts[owner])
-                words[docs[owner]].append((declared.name, place, found.spellings[word]))
+            spellings, starts = field.dictionary.spellings.to_list(), field.starts.tolist()
+            numbers, positions = field.by_word.by_span().between(0, field.tokens)
+            found = list(zip(positions.tolist(), (spellings[it] for it in numbers), strict=True))
+            for position, word in found + [(it, "") for it in {*field.gaps.tolist()} - {*starts}]:
+                if (owner := bisect_right(starts, position) - 1) in words:
+                    words[owner].append((declared.name, position - starts[owner], word))
         for doc in docs:
             stored, passages = segment.stored.entry(doc), segment.text_of(doc)
             text = "".join(map(passages.passage, range(len(passages))))

@@ -100,14 +100,12 @@ def answer(searcher: Searcher, question: Question) -> Answer:
 def glance(searcher: Searcher, text: str, limit: int) -> Glance:
     query, ranking = search_as_typed(searcher, text)
     best = ranking.order(_WITH_COPIES * limit, weak=not ranking.strong_count)
-    hits = ranking.hits(Listing(ranking, View(), [], best).docs[:limit], release=False)
+    hits = ranking.hits(Listing(ranking, View(), [], best).docs[:limit])
     return Glance(text, query, hits, ranking.strong_count, ranking.missing)
 
 
 def page(listing: Listing, number: int) -> list[Hit]:
-    return listing.ranking.hits(
-        listing.docs[number * PAGE : (number + 1) * PAGE], release=number > 0
-    )
+    return listing.ranking.hits(listing.docs[number * PAGE : (number + 1) * PAGE])
 
 
 def completed(searcher: Searcher, text: str) -> list[str]:

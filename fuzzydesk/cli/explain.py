@@ -6,7 +6,7 @@ from argparse import Namespace
 from fuzzydesk.app.folders import offline_folders
 from fuzzydesk.app.why import why
 from fuzzydesk.cli import json_output, terminal, text_output
-from fuzzydesk.cli.opening import open_searcher
+from fuzzydesk.cli.opening import open_searcher, reading_the_index
 from fuzzydesk.cli.searching import report_mistake
 from fuzzydesk.cli.terminal import FAILURE, SUCCESS, CommandError
 from fuzzydesk.query.tree import QueryError
@@ -16,6 +16,7 @@ from fuzzydesk.system.printable import printable
 from fuzzydesk.userdata.home import Home
 
 
+@reading_the_index
 def explain(home: Home, arguments: Namespace) -> int:
     searcher, query = open_searcher(home, arguments), arguments.query
     try:

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from fuzzydesk.app.why import why
-from fuzzydesk.cli.opening import open_searcher
+from fuzzydesk.cli.opening import open_searcher, reading_the_index
 from fuzzydesk.cli.searching import report_mistake
 from fuzzydesk.cli.terminal import SUCCESS, CommandError
 from fuzzydesk.query.tree import QueryError
@@ -11,6 +11,7 @@ from fuzzydesk.system.printable import printable
 from fuzzydesk.userdata.home import Home
 
 
+@reading_the_index
 def mark(home: Home, arguments: Namespace) -> int:
     searcher, query = open_searcher(home, arguments), arguments.query
     try:

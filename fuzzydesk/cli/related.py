@@ -4,13 +4,14 @@ from argparse import Namespace
 from dataclasses import asdict
 
 from fuzzydesk.cli import terminal
-from fuzzydesk.cli.opening import open_searcher
+from fuzzydesk.cli.opening import open_searcher, reading_the_index
 from fuzzydesk.cli.terminal import SUCCESS, Style, styled
 from fuzzydesk.results.wording import number
 from fuzzydesk.system.printable import printable
 from fuzzydesk.userdata.home import Home
 
 
+@reading_the_index
 def related(home: Home, arguments: Namespace) -> int:
     searcher = open_searcher(home, arguments)
     changes = dict.fromkeys(arguments.link, arguments.strength) | dict.fromkeys(arguments.unlink, 0)

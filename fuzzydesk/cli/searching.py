@@ -4,13 +4,14 @@ import os
 import sys
 import time
 from argparse import Namespace
+from functools import partial
 
 from fuzzydesk.app.folders import offline_folders
 from fuzzydesk.app.meaning import without_meaning
 from fuzzydesk.app.searcher import Searcher
 from fuzzydesk.cli import json_output, terminal, text_output
 from fuzzydesk.cli.arguments import DEFAULT_LIMIT
-from fuzzydesk.cli.opening import open_searcher, repair
+from fuzzydesk.cli.opening import despite_damage, open_searcher, reading_the_index
 from fuzzydesk.cli.terminal import FAILURE, NOTHING_FOUND, SUCCESS, CommandError
 from fuzzydesk.query.lexer import unknown_prefix
 from fuzzydesk.query.tree import QueryError
@@ -20,6 +21,7 @@ from fuzzydesk.system.printable import without_controls
 from fuzzydesk.userdata.home import Home
 
 
+@reading_the_index
 def search(home: Home, arguments: Namespace) -> int:
     if arguments.null and arguments.json:
         raise CommandError("-0 goes with --paths, not with --json.")
@@ -31,8 +33,8 @@ def search(home: Home, arguments: Namespace) -> int:
             terminal.note(without_meaning(encoder.problem))
         return status
     for line in sys.stdin.buffer:
-        repair(searcher, arguments.command)
-        _answer(searcher, line.decode("utf-8-sig", "replace").rstrip("\r\n"), arguments, offline)
+        query = line.decode("utf-8-sig", "replace").rstrip("\r\n")
+        despite_damage(searcher, "search", partial(_answer, searcher, query, arguments, offline))
     return SUCCESS
 
 

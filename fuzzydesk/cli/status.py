@@ -8,7 +8,7 @@ from fuzzydesk.app.folders import FolderState, folder_states
 from fuzzydesk.app.indexing import Status, incompleteness, running_status, unreadable_folders
 from fuzzydesk.app.meaning import without_meaning
 from fuzzydesk.cli import terminal
-from fuzzydesk.cli.opening import open_searcher
+from fuzzydesk.cli.opening import open_searcher, reading_the_index
 from fuzzydesk.cli.terminal import SUCCESS, Style, styled
 from fuzzydesk.document import IN_THE_CLOUD, Reason
 from fuzzydesk.system.paths import with_member
@@ -17,6 +17,7 @@ from fuzzydesk.userdata.home import Home
 from fuzzydesk.userdata.settings import load_settings
 
 
+@reading_the_index
 def status(home: Home, arguments: Namespace) -> int:
     settings = load_settings(home)
     searcher = open_searcher(home, arguments)

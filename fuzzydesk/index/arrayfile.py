@@ -1,62 +1,97 @@
-"""Named arrays in one checksummed, memory-mapped file.
+"""Named arrays in one memory-mapped file. Nothing is read from it before its checksum has passed.
 
-Layout: the arrays, each aligned to 8 bytes; a JSON directory; its length; an XXH3 of all that.
+    the arrays      each aligned to 8 bytes
+    "checksums"     one more array, with an XXH3 of each block of those
+    the seal        an XXH3 of the checksums and the directory
+    the directory   JSON: each array's type, length and offset
+    its length
+    an XXH3 of all that
+
+A search checks only the blocks that it reads, and `verify` the whole file. Files of index format 2
+have neither block checksums nor a seal.
 """
 
 import json
-import mmap
 import os
-import sys
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from xxhash import xxh3_64
+from xxhash import xxh3_64, xxh3_64_digest, xxh3_64_intdigest
 
-from fuzzydesk.arrays import NO_INTS, Ints, find_all, take_rows
+from fuzzydesk.arrays import Ints, ranges
 from fuzzydesk.system.durable import patiently
+from fuzzydesk.system.mapping import MappedFile
 
 Arrays = Mapping[str, NDArray[Any]]
 # An array that is too large for memory comes in pieces of one type, and there is at least one.
 Writable = Mapping[str, NDArray[Any] | Iterator[NDArray[Any]]]
 Value = TypeVar("Value")
 
+SMALL_FILE = 4_000_000  # bytes; such a file is checked whole when it is opened
+_BLOCK_BITS = 14
+_BLOCK = 1 << _BLOCK_BITS
+_CHECKSUMS = "checksums"
 _READ_SIZE = 1 << 20
-_SMALL = 100_000  # bytes
+_SLICE_COST = 100  # taking one slice, in values that could be gathered instead
+
+# Files in which this process has met damage. Whoever opens the index looks at them again.
+suspects: set[Path] = set()
 
 
 class UnusableIndexError(Exception):
-    """Opening an `IndexWriter` puts it right."""
+    """The worker puts it right."""
 
 
 class DamagedIndexError(UnusableIndexError):
     """An index file is not as it was written."""
 
 
+def _damaged(path: Path) -> DamagedIndexError:
+    suspects.add(path)
+    return DamagedIndexError(f"{path.name} fails its checksum")
+
+
 def write_arrays(path: Path, arrays: Writable) -> None:
-    checksum = xxh3_64()
     directory = {}
     with path.open("xb") as file:
-
-        def write(data: bytes | memoryview) -> None:
-            checksum.update(data)
-            file.write(data)
-
+        output = _Output(file)
         for name, array in arrays.items():
             start, length = file.tell(), 0
             for piece in [array] if isinstance(array, np.ndarray) else array:
-                write(np.ascontiguousarray(piece).data)
+                output.write(np.ascontiguousarray(piece).view(np.uint8).data)
                 length += len(piece)
                 directory[name] = (piece.dtype.str, length, start)
-            write(bytes(-file.tell() % 8))
+            output.write(bytes(-file.tell() % 8))
+        checksums = np.array([*output.blocks, output.last_block.intdigest()], "<u8").tobytes()
+        directory[_CHECKSUMS] = ("<u8", len(checksums) // 8, file.tell())
         listing = json.dumps(directory).encode()
-        write(listing + len(listing).to_bytes(8, "little"))
-        file.write(checksum.digest())
+        seal = xxh3_64_digest(checksums + listing)
+        output.write(checksums + seal + listing + len(listing).to_bytes(8, "little"))
+        file.write(output.whole.digest())
         file.flush()
         os.fsync(file.fileno())
+
+
+class _Output:
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self._room = file, _BLOCK
+        self.whole, self.last_block = xxh3_64(), xxh3_64()
+        self.blocks: list[int] = []
+
+    def write(self, data: bytes | memoryview) -> None:
+        self.whole.update(data)
+        self._file.write(data)
+        if len(data) >= self._room:
+            self.last_block.update(data[: self._room])
+            starts = range(self._room, len(data) + 1, _BLOCK)
+            self.blocks.append(self.last_block.intdigest())
+            self.blocks += [xxh3_64_intdigest(data[at : at + _BLOCK]) for at in starts[:-1]]
+            self.last_block, self._room, data = xxh3_64(), _BLOCK, data[starts[-1] :]
+        self.last_block.update(data)
+        self._room -= len(data)
 
 
 def verify(path: Path) -> None:
@@ -68,28 +103,127 @@ def verify(path: Path) -> None:
             checksum.update(data)
             left -= len(data)
         if file.read() != checksum.digest():
-            raise DamagedIndexError(f"{path.name} fails its checksum")
+            raise _damaged(path)
+    suspects.discard(path)
 
 
 def read_arrays(path: Path) -> Arrays:
-    verify(path)
-    with path.open("rb") as file:
-        data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    size = int.from_bytes(data[-16:-8], "little")
-    directory = json.loads(data[-16 - size : -16])
-    return {name: np.frombuffer(data, *place) for name, place in directory.items()}
+    with patiently(lambda: path.open("rb")) as file:
+        if is_small := os.fstat(file.fileno()).st_size <= SMALL_FILE:
+            verify(path)
+        mapped = MappedFile(file)
+    data = mapped.data
+    start = max(len(data) - 16 - int.from_bytes(data[-16:-8], "little"), 0)
+    try:
+        directory = json.loads(listing := bytes(data[start:-16][:_READ_SIZE]))
+        end = directory.pop(_CHECKSUMS, [0])[-1]
+        checksums = data[end : start - 8] if end else b""
+    except (ValueError, TypeError, AttributeError):
+        raise _damaged(path) from None
+    if is_small:
+        checksums = b""
+    elif not end:
+        verify(path)
+    elif xxh3_64_digest(bytes(checksums) + listing) != data[start - 8 : start]:
+        raise _damaged(path)
+    return _ArrayFile(_Blocks(path, mapped, end, np.frombuffer(checksums, "<u8")), directory)
 
 
-def release(array: NDArray[Any], whole_file: bool = False) -> None:
-    """Takes a mapped array's pages out of this process's memory until they are read again."""
-    if (
-        sys.platform != "win32"
-        and isinstance(view := array.base, memoryview)
-        and isinstance(view.obj, mmap.mmap)
-    ):
-        start = array.ctypes.data - np.frombuffer(view, np.uint8).ctypes.data
-        span = () if whole_file else (start - start % mmap.PAGESIZE, array.nbytes)
-        view.obj.madvise(mmap.MADV_DONTNEED, *span)
+class _Blocks:
+    def __init__(self, path: Path, mapped: MappedFile, end: int, checksums: Ints) -> None:
+        self.mapped, self._path = mapped, path
+        self._data, self._checksums = mapped.data[:end], checksums
+        self.unchecked = bytearray(b"\1") * len(checksums)
+        self._flags = np.frombuffer(self.unchecked, bool)
+
+    def check_between(self, start: int, stop: int) -> None:
+        """By byte."""
+        number, end = start >> _BLOCK_BITS, (stop + _BLOCK - 1) >> _BLOCK_BITS
+        while (number := self.unchecked.find(1, number, end)) >= 0:
+            self._check(number)
+
+    def check_at(self, offsets: Ints) -> None:
+        numbers = offsets >> _BLOCK_BITS
+        if (due := self._flags.take(numbers)).any():
+            for number in np.flatnonzero(np.bincount(numbers[due])).tolist():
+                self._check(number)
+
+    def _check(self, number: int) -> None:
+        block = self._data[number << _BLOCK_BITS : (number + 1) << _BLOCK_BITS]
+        if xxh3_64_intdigest(block) != self._checksums.item(number):
+            raise _damaged(self._path)
+        self.unchecked[number] = 0
+
+
+class Checked:
+    """A long array of which a search reads little. Only the blocks that are read are checked."""
+
+    def __init__(self, array: NDArray[Any], blocks: _Blocks | None = None, start: int = 0) -> None:
+        self._array, self._start, self._width = array, start, array.itemsize
+        self._blocks = blocks if blocks and blocks.unchecked else None
+
+    def __len__(self) -> int:
+        return len(self._array)
+
+    def whole(self) -> NDArray[Any]:
+        return self.between(0, len(self._array))
+
+    def between(self, start: int, stop: int) -> NDArray[Any]:
+        if self._blocks:
+            base, width = self._start, self._width
+            self._blocks.check_between(base + start * width, base + stop * width)
+        return self._array[start:stop]
+
+    def take(self, indices: Ints) -> NDArray[Any]:
+        if self._blocks:
+            offsets = indices.astype(np.intp, copy=False) * self._width + self._start
+            self._blocks.check_at(offsets)
+            if self._width > 8:  # it may lie across two blocks
+                self._blocks.check_at(offsets + (self._width - 1))
+        return self._array.take(indices)
+
+    def rows(self, starts: Ints, stops: Ints) -> NDArray[Any]:
+        """Some slices, one after another."""
+        if len(starts) == 1:
+            return self.between(starts.item(), stops.item())
+        if len(starts) > 8 and (sizes := stops - starts).sum() < _SLICE_COST * len(starts):
+            return self.take(ranges(starts, sizes))
+        return np.concatenate(
+            [self._array[:0], *map(self.between, starts.tolist(), stops.tolist())]
+        )
+
+
+class _ArrayFile(Arrays):
+    """An array is checked whole when it is asked for, unless that is done through `checked`."""
+
+    def __init__(self, blocks: _Blocks, directory: dict[str, tuple[str, int, int]]) -> None:
+        self.blocks, self.directory = blocks, directory
+
+    def checked(self, name: str) -> Checked:
+        place = self.directory[name]
+        return Checked(np.frombuffer(self.blocks.mapped.data, *place), self.blocks, place[-1])
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        return self.checked(name).whole()
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.directory
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.directory)
+
+    def __len__(self) -> int:
+        return len(self.directory)
+
+
+def checked(arrays: Arrays, name: str) -> Checked:
+    return arrays.checked(name) if isinstance(arrays, _ArrayFile) else Checked(arrays[name])
+
+
+def release(arrays: Arrays) -> None:
+    """Takes their file's pages out of this process's memory until they are read again."""
+    if isinstance(arrays, _ArrayFile):
+        arrays.blocks.mapped.release()
 
 
 def nested(prefix: str, arrays: Mapping[str, Value]) -> dict[str, Value]:
@@ -98,75 +232,17 @@ def nested(prefix: str, arrays: Mapping[str, Value]) -> dict[str, Value]:
 
 
 def section(prefix: str, arrays: Arrays) -> Arrays:
+    if isinstance(arrays, _ArrayFile):
+        return _ArrayFile(arrays.blocks, _below(prefix, arrays.directory))
+    return _below(prefix, arrays)
+
+
+def _below(prefix: str, values: Mapping[str, Value]) -> dict[str, Value]:
     start = f"{prefix}."
-    return {name.removeprefix(start): arrays[name] for name in arrays if name.startswith(start)}
+    return {name.removeprefix(start): values[name] for name in values if name.startswith(start)}
 
 
 def narrow(numbers: Ints) -> Ints:
     """In the smallest type that holds them, but never uint64, which mixes badly with int64."""
     top = int(numbers.max(initial=0))
     return numbers.astype(np.min_scalar_type(top) if top < 1 << 32 else np.int64, copy=False)
-
-
-class Haystack:
-    """UTF-8 to search in."""
-
-    def __init__(self, data: Ints) -> None:
-        self._data = data
-
-    def find_all(self, text: str) -> Ints:
-        needle = text.encode("utf-8", "surrogatepass")
-        # Most searches find nothing, and a small `bytes` says so sooner than NumPy starts.
-        if len(self._data) < _SMALL and needle not in self._copy:
-            return NO_INTS
-        return find_all(self._data, needle)
-
-    @cached_property
-    def _copy(self) -> bytes:
-        return self._data.tobytes()
-
-
-class Strings:
-    """A list of strings without NUL, which may be file names that are not valid Unicode."""
-
-    def __init__(self, arrays: Arrays) -> None:
-        self._data = arrays["data"].data
-        self._offsets = arrays["bounds"]
-        self._haystack = Haystack(arrays["data"])
-        self.nbytes = self._data.nbytes
-
-    @staticmethod
-    def pack(strings: Iterable[str]) -> Arrays:
-        joined = "\0".join([*strings, ""]).encode("utf-8", "surrogatepass")
-        data = np.frombuffer(joined, np.uint8)
-        return {"data": data, "bounds": narrow(np.append(0, np.flatnonzero(data == 0) + 1))}
-
-    def __len__(self) -> int:
-        return len(self._offsets) - 1
-
-    def __getitem__(self, index: int) -> str:
-        start, stop = self._offsets[index : index + 2].tolist()
-        return str(self._data[start : stop - 1], "utf-8", "surrogatepass")
-
-    def sizes(self, indices: Ints) -> Ints:
-        """In bytes."""
-        return self._offsets[indices + 1].astype(np.int64) - self._offsets[indices] - 1
-
-    def take(self, indices: Ints) -> list[str]:
-        chosen = np.frombuffer(self._data, np.uint8)[take_rows(self._offsets, indices)[0]]
-        return str(chosen.data, "utf-8", "surrogatepass").split("\0")[:-1]
-
-    def between(self, start: int, stop: int) -> list[str]:
-        offsets = self._offsets.item
-        return str(self._data[offsets(start) : offsets(stop)], "utf-8", "surrogatepass").split(
-            "\0"
-        )[:-1]
-
-    def containing(self, text: str) -> Ints:
-        """Indices, ascending. A NUL at the end of `text` stands for the end of a string."""
-        if not len(found := self._haystack.find_all(text)):
-            return found
-        return np.unique(self._offsets.searchsorted(found.astype(self._offsets.dtype), "right")) - 1
-
-    def to_list(self) -> list[str]:
-        return str(self._data, "utf-8", "surrogatepass").split("\0")[:-1]

@@ -3,6 +3,7 @@
 <field>.*    see `inversion.py`; left out for a field that no document of the segment has
 passages.*   see `PassageTable`
 folders.*    see `Folders`
+extensions.* see `Labels`
 """
 
 from dataclasses import replace
@@ -15,15 +16,17 @@ from numpy.typing import NDArray
 from fuzzydesk.analysis.analyser import LANGUAGES
 from fuzzydesk.analysis.detection import detect
 from fuzzydesk.arrays import Bools, Ints
-from fuzzydesk.filetypes import split_name
+from fuzzydesk.filetypes import extension, split_name
 from fuzzydesk.index.arrayfile import Arrays, Writable, narrow, nested
 from fuzzydesk.index.entry import Entry
+from fuzzydesk.index.field_merging import merge_fields
 from fuzzydesk.index.folders import pack_folders
-from fuzzydesk.index.inversion import Occurrences, invert, tokenize
+from fuzzydesk.index.inversion import invert, tokenize
+from fuzzydesk.index.labels import Labels
 from fuzzydesk.index.large import Spool, invert_large
 from fuzzydesk.index.passages import PassageTable, TextLayout
 from fuzzydesk.index.pieces import pack_pieces, split_into_words
-from fuzzydesk.index.postings import InvertedField, joined
+from fuzzydesk.index.postings import InvertedField
 from fuzzydesk.index.segment import FOLDER_NAMES, Segment
 from fuzzydesk.schema import FIELDS, SHORT_FIELDS, TEXT, Field
 
@@ -42,6 +45,7 @@ def invert_entries(entries: list[Entry], default_language: str) -> Arrays:
         **nested(TEXT.name, invert(replace(text, gaps=layout.gaps(piece_starts)))),
         **nested("passages", layout.pack(piece_starts)),
         **_short_fields(entries, languages),
+        **_extensions(entries),
         **_folders([entry.path for entry in entries], default_language),
     }
 
@@ -56,6 +60,7 @@ def invert_large_entry(entry: Entry, default_language: str, spool: Spool) -> Wri
         **nested(TEXT.name, text),
         **nested("passages", layout.pack(piece_starts)),
         **_short_fields([entry], languages),
+        **_extensions([entry]),
         **_folders([entry.path], default_language),
     }
 
@@ -65,11 +70,16 @@ def merge_inverted(sources: list[tuple[Segment, Bools]], default_language: str) 
     arrays = nested("passages", PassageTable.merge([(it.passages, live) for it, live in sources]))
     for field in FIELDS:
         if any(segment.field(field) for segment, _ in sources):
-            occurrences = joined([_occurrences(segment, field, live) for segment, live in sources])
+            merged = merge_fields([(it.field(field) or _empty(it), live) for it, live in sources])
             lengths = np.concatenate([it.base_lengths(field)[live] for it, live in sources])
-            arrays |= _inverted(field, occurrences, lengths)
+            arrays |= _with_lengths(field, merged, lengths)
     paths = [path for it, live in sources for path in it.stored.paths.take(np.flatnonzero(live))]
-    return {**arrays, **_folders(paths, default_language)}
+    extensions = Labels.merge([(it.extensions, live) for it, live in sources])
+    return {
+        **arrays,
+        **_folders(paths, default_language),
+        **nested("extensions", extensions.pack()),
+    }
 
 
 def _languages(entries: list[Entry], passages: list[bytes], default: str) -> Ints:
@@ -99,11 +109,11 @@ def _short_field(field: Field, values: list[tuple[str, str]], languages: Ints) -
         values = [(split_into_words(base), extension) for base, extension in values]
     pieces = [piece.encode("utf-8", "replace") for pair in values for piece in pair]
     found, starts = tokenize(pieces, np.arange(0, len(pieces) + 1, 2), languages)
-    return _inverted(field, found, narrow(starts[1::2] - starts[::2]))
+    return _with_lengths(field, invert(found), narrow(starts[1::2] - starts[::2]))
 
 
-def _inverted(field: Field, found: Occurrences, base_lengths: Ints) -> Arrays:
-    arrays = {**invert(found), "base_lengths": base_lengths}
+def _with_lengths(field: Field, inverted: Arrays, base_lengths: Ints) -> Arrays:
+    arrays = {**inverted, "base_lengths": base_lengths}
     if field.is_name:
         arrays |= nested("pieces", pack_pieces(InvertedField(arrays)))
     return nested(field.name, arrays)
@@ -118,7 +128,12 @@ def _folders(paths: list[str], language: str) -> Arrays:
     }
 
 
-def _occurrences(segment: Segment, field: Field, live: Bools) -> Occurrences:
-    if inverted := segment.field(field):
-        return inverted.occurrences(live)
-    return tokenize([], np.zeros(int(live.sum()) + 1, np.int64), segment.text.languages[live])[0]
+def _extensions(entries: list[Entry]) -> Arrays:
+    own = ("" if entry.is_folder else extension(entry.name) for entry in entries)
+    return nested("extensions", Labels.of(own).pack())
+
+
+def _empty(segment: Segment) -> InvertedField:
+    """In place of a field that none of its documents has."""
+    found = tokenize([], np.zeros(segment.size + 1, np.int64), segment.text.languages)[0]
+    return InvertedField(invert(found))

@@ -87,14 +87,20 @@ class Columns:
             it.name: np.fromiter(map(it.value or attrgetter(it.name), entries), it.dtype)
             for it in _ALL
         }
-        return arrays | {"serial": np.arange(first_serial, first_serial + len(entries))}
+        arrays["serial"] = np.arange(first_serial, first_serial + len(entries))
+        return _without_zeros(arrays)
 
     @staticmethod
     def merge(sources: list[tuple["Columns", Bools]]) -> Arrays:
-        return {
+        arrays = {
             it.name: np.concatenate([getattr(columns, it.name)[live] for columns, live in sources])
             for it in _ALL
         }
+        return _without_zeros(arrays)
+
+
+def _without_zeros(arrays: Arrays) -> Arrays:
+    return {name: column for name, column in arrays.items() if column.any()}
 
 
 _ALL = [value for value in vars(Columns).values() if isinstance(value, _Declared)]

@@ -1,32 +1,22 @@
 """One commit in the making: it writes new segments and sidecars, which nothing names as yet."""
 
-import errno
-import mmap
 import secrets
-import tempfile
-from collections.abc import Callable, Container, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Container, Iterable, Mapping
 from pathlib import Path
 
 import numpy as np
 
-from fuzzydesk.analysis.chunks import TooManyWordsError
 from fuzzydesk.arrays import Ints
 from fuzzydesk.document import NO_MEMORY
-from fuzzydesk.index.arrayfile import Arrays, Writable, verify, write_arrays
-from fuzzydesk.index.building import invert_entries, invert_large_entry, merge_inverted
-from fuzzydesk.index.codec import PackedCodec, PackedSegment
+from fuzzydesk.index.arrayfile import Arrays, write_arrays
+from fuzzydesk.index.codec import PackedSegment
+from fuzzydesk.index.drafts import Draft
 from fuzzydesk.index.entry import Entry
-from fuzzydesk.index.large import Spool
 from fuzzydesk.index.sidecars import Copies, Table, by_origin, carried_over
 from fuzzydesk.index.snapshot import SegmentReader, Snapshot
-from fuzzydesk.index.storage import INDEX_NAME, CommitData
-from fuzzydesk.index.stored import StoredDocuments
-from fuzzydesk.system import memory
+from fuzzydesk.index.storage import CommitData
 
 _MAX_SEGMENT_BYTES = 24_000_000  # of text
-# Kept free while a huge segment is added: one that only just fits would fail every later search.
-_HEADROOM = 128_000_000
 
 # Makes a sidecar that every segment must have, for the snapshot's last one. It is given the rows
 # that documents have brought along. Other sidecars only ever get those rows.
@@ -66,48 +56,39 @@ class Commit:
 
         A document that fits into none loses its text, unless that may be the `only_copy`.
         """
-        costs = np.cumsum([entry.cost for entry in entries])
-        if costs[-1] <= _MAX_SEGMENT_BYTES:
-            with _if_memory_allows():
-                self._add(entries, lambda: invert_entries(entries, self._data.language))
-                return
-        if len(entries) > 1:
+        costs, serial = np.cumsum([entry.cost for entry in entries]), self._data.next_serial
+        draft = Draft(self._folder, self._data.language)
+        if costs[-1] <= _MAX_SEGMENT_BYTES and draft.invert(entries, serial):
+            self._add_draft(draft, entries)
+        elif len(entries) > 1:
             half = max(1, int(costs.searchsorted(costs[-1] / 2)))
             self.add(entries[:half], only_copy)
             self.add(entries[half:], only_copy)
-            return
-        if not entries[0].text_size:
+        elif not entries[0].text_size:
             raise MemoryError
-        with (
-            _if_memory_allows(),
-            memory.peak(),
-            mmap.mmap(-1, _HEADROOM),
-            tempfile.TemporaryFile(dir=self._folder) as file,
-        ):
-            self._add(
-                entries, lambda: invert_large_entry(entries[0], self._data.language, Spool(file))
-            )
-            return
-        if only_copy:
+        elif (draft := Draft(self._folder, self._data.language)).invert_on_disk(entries[0], serial):
+            self._add_draft(draft, entries)
+        elif only_copy:
             raise MemoryError
-        self.add([entries[0].by_name_only(NO_MEMORY)])
+        else:
+            self.add([entries[0].by_name_only(NO_MEMORY)])
 
-    def merge(self, readers: list[SegmentReader]) -> None:
-        """Replaces the segments by one with their live documents."""
+    def _add_draft(self, draft: Draft, entries: list[Entry]) -> None:
+        self._append(draft.listed, by_origin(entry.origin for entry in entries))
+        self._data.next_serial += len(entries)
+
+    def replace(self, merged: list[SegmentReader], draft: Draft) -> None:
+        """Puts their draft in their place. What was deleted or learned since then still holds."""
         copies: list[Copies] = []
-        count = 0
-        for reader in readers:
-            for file in reader.segment.files:
-                verify(file)  # or damage would get a fresh checksum
+        deleted, count = [], 0
+        for reader in merged:
             docs = np.flatnonzero(reader.live)
-            copies.append((reader.origin, docs, np.arange(count, count := count + len(docs))))
-            del self._readers[reader.segment.id]
+            now = self._readers.pop(reader.segment.id, None)  # None if all of it was deleted
+            deleted += (np.flatnonzero(~(now.live if now else ~reader.live)[docs]) + count).tolist()
+            places = np.arange(count, count := count + len(docs))
+            copies.append(((now or reader).origin, docs, places))
         self._segments[:] = [it for it in self._segments if it.segment_id() in self._readers]
-        self._append(
-            lambda: merge_inverted([(it.segment, it.live) for it in readers], self._data.language),
-            lambda: StoredDocuments.merge([(it.segment.stored, it.live) for it in readers]),
-            copies,
-        )
+        self._append(draft.listed, copies, deleted)
 
     def set_sidecar(self, name: str, arrays: Arrays, segment_id: str | None = None) -> None:
         """Of a segment, unless that has been merged away; or else of the whole index."""
@@ -125,24 +106,16 @@ class Commit:
         for listed in self._segments:
             listed.sidecars = {it: file for it, file in listed.sidecars.items() if it not in names}
 
-    def _add(self, entries: list[Entry], inverted: Callable[[], Writable]) -> None:
-        copies = by_origin(entry.origin for entry in entries)
-        self._append(
-            inverted, lambda: StoredDocuments.pack(entries, self._data.next_serial), copies
-        )
-        self._data.next_serial += len(entries)
-
     def _append(
-        self, inverted: Callable[[], Writable], stored: Callable[[], Arrays], copies: list[Copies]
+        self, listed: PackedSegment, copies: list[Copies], deleted: Iterable[int] = ()
     ) -> None:
-        """The arrays come from functions, so that only one file's are in memory at a time."""
-        listed = PackedCodec().new_segment(None, INDEX_NAME)
-        write_arrays(self._folder / listed.inverted_file, inverted())
-        write_arrays(self._folder / listed.stored_file, stored())
         segment = listed.open(self._folder)
         listed.set_doc_count(segment.size)
-        reader = SegmentReader(segment, np.ones(segment.size, bool), {})
-        after = Snapshot([*self._readers.values(), reader], self._data.language)
+        for doc in deleted:
+            listed.delete_document(doc)
+        reader = SegmentReader(segment, listed.live(), {})
+        readers = [*self._readers.values(), reader]
+        after = Snapshot(readers, self._data.language, self._before.sidecars)
         tables = carried_over(copies, segment.text.stems)
         sidecars = {
             name: build(after, tables.pop(name, None)) for name, build in self._builders.items()
@@ -157,14 +130,3 @@ class Commit:
         file = f"{sidecar}_{secrets.token_hex(8)}.arrays"
         write_arrays(self._folder / file, arrays)
         return file
-
-
-@contextmanager
-def _if_memory_allows() -> Iterator[None]:
-    try:
-        yield
-    except (TooManyWordsError, MemoryError):
-        pass
-    except OSError as error:
-        if error.errno != errno.ENOMEM:  # as from mapping a file
-            raise

@@ -1,14 +1,14 @@
 """Which documents have a pattern, how often, and in how close a form."""
 
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterable
+from functools import lru_cache, reduce
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from fuzzydesk.analysis import variants
 from fuzzydesk.analysis.variants import Distance
 from fuzzydesk.arrays import NO_INTS, Bools, Ints, locate, run_lengths, take_rows
-from fuzzydesk.index.arrayfile import release
 from fuzzydesk.index.dictionary import FORM_BITS
 from fuzzydesk.index.inversion import OPENING_TOKENS, OPENS
 from fuzzydesk.index.lookup import other_words
@@ -38,23 +38,37 @@ class Postings(NamedTuple):
 NO_POSTINGS = Postings(NO_INTS, NO_INTS, np.empty(0, bool), np.empty(0, np.uint8))
 
 
-def postings(field: InvertedField, pattern: Pattern) -> Postings:
-    """A stem's postings are stored. Those of other patterns are worked out from positions."""
+def postings(fields: list[tuple[int, InvertedField]], pattern: Pattern) -> Postings:
+    """In one field of some segments, each with the number of its first document.
+
+    A stem's postings are stored. Those of other patterns are worked out from positions.
+    """
     if word := single_word(pattern):
-        return _postings_of_word(field, word)
+        return _postings_of_word(fields, word)
+    return _joined((base, _postings_in(field, pattern)) for base, field in fields)
+
+
+def _joined(parts: Iterable[tuple[int, Postings]]) -> Postings:
+    if not (found := [it for it in parts if len(it[1].docs)]):
+        return NO_POSTINGS
+    docs, start = np.empty(sum(len(it.docs) for _, it in found), np.intp), 0
+    for base, it in found:
+        np.add(it.docs, base, out=docs[start : (start := start + len(it.docs))], dtype=np.intp)
+    _, *columns = zip(*(it for _, it in found), strict=True)
+    return Postings(docs, *(np.concatenate(it) if len(it) > 1 else it[0] for it in columns))
+
+
+def _postings_in(field: InvertedField, pattern: Pattern) -> Postings:
     if isinstance(pattern, AnyOf):
         typed, *others = (find(field, option) for option in pattern.options)
         rest = merged(others).first
         rest = rest[~locate(typed.first, rest)[1]]
-        found = [_from_positions(field, typed.first, Distance.TYPED)]
-        result = union([*found, _from_positions(field, rest, Distance.NEAR)])
-    elif prefix := _prefix_of(pattern):
+        found = _from_positions(field, typed.first, Distance.TYPED)
+        return union([found, _from_positions(field, rest, Distance.NEAR)])
+    if prefix := _prefix_of(pattern):
         words = field.dictionary.beginning_at_distinct_places(prefix)
-        result = _of_words(field, words, Distance.TYPED)
-    else:
-        result = _from_positions(field, find(field, pattern).first, Distance.TYPED)
-    release(field.all_positions)  # or a short prefix would page in those of all segments
-    return result
+        return _of_words(field, words, Distance.TYPED)
+    return _from_positions(field, find(field, pattern).first, Distance.TYPED)
 
 
 def _prefix_of(pattern: Pattern) -> str:
@@ -74,28 +88,35 @@ def _of_words(field: InvertedField, words: Ints, distance: Distance) -> Postings
     is_whole = sizes == offsets[distinct + 1] - offsets[distinct]
     rows = take_rows(field.stem_postings, distinct[is_whole])[0]
     rest = _from_positions(field, field.positions(words[~is_whole[places]]), distance)
-    own, size = field.docs[rows], len(field.lengths)
+    own, size = field.docs.take(rows), len(field.lengths)
     counts, opens = (
-        np.bincount(own, field.counts[rows], size).astype(np.int64),
+        np.bincount(own, field.counts_at(rows), size).astype(np.int64),
         np.zeros(size, bool),
     )
     counts[rest.docs] += rest.counts
     if distance < Distance.PART:
-        opens[own[field.flags[rows] >= OPENS]] = opens[rest.docs[rest.opens]] = True
+        opens[own[field.flags.take(rows) >= OPENS]] = opens[rest.docs[rest.opens]] = True
     docs = np.flatnonzero(counts)
     return Postings(docs, counts[docs], opens[docs], np.full(len(docs), distance, np.uint8))
 
 
-def _postings_of_word(field: InvertedField, word: Word) -> Postings:
-    others = {
-        distance: _of_words(field, np.array(words), distance)
-        for distance, words in other_words(field.dictionary, word).items()
-    }
-    stored = (_stored(field, stem_id, word.typed) for stem_id in word.stems)
-    found = union([*stored, others.get(Distance.SPELLING, NO_POSTINGS)])
-    if longer := others.get(Distance.PART):  # they count only where the word itself is not
-        new = ~locate(found.docs, longer.docs)[1]
-        return union([found, longer.where(new)]) if new.any() else found
+def _postings_of_word(fields: list[tuple[int, InvertedField]], word: Word) -> Postings:
+    others = [(base, field, other_words(field.dictionary, word)) for base, field in fields]
+    spelled, longer = (
+        _joined(
+            (base, _of_words(field, np.array(words[distance]), distance))
+            for base, field, words in others
+            if distance in words
+        )
+        for distance in (Distance.SPELLING, Distance.PART)
+    )
+    stored = (
+        _joined((base, _stored(field, stem_id, word.typed)) for base, field in fields)
+        for stem_id in word.stems
+    )
+    found = union([*stored, spelled])
+    if len(longer.docs):  # they count only where the word itself is not
+        return union([found, longer.where(~locate(found.docs, longer.docs)[1])])
     return found
 
 
@@ -103,10 +124,10 @@ def _stored(field: InvertedField, stem_id: int, typed: str) -> Postings:
     stem, dictionary = field.dictionary.stem(stem_id), field.dictionary
     if stem is None:
         return NO_POSTINGS
-    own = field.postings_of(stem)
-    flags, forms = field.flags[own], dictionary.forms(dictionary.words_of(stem_id))
+    own = field.stem_postings[stem : stem + 2].tolist()
+    flags, forms = field.flags.between(*own), dictionary.forms(dictionary.words_of(stem_id))
     distances = _distance_by_flags(typed, tuple(forms)).take(flags)
-    return Postings(field.docs[own], field.counts[own], flags >= OPENS, distances)
+    return Postings(field.docs.between(*own), field.counts_between(*own), flags >= OPENS, distances)
 
 
 @lru_cache(maxsize=1000)
@@ -132,18 +153,27 @@ def _from_positions(field: InvertedField, first: Ints, distance: Distance) -> Po
 
 
 def union(parts: list[Postings]) -> Postings:
-    parts = [it for it in parts if len(it.docs)]
-    if len(parts) < 2:
-        return parts[0] if parts else NO_POSTINGS
-    found = Postings._make(map(np.concatenate, zip(*parts, strict=True)))
-    found = found.where(np.argsort(found.docs, kind="stable"))
-    docs, sizes = run_lengths(found.docs)
-    if len(docs) == len(found.docs):
-        return found
-    cuts = np.cumsum(sizes) - sizes
-    return Postings(
-        docs,
-        np.add.reduceat(found.counts, cuts, dtype=np.int64),
-        np.logical_or.reduceat(found.opens, cuts),
-        np.minimum.reduceat(found.distances, cuts),
-    )
+    """Counts add up, and the closest form counts."""
+    parts = sorted((it for it in parts if len(it.docs)), key=lambda it: -len(it.docs))
+    return reduce(_with, parts) if parts else NO_POSTINGS
+
+
+def _with(many: Postings, few: Postings) -> Postings:
+    before = many.docs.searchsorted(few.docs)
+    is_new = many.docs.take(before, mode="clip") != few.docs
+    places = before + is_new.cumsum() - is_new  # of the few, in the result
+    is_old = np.ones(len(many.docs) + np.count_nonzero(is_new), bool)
+    is_old[places[is_new]] = False
+
+    def spread(column: Ints | Bools, filler: int, kind: type) -> Any:
+        result: Any = np.full(len(is_old), filler, kind)
+        result[is_old] = column
+        return result
+
+    docs, counts = spread(many.docs, 0, np.intp), spread(many.counts, 0, np.uint32)
+    opens, distances = spread(many.opens, 0, bool), spread(many.distances, Distance.PART, np.uint8)
+    docs[places] = few.docs
+    counts[places] += few.counts.astype(np.uint32)
+    opens[places] |= few.opens
+    distances[places] = np.minimum(distances[places], few.distances)
+    return Postings(docs, counts, opens, distances)

@@ -19,7 +19,8 @@ from fuzzydesk.analysis.analyser import (
 )
 from fuzzydesk.analysis.tokens import JOINERS, fold
 from fuzzydesk.arrays import Bools, Ints, locate, offsets_of
-from fuzzydesk.index.arrayfile import Arrays, Strings, narrow, nested, section
+from fuzzydesk.index.arrayfile import Arrays, narrow, nested, section
+from fuzzydesk.index.strings import Strings
 
 FORM_BITS = 7  # a posting tells so many forms of its stem apart; more share their bits
 _SHORTEST_COMPOUND = 7
@@ -35,6 +36,7 @@ _KINDS[list(JOINERS.encode())] = _JOINER
 @dataclass(frozen=True, slots=True)
 class PackedDictionary:
     arrays: Arrays
+    used: Ints  # the numbers in the input of the words that occur
     renumber: Ints  # by a word's number in the input: its number in `arrays`
     stem_of: Ints  # likewise: its stem
     form_of: Ints  # likewise: which of its stem's `FORM_BITS` it has
@@ -76,6 +78,7 @@ def pack_dictionary(
     compounds = np.flatnonzero((has_parts | compounding) & (extents == 0))
     stop, vague = (locate(it, stems)[1] for it in unimportant_stems(frozenset(names)))
     topical &= (frequency > at_breaks)[used]
+    broken = np.flatnonzero(at_breaks[used])
     arrays = {
         **nested("spellings", packed),
         **nested("folded", Strings.pack(folded)),
@@ -83,6 +86,10 @@ def pack_dictionary(
         "compounds": compounds.astype(np.uint32),
         "compounding": compounding[compounds],
         "marks": marks,
+        # These three are only for merging.
+        "word_languages": languages.astype(np.uint8),
+        "broken": broken.astype(np.uint32),
+        "broken_counts": at_breaks[used[broken]].astype(np.uint32),
         "extents": extents,
         "stems": stems,
         "topical": (np.bincount(word_stems, topical & (extents == 0), len(stems)) > 0)
@@ -93,7 +100,7 @@ def pack_dictionary(
         "word_positions": narrow(offsets_of(frequency[used])),
     }
     closed = np.flatnonzero((extents > 0) & ~stop[word_stems])
-    return PackedDictionary(arrays, renumber, stem_of, form_of, stop, closed)
+    return PackedDictionary(arrays, used, renumber, stem_of, form_of, stop, closed)
 
 
 def _describe(spellings: list[str], packed: Arrays) -> tuple[Ints, Ints, Bools]:
@@ -120,14 +127,16 @@ class Dictionary:
         self._arrays = arrays
         self.stems: Ints = arrays["stems"]  # ids, ascending
         self.stem_words: Ints = arrays["stem_words"]
-        self.topical: Bools = arrays["topical"]  # by stem
         self.marks: Ints = arrays["marks"]
         self.extents: Ints = arrays["extents"]
         self.spellings = Strings(section("spellings", arrays))
         self.folded = Strings(section("folded", arrays))
-        self._alphabetical: Ints = arrays["alphabetical"]
         self._ids = self.stems.data
         self._recent: dict[object, Ints] = {}
+
+    @cached_property
+    def _alphabetical(self) -> Ints:
+        return self._arrays["alphabetical"]
 
     def stem(self, stem_id: int) -> int | None:
         stem = bisect_left(self._ids, stem_id)
@@ -219,7 +228,7 @@ class Dictionary:
             )
         if not needle or not len(found := self._compound_texts.containing(needle)):
             return
-        words, compounding = self._arrays["compounds"][found], self._arrays["compounding"][found]
+        words, compounding = (column[found] for column in self._compound_columns)
         for word, spelling, closed in zip(
             words.tolist(),
             self.spellings.take(words.astype(np.int64)),
@@ -235,6 +244,10 @@ class Dictionary:
     @cached_property
     def _compound_texts(self) -> Strings:
         return Strings(section("compound_texts", self._arrays))
+
+    @cached_property
+    def _compound_columns(self) -> tuple[Ints, Bools]:
+        return self._arrays["compounds"], self._arrays["compounding"]
 
     @cached_property
     def _has_compounds(self) -> bool:

@@ -13,8 +13,9 @@ from functools import cached_property
 import numpy as np
 
 from fuzzydesk.arrays import Floats, numbering, offsets_of
-from fuzzydesk.index.arrayfile import Arrays, Strings, narrow, nested, section
+from fuzzydesk.index.arrayfile import Arrays, narrow, nested, section
 from fuzzydesk.index.labels import Labels
+from fuzzydesk.index.strings import Strings
 
 
 def pack_folders(paths: list[str]) -> tuple[Arrays, list[str]]:
@@ -33,14 +34,14 @@ def pack_folders(paths: list[str]) -> tuple[Arrays, list[str]]:
 
 class Folders:
     def __init__(self, arrays: Arrays) -> None:
-        self._paths = Strings(section("paths", arrays))
+        self._paths = Strings(section("paths", arrays)).to_list()
         self._codes, self._steps, self._offsets = (
             arrays[it] for it in ("codes", "steps", "step_offsets")
         )
 
     @cached_property
     def labels(self) -> Labels:
-        return Labels([path[:-1] for path in self._paths.to_list()], self._codes)
+        return Labels([path[:-1] for path in self._paths], self._codes)
 
     def best_below(self, roots: list[str], by_name: Floats) -> Floats:
         """By document, the highest value among the names of its folders below a watched one."""

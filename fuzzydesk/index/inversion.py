@@ -7,9 +7,9 @@ share a *stem*. For the two documents "cats chase cat" and "chase":
     stems           [cat, chase]     as ascending hashes
     spellings       [cat, cats, chase]
     stem_words      [0, 2, 3]        CSR offsets into the spellings, by stem
-    positions       [2, 0, 1, 3]
+    positions       [2, 0, 1, 3]     packed as `positions.py` shows
     word_positions  [0, 1, 2, 4]     CSR offsets into the positions, by word
-    docs, counts    [0, 0, 1], [2, 1, 1]
+    docs, counts    [0, 0, 1], [2, 1, 1]     a count is a byte; see `pack_counts`
     flags           for each of those, `OPENS` and one bit for each form that the document has
     stem_postings   [0, 1, 3]        CSR offsets into docs and counts, by stem
 """
@@ -17,6 +17,7 @@ share a *stem*. For the two documents "cats chase cat" and "chase":
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,16 +29,18 @@ from fuzzydesk.arrays import (
     numbering,
     offsets_of,
     row_ids,
-    run_lengths,
+    run_offsets,
     sort_pairs,
     take_rows,
 )
 from fuzzydesk.document import LINE_END_HYPHEN
 from fuzzydesk.index.arrayfile import Arrays, narrow
-from fuzzydesk.index.dictionary import pack_dictionary
+from fuzzydesk.index.dictionary import PackedDictionary, pack_dictionary
+from fuzzydesk.index.positions import pack_positions
 
 OPENING_TOKENS = 15  # where a document says what it is about
 OPENS = 0x80  # in a posting's flags: it is among those
+MANY = 255  # the highest count that a byte holds
 
 # These bound the memory of inverting one segment. Files of ids and hashes reach `MAX_WORDS` first.
 MAX_TOKENS = 4_800_000
@@ -144,33 +147,22 @@ def invert(found: Occurrences) -> Arrays:
     doc_at = row_ids(found.starts)[found.positions]
     found, languages = _by_language(found, doc_at)
     dictionary = pack_dictionary(found.spellings, languages, *frequencies(found))
+    word_offsets = dictionary.arrays["word_positions"]
     # Sorting (word, position) gives the positions, and sorting (stem, document) the postings.
     positions = sort_pairs(dictionary.renumber[found.words], found.positions).astype(np.uint32)
-    early = np.flatnonzero(
-        found.positions < (found.starts + OPENING_TOKENS).astype(np.uint32)[doc_at]
-    )
-    # The low byte of each key carries that occurrence's flags.
-    keys = (dictionary.stem_of.astype(np.uint64) << 32 | 1 << dictionary.form_of)[found.words]
-    keys |= (doc_at << 8).view(np.uint32)
-    keys[early] |= OPENS
-    del doc_at
-    keys.sort()
-    flags = keys.astype(np.uint8)
-    keys >>= 8
-    pairs, counts = run_lengths(keys)
-    del keys
-    flags = np.bitwise_or.reduceat(flags, offsets_of(counts)[:-1]) if len(pairs) else flags
-    posting_stems, docs = (pairs >> 24).astype(np.uint32), pairs.astype(np.uint32) & 0xFFFFFF
-    content = ~dictionary.stop[posting_stems]
+    keys = posting_keys(dictionary)[found.words]
+    stems, docs, counts, flags = postings_from(keys, found.positions, doc_at, found.starts)
+    del keys, doc_at
+    content = ~dictionary.stop[stems]
     doc_count = len(found.starts) - 1
-    closed = positions[take_rows(dictionary.arrays["word_positions"], dictionary.closed_content)[0]]
+    closed = positions[take_rows(word_offsets, dictionary.closed_content)[0]]
     repeated = np.bincount(found.starts.searchsorted(closed, "right") - 1, minlength=doc_count)
     return {
         **dictionary.arrays,
-        "positions": positions,
-        "stem_postings": narrow(offsets_of(np.bincount(posting_stems))),
+        **pack_positions(positions, word_offsets),
+        **pack_counts(counts),
+        "stem_postings": narrow(offsets_of(np.bincount(stems))),
         "docs": narrow(docs),
-        "counts": narrow(counts),
         "flags": flags,
         "languages": found.languages.astype(np.uint8),
         "starts": found.starts.astype(np.uint32),
@@ -179,4 +171,44 @@ def invert(found: Occurrences) -> Arrays:
         "fragments": np.packbits(found.fragments),
         "lengths": (np.bincount(docs, counts * content, doc_count) - repeated).astype(np.uint32),
         "distinct": np.bincount(docs, content, doc_count).astype(np.uint32),
+    }
+
+
+class PostingRows(NamedTuple):
+    """By stem, and then by document."""
+
+    stems: Ints
+    docs: Ints
+    term_freqs: Ints
+    flags: Ints
+
+
+def posting_keys(dictionary: PackedDictionary) -> Ints:
+    """By word: its stem in the high half, and its form's flag in the low byte."""
+    return dictionary.stem_of.astype(np.uint64) << 32 | 1 << dictionary.form_of
+
+
+def postings_from(keys: Ints, positions: Ints, docs: Ints, starts: Ints) -> PostingRows:
+    """From the key, position and document of each occurrence. It overwrites `keys`."""
+    low = docs.astype(np.uint32) << 8
+    low[np.flatnonzero(positions < (starts + OPENING_TOKENS).astype(np.uint32).take(docs))] |= OPENS
+    keys |= low
+    del low
+    keys.sort()
+    flags = keys.astype(np.uint8)
+    keys >>= 8
+    offsets = run_offsets(keys)
+    pairs = keys[offsets[:-1]]
+    flags = np.bitwise_or.reduceat(flags, offsets[:-1]) if len(pairs) else flags
+    stems, docs = (pairs >> 24).astype(np.uint32), pairs.astype(np.uint32) & 0xFFFFFF
+    return PostingRows(stems, docs, np.diff(offsets), flags)
+
+
+def pack_counts(counts: Ints, first_row: int = 0) -> Arrays:
+    """Those that a byte cannot hold are listed apart."""
+    large = np.flatnonzero(counts >= MANY)
+    return {
+        "counts": np.minimum(counts, MANY).astype(np.uint8),
+        "large_rows": (large + first_row).astype(np.uint32),
+        "large_counts": counts[large].astype(np.uint32),
     }

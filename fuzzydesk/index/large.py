@@ -18,16 +18,19 @@ from numpy.typing import NDArray
 from fuzzydesk.analysis.analyser import LANGUAGES, stem_ids
 from fuzzydesk.analysis.tokens import fold
 from fuzzydesk.arrays import NO_INTS, Ints, numbering, offsets_of, ranges, sort_pairs
-from fuzzydesk.index.arrayfile import Strings, Writable, section
+from fuzzydesk.index.arrayfile import Writable, section
 from fuzzydesk.index.dictionary import PackedDictionary, pack_dictionary
 from fuzzydesk.index.inversion import (
     OPENING_TOKENS,
     OPENS,
     Occurrences,
     frequencies,
+    pack_counts,
     tokenize,
 )
 from fuzzydesk.index.passages import TextLayout
+from fuzzydesk.index.positions import pack_positions
+from fuzzydesk.index.strings import Strings
 
 SLICE = 1_500_000  # bytes of text; so few always fit the limits of `tokenize`
 _OFFSETS = (
@@ -36,6 +39,7 @@ _OFFSETS = (
     "compound_texts.bounds",
     "stem_words",
     "word_positions",
+    "word_runs",
 )
 
 
@@ -165,12 +169,12 @@ class _Output:
         )
         self._distinct += int(np.count_nonzero(~dictionary.stop))
         arrays |= {
-            "positions": positions,
+            **pack_positions(positions, starts),
+            **pack_counts(counts, self._ends["stem_postings"]),
             "stem_postings": np.arange(stems + 1),
             "docs": np.zeros(stems, np.uint8),
-            "counts": counts.astype(np.uint32),
             "flags": np.bitwise_or.reduceat(flags, arrays["stem_words"][:-1]) if stems else flags,
-            "compounds": arrays["compounds"] + self._ends["stem_words"],
+            **{it: arrays[it] + self._ends["stem_words"] for it in ("compounds", "broken")},
         }
         for name, end in self._ends.items():
             self._ends[name] += int(arrays[name][-1])

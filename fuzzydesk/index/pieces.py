@@ -13,8 +13,9 @@ import numpy as np
 
 from fuzzydesk.analysis.tokens import parts
 from fuzzydesk.arrays import NO_FLOATS, NO_INTS, Bools, Floats, Ints, locate, offsets_of
-from fuzzydesk.index.arrayfile import Arrays, Haystack, narrow, section
+from fuzzydesk.index.arrayfile import Arrays, narrow, section
 from fuzzydesk.index.postings import InvertedField
+from fuzzydesk.index.strings import Haystack
 
 _CERTAIN = 6  # characters; so long a piece is not in a name by chance
 _POSSIBLE = 3  # one fewer will do at the edge of a token
@@ -27,7 +28,9 @@ def split_into_words(name: str) -> str:
 
 
 def pack_pieces(field: InvertedField) -> Arrays:
-    words = field.words_in_order().astype(np.int64)
+    found, positions = field.by_word.by_span().between(0, field.tokens)
+    words = np.zeros(field.tokens, np.int64)
+    words[positions] = found
     folded = field.dictionary.folded
     data = np.frombuffer("".join(folded.take(words)).encode("utf-8", "surrogatepass"), np.uint8)
     return {"data": data, "offsets": narrow(offsets_of(folded.sizes(words)))}

@@ -1,70 +1,68 @@
 """Reads one inverted field of one segment. `inversion.py` shows the arrays with an example."""
 
-from bisect import bisect_left
+from collections.abc import Iterator
 from functools import cached_property
-from itertools import product, starmap
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from fuzzydesk.analysis.tokens import shown
-from fuzzydesk.arrays import (
-    Bools,
-    Ints,
-    locate,
-    numbering,
-    offsets_of,
-    ranges,
-    row_ids,
-    sort_pairs,
-    take_rows,
-)
-from fuzzydesk.index.arrayfile import Arrays
+from fuzzydesk.arrays import Bools, Ints, concatenate, cuts, locate, row_ids
+from fuzzydesk.index.arrayfile import Arrays, checked
 from fuzzydesk.index.dictionary import Dictionary
-from fuzzydesk.index.inversion import Occurrences
+from fuzzydesk.index.inversion import MANY
+from fuzzydesk.index.positions import Positions
 
 _FEW_WORDS = 16
-_SEARCH_COST = 40  # one binary search, in positions that could be sorted instead
+_STRETCH = 500_000  # postings
+
+
+class _Lazy:
+    """The array of the attribute's name, which is read, and so checked, when it is first used."""
+
+    def __set_name__(self, _: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, field: "InvertedField", _: type) -> NDArray[Any]:
+        array = vars(field)[self._name] = field.arrays[self._name]
+        return array
 
 
 class InvertedField:
+    stem_postings = _Lazy()
+    starts = _Lazy()
+    breaks = _Lazy()
+    gaps = _Lazy()
+    languages = _Lazy()
+    lengths = _Lazy()  # this and the next leave out stop words
+    distinct = _Lazy()
+    stems = _Lazy()  # ids, ascending
+    topical = _Lazy()  # by stem
+
     def __init__(self, arrays: Arrays) -> None:
         self.arrays = arrays
-        self.dictionary = Dictionary(arrays)
-        self.stems, self.topical = self.dictionary.stems, self.dictionary.topical
-        self.stem_postings: Ints = arrays["stem_postings"]
-        self.docs: Ints = arrays["docs"]
-        self.counts: Ints = arrays["counts"]
-        self.flags: Ints = arrays["flags"]
-        self.starts: Ints = arrays["starts"]
-        self.tokens = int(self.starts[-1])
-        self.breaks: Ints = arrays["breaks"]
-        self.gaps: Ints = arrays["gaps"]
-        self.languages: Ints = arrays["languages"]
-        self.lengths: Ints = arrays["lengths"]  # this and the next leave out stop words
-        self.distinct: Ints = arrays["distinct"]
-        self._fragments = arrays["fragments"]
-        self._stem_words = self.dictionary.stem_words
-        self._word_positions: Ints = arrays["word_positions"]
-        self.all_positions: Ints = arrays["positions"]
+        self.by_word = Positions(arrays)
+        self.docs, self.flags = checked(arrays, "docs"), checked(arrays, "flags")
+        self._counts = checked(arrays, "counts")
 
-    def forms_in(self, stem_id: int, doc: int) -> dict[str, int]:
-        """How often a document has each form of a stem, as it is shown, for those that it has."""
-        view, bounds = self.all_positions.data, self._word_positions.data
-        start, stop = self.starts.item(doc), self.starts.item(doc + 1)
-        found: dict[str, int] = {}
-        for word in self.dictionary.words_of(stem_id):
-            first = bisect_left(view, start, bounds[word], end := bounds[word + 1])
-            if first < end and view[first] < stop:
-                form = shown(self.dictionary.spellings[word])
-                found[form] = found.get(form, 0) + bisect_left(view, stop, first, end) - first
-        return found
+    @cached_property
+    def dictionary(self) -> Dictionary:
+        return Dictionary(self.arrays)
+
+    @cached_property
+    def tokens(self) -> int:
+        return int(self.starts[-1])
+
+    # Positions
 
     def frequencies(self, words: Ints) -> Ints:
-        return self._word_positions[words + 1] - self._word_positions[words]
+        return self.by_word.offsets[words + 1] - self.by_word.offsets[words]
 
     def collection_freqs(self, stem_ids: Ints) -> Ints:
         places = self.stems.searchsorted(stem_ids), self.stems.searchsorted(stem_ids, "right")
-        start, stop = self._word_positions[self._stem_words[np.array(places)]].astype(np.int64)
+        words = self.dictionary.stem_words[np.array(places)]
+        start, stop = self.by_word.offsets[words].astype(np.int64)
         return stop - start
 
     def stands_at(self, words: Ints, positions: Ints) -> Bools:
@@ -72,56 +70,24 @@ class InvertedField:
         positions = positions.astype(np.uint32, copy=False)
         if len(words) > _FEW_WORDS:
             return locate(self.positions(words), positions)[1]
-        found, offsets = np.zeros(len(positions), bool), self._word_positions.item
+        found = np.zeros(len(positions), bool)
         for word in words.tolist():
-            own = self.all_positions[offsets(word) : offsets(word + 1)]
-            found |= own.take(own.searchsorted(positions), mode="clip") == positions
+            found |= locate(self.by_word.of_range(word, word + 1), positions)[1]
         return found
 
     def positions(self, words: Ints, within: Ints | None = None) -> Ints:
         """Where any of the words stands, ascending; if given, only `within` these documents."""
-        if len(words) > _FEW_WORDS:
-            if (
-                within is not None
-                and len(within) * len(words) * _SEARCH_COST < self.frequencies(words).sum()
-            ):
-                starts, stops = (
-                    self._first_from(words, self.starts[it]) for it in (within, within + 1)
-                )
-                return np.sort(self.all_positions[ranges(starts, stops - starts)])
-            found = np.sort(self.all_positions[take_rows(self._word_positions, words)[0]])
-            if within is None:
-                return found
-            return found[take_rows(found.searchsorted(self.starts), within)[0]]
         if within is None:
-            offsets = self._word_positions.item
-            parts = [
-                self.all_positions[offsets(word) : offsets(word + 1)] for word in words.tolist()
-            ]
+            found = self.by_word.of(words)
         else:
-            parts = list(starmap(self._positions_in, product(words.tolist(), within.tolist())))
-        if len(parts) == 1:
-            return parts[0]
-        return np.sort(np.concatenate([self.all_positions[:0], *parts]))
+            found = self.by_word.within(words, self.edges(within))[1]
+        if len(words) > 1:
+            found.sort()
+        return found
 
-    def _first_from(self, words: Ints, positions: Ints) -> Ints:
-        """For each word and each position, a binary search among that word's positions."""
-        low = np.repeat(self._word_positions[words].astype(np.int64), len(positions))
-        size = np.repeat(self.frequencies(words).astype(np.int64), len(positions))
-        wanted = np.tile(positions, len(words))
-        while size.any():
-            half = size >> 1
-            is_before = (self.all_positions.take(low + half, mode="clip") < wanted) & (size > 0)
-            low += is_before * (half + 1)
-            size = np.where(is_before, size - half - 1, half)
-        return low
-
-    def _positions_in(self, word: int, doc: int) -> Ints:
-        # For a single value, `bisect` is much faster than `searchsorted`.
-        every, offsets = self.all_positions, self._word_positions.item
-        view, end = every.data, offsets(word + 1)
-        first = bisect_left(view, self.starts.item(doc), offsets(word), end)
-        return every[first : bisect_left(view, self.starts.item(doc + 1), first, end)]
+    def edges(self, docs: Ints) -> Ints:
+        """The start and the stop of each of these ascending documents, in turns."""
+        return self.starts[(docs[:, None] + np.array([0, 1])).ravel()]
 
     def docs_at(self, positions: Ints) -> Ints:
         return self.starts.searchsorted(positions.astype(np.uint32, copy=False), "right") - 1
@@ -131,80 +97,51 @@ class InvertedField:
         """`starts` with the `gaps`: a phrase lies between two neighbours of these."""
         return np.union1d(self.starts, self.gaps) if len(self.gaps) else self.starts
 
-    def posting_spans(self, stem_ids: Ints) -> Ints:
-        """For each stem, where its postings start and stop."""
-        places = self.stems.searchsorted(stem_ids), self.stems.searchsorted(stem_ids, "right")
-        return self.stem_postings[np.array(places).T]
+    def fragments(self, start: int, stop: int) -> Bools:
+        """For these positions. See `Occurrences.fragments`."""
+        packed = checked(self.arrays, "fragments").between(start // 8, -(-stop // 8))
+        return np.unpackbits(packed)[start % 8 :][: stop - start].view(bool)
 
-    def postings_of(self, stem: int) -> slice:
-        return slice(self.stem_postings.item(stem), self.stem_postings.item(stem + 1))
+    # Postings
+
+    def posting_spans(self, stem_ids: Ints) -> tuple[Ints, Ints]:
+        """For each stem, where its postings start and stop."""
+        offsets, stems = self.stem_postings, self.stems
+        return offsets[stems.searchsorted(stem_ids)], offsets[stems.searchsorted(stem_ids, "right")]
+
+    def counts_between(self, start: int, stop: int) -> Ints:
+        counts, (rows, values) = self._counts.between(start, stop), self._large_counts
+        own = slice(*rows.searchsorted((start, stop)).tolist())
+        if own.start < own.stop:
+            counts = counts.astype(values.dtype)
+            counts[rows[own] - start] = values[own]
+        return counts
+
+    def counts_at(self, rows: Ints) -> Ints:
+        counts, (large, values) = self._counts.take(rows), self._large_counts
+        if len(own := (counts == MANY).nonzero()[0]):
+            counts = counts.astype(values.dtype)
+            counts[own] = values[large.searchsorted(rows[own])]
+        return counts
+
+    @cached_property
+    def _large_counts(self) -> tuple[Ints, Ints]:
+        return self.arrays["large_rows"].astype(np.int64), self.arrays["large_counts"]
+
+    def all_postings(self) -> Iterator[tuple[Ints, Ints, Ints]]:
+        """The stem, document and count of each, a stretch at a time."""
+        for first, last in pairwise(cuts(self.stem_postings, _STRETCH)):
+            offsets = self.stem_postings[first : last + 1]
+            span = offsets.item(0), offsets.item(-1)
+            yield row_ids(offsets) + first, self.docs.between(*span), self.counts_between(*span)
+
+    def postings_in(self, wanted: Bools) -> Ints:
+        """Which of all the postings are of the wanted documents, ascending."""
+        docs, starts = self.docs.whole(), range(0, len(self.docs), _STRETCH)
+        return concatenate([wanted.take(docs[at:][:_STRETCH]).nonzero()[0] + at for at in starts])
 
     def live_postings(self, live: Bools) -> Ints:
         """`stem_postings` as it would be without the deleted documents."""
         if live.all():
             return self.stem_postings
-        if not live.any():
-            return np.zeros(len(self.stem_postings), np.uint8)
-        return offsets_of(live[self.docs].view(np.uint8))[self.stem_postings]
-
-    def fragments(self) -> Bools:
-        """See `Occurrences.fragments`."""
-        return np.unpackbits(self._fragments, count=self.tokens).view(bool)
-
-    def stems_in_order(self) -> Ints:
-        """The stem at each position."""
-        result = np.zeros(self.tokens, np.int32)
-        result[self.all_positions] = row_ids(self._word_positions[self._stem_words])
-        return result
-
-    def words_in_order(self) -> Ints:
-        result = np.zeros(self.tokens, np.int32)
-        result[self.all_positions] = row_ids(self._word_positions)
-        return result
-
-    def positions_by_stem(self) -> Ints:
-        """All positions, by stem and then ascending."""
-        stems = row_ids(self._word_positions[self._stem_words])
-        return sort_pairs(stems, self.all_positions).astype(np.uint32)
-
-    def occurrences(self, live: Bools) -> Occurrences:
-        """What inverting the live documents alone would have started from."""
-        words, positions, breaks = row_ids(self._word_positions), self.all_positions, self.breaks
-        sizes, fragments, gaps = np.diff(self.starts), self.fragments(), self.gaps
-        if not live.all():
-            kept = np.repeat(live, sizes)
-            moved = np.cumsum(kept, dtype=np.uint32) - 1
-            words, positions = words[kept[positions]], moved[positions[kept[positions]]]
-            breaks, fragments = moved[breaks[kept[breaks]]], fragments[kept]
-            gaps = gaps[gaps < len(kept)]  # an empty last value starts at the end
-            gaps = moved[gaps[kept[gaps]]]
-        starts = offsets_of(sizes[live])
-        spellings = self.dictionary.spellings.to_list()
-        return Occurrences(
-            spellings, words, positions, starts, breaks, fragments, gaps, self.languages[live]
-        )
-
-
-def joined(parts: list[Occurrences]) -> Occurrences:
-    numbers = numbering()
-    words, positions, sizes, breaks, gaps = [], [], [], [], []
-    offset = 0
-    for part in parts:
-        words.append(np.fromiter(map(numbers.__getitem__, part.spellings), np.uint32)[part.words])
-        positions.append(part.positions + offset)
-        breaks.append(part.breaks + offset)
-        gaps.append(part.gaps + offset)
-        sizes.append(np.diff(part.starts))
-        offset += int(part.starts[-1])
-    join = np.concatenate
-    starts, fragments = offsets_of(join(sizes)), join([part.fragments for part in parts])
-    return Occurrences(
-        list(numbers),
-        join(words),
-        join(positions),
-        starts,
-        join(breaks),
-        fragments,
-        join(gaps),
-        join([part.languages for part in parts]),
-    )
+        return self.stem_postings - self.postings_in(~live).searchsorted(self.stem_postings)

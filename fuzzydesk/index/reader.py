@@ -1,17 +1,14 @@
 """Opens the latest commit. Readers take no lock, and never wait for the writer."""
 
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from whoosh.index import TOC, EmptyIndexError
 
-from fuzzydesk.index.arrayfile import Arrays, DamagedIndexError, read_arrays
+from fuzzydesk.index.arrayfile import Arrays, DamagedIndexError, read_arrays, suspects, verify
 from fuzzydesk.index.codec import PackedSegment
 from fuzzydesk.index.snapshot import SegmentReader, Snapshot
 from fuzzydesk.index.storage import OutdatedIndexError, SealedStorage
-
-_THREADS = 2
 
 
 class IndexReader:
@@ -35,6 +32,9 @@ class IndexReader:
         while True:
             try:
                 contents = self._storage.read_contents()
+                for name in self._storage.committed_files() if suspects else ():
+                    if self._folder / name in suspects:
+                        verify(self._folder / name)
                 if self._storage.checksum != self._checksum:
                     self._snapshot, self._checksum = self._open(contents), self._storage.checksum
                 return self._snapshot
@@ -63,13 +63,12 @@ class IndexReader:
             known, own = self._readers.get(listed.segment_id()), sidecars(listed.sidecars)
             no_new_sidecar = self._sidecars.keys() >= set(listed.sidecars.values())
             same_sidecars = known and no_new_sidecar and known.sidecars.keys() == own.keys()
-            if known and same_sidecars and known.live.sum() == listed.doc_count():
+            if known and same_sidecars and known.count == listed.doc_count():
                 return known
             segment = known.segment if known else listed.open(self._folder)
             return SegmentReader(segment, listed.live(), own)
 
-        with ThreadPoolExecutor(_THREADS) as pool:  # opening is mostly checksums
-            readers = list(pool.map(reader, contents.segments))
+        readers = list(map(reader, contents.segments))
         snapshot = Snapshot(readers, data.language, sidecars(data.sidecars))
         self._readers, self._sidecars = {it.segment.id: it for it in readers}, opened
         return snapshot

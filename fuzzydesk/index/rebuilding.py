@@ -46,6 +46,7 @@ class OldIndex:
         found = {}
         for name in listed.sidecars.keys() & set(schema.SIDECARS):
             with suppress(DamagedIndexError, FileNotFoundError):
+                verify(self._folder / listed.sidecars[name])
                 found[name] = read_arrays(self._folder / listed.sidecars[name])
         return found
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from fuzzydesk.arrays import Bools, Ints
 from fuzzydesk.filetypes import FileType, file_type
-from fuzzydesk.index.arrayfile import Arrays, release, section
+from fuzzydesk.index.arrayfile import Arrays, checked, release, section
 from fuzzydesk.index.folders import Folders
 from fuzzydesk.index.inversion import MAX_TOKENS, TOKENS_PER_WORD
 from fuzzydesk.index.labels import Labels
@@ -15,7 +15,7 @@ from fuzzydesk.index.passages import DocumentText, PassageTable
 from fuzzydesk.index.pieces import Pieces
 from fuzzydesk.index.postings import InvertedField
 from fuzzydesk.index.stored import StoredDocuments
-from fuzzydesk.schema import SENDER, TEXT, Field
+from fuzzydesk.schema import FIELDS, SENDER, TEXT, Field
 
 _TYPES = tuple(FileType)
 _TOKENS_PER_DOCUMENT = 50  # what its names and columns cost in memory
@@ -29,13 +29,20 @@ class Segment:
     def __init__(
         self, id: str, stored: Arrays, inverted: Arrays, files: tuple[Path, ...] = ()
     ) -> None:
-        self.id, self.files, self._arrays = id, files, inverted
+        self.id, self.files, self._arrays, self._stored = id, files, inverted, stored
         self.stored = StoredDocuments(stored)
         self.size = self.stored.size
         self.text = InvertedField(section(TEXT.name, inverted))
         self._fields: dict[Field, InvertedField | None] = {TEXT: self.text}
         self._pieces: dict[Field, Pieces] = {}
-        self.passages = PassageTable(section("passages", inverted))
+
+    @cached_property
+    def passages(self) -> PassageTable:
+        return PassageTable(section("passages", self._arrays))
+
+    @cached_property
+    def extensions(self) -> Labels:
+        return Labels.read(section("extensions", self._arrays))
 
     @cached_property
     def folders(self) -> Folders:
@@ -44,10 +51,8 @@ class Segment:
     @cached_property
     def types(self) -> Labels:
         """Each document's `FileType`. A message needs no extension."""
-        extensions = self.stored.extensions
-        codes = np.array([_TYPES.index(file_type(it)) for it in extensions.values])[
-            extensions.codes
-        ]
+        kinds = [_TYPES.index(file_type(it)) for it in self.extensions.values]
+        codes = np.array(kinds, np.uint8).take(self.extensions.codes)
         is_message = self.base_lengths(SENDER) > 0
         codes[is_message & (codes == _TYPES.index(FileType.OTHER))] = _TYPES.index(FileType.MAIL)
         codes[self.stored.columns.is_folder] = _TYPES.index(FileType.FOLDER)
@@ -74,29 +79,32 @@ class Segment:
         tokens = self.text.starts.item(doc + 1) - self.text.starts.item(doc)
         return self.passages.text_of(self.stored, doc, tokens)
 
-    def release(self, whole_files: bool = True) -> None:
-        """Gives back the pages read so far, or only those of text and positions."""
-        self.stored.release(whole_files)
-        release(self.text.all_positions, whole_files)
+    def release(self) -> None:
+        """Gives back the pages read so far."""
+        release(self._stored)
+        release(self._arrays)
 
     @cached_property
-    def merge_cost(self) -> int:
-        """A measure of the memory that merging it takes, in tokens."""
-        text = self.text
-        stored = text.dictionary.spellings.nbytes + self.stored.text_bytes
-        return max(self._tokens, TOKENS_PER_WORD * len(text.dictionary.spellings), stored // 8)
+    def words(self) -> int:
+        """Distinct spellings, in the field that has the most."""
+        fields = filter(None, map(self.field, FIELDS))
+        return max(len(checked(it.arrays, "marks")) for it in fields)
 
-    def live_merge_cost(self, live: Bools) -> int:
+    @cached_property
+    def cost(self) -> int:
+        """A measure of the memory that inverting it at once takes, in tokens."""
+        stored = len(checked(self.text.arrays, "spellings.data")) + self.stored.text_bytes
+        tokens = self.text.tokens + _TOKENS_PER_DOCUMENT * self.size
+        return max(tokens, TOKENS_PER_WORD * self.words, stored // 8)
+
+    def live_share(self, live: Bools) -> float:
+        """Of its size."""
         if live.all():
-            return self.merge_cost
-        deleted = int((np.diff(self.text.starts)[~live] + _TOKENS_PER_DOCUMENT).sum())
-        return self.merge_cost * (self._tokens - deleted) // self._tokens
-
-    @property
-    def _tokens(self) -> int:
-        return self.text.tokens + _TOKENS_PER_DOCUMENT * self.size
+            return 1
+        sizes = np.diff(self.text.starts) + _TOKENS_PER_DOCUMENT
+        return float(sizes[live].sum() / sizes.sum())
 
     @property
     def is_outsize(self) -> bool:
-        """Whether it is one document with more than a segment should hold."""
-        return self.size == 1 and self.merge_cost > MAX_TOKENS + _TOKENS_PER_DOCUMENT
+        """Whether it is one document with more than can be inverted at once."""
+        return self.size == 1 and self.cost > MAX_TOKENS + _TOKENS_PER_DOCUMENT

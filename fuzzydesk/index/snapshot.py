@@ -6,16 +6,27 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import accumulate
+from operator import attrgetter
 
 import numpy as np
 
 from fuzzydesk.analysis.analyser import LANGUAGES
-from fuzzydesk.arrays import Bools, Floats, Ints, Sparse, concatenate, locate
+from fuzzydesk.arrays import (
+    NO_INTS,
+    Bools,
+    Floats,
+    Ints,
+    Sparse,
+    among,
+    concatenate,
+    locate,
+    ranges,
+)
 from fuzzydesk.filetypes import FileType
 from fuzzydesk.index import bm25
 from fuzzydesk.index.arrayfile import Arrays, release
 from fuzzydesk.index.columns import Column, Columns, entry_id, path_ids
-from fuzzydesk.index.counting import NO_POSTINGS, Postings, postings
+from fuzzydesk.index.counting import Postings, postings
 from fuzzydesk.index.entry import Entry
 from fuzzydesk.index.matching import find
 from fuzzydesk.index.passages import DocumentText
@@ -34,6 +45,10 @@ class SegmentReader:
     segment: Segment
     live: Bools
     sidecars: Mapping[str, Arrays]
+
+    @cached_property
+    def count(self) -> int:
+        return int(np.count_nonzero(self.live))
 
     def doc_freqs(self, stems: Ints) -> Ints:
         """For these indices into the text's stems, the number of live documents with each."""
@@ -77,7 +92,7 @@ class Snapshot:
         self.bases = list(accumulate((segment.size for segment in self.segments), initial=0))
         self.size = self.bases[-1]  # deleted documents included
         self.live: Bools = concatenate([reader.live for reader in readers], bool)
-        self.count = int(self.live.sum())
+        self.count = sum(reader.count for reader in readers)
         # Not a method: a reference cycle would keep deleted files mapped until a collection.
         self.columns = Columns(partial(_column, self.segments))
         self._base_lengths: dict[Field, Ints] = {}
@@ -97,12 +112,12 @@ class Snapshot:
         number = bisect_right(self.bases, doc) - 1
         return self.readers[number], doc - self.bases[number]
 
-    def release(self, whole_files: bool = True) -> None:
-        """Gives back all mapped pages, or only text and positions, which searches rarely share."""
+    def release(self) -> None:
+        """Gives back all mapped pages."""
         for reader in self.readers:
-            reader.segment.release(whole_files)
-            for arrays in reader.sidecars.values() if whole_files else ():
-                release(next(iter(arrays.values())), whole_file=True)
+            reader.segment.release()
+            for arrays in reader.sidecars.values():
+                release(arrays)
 
     # Stored documents
 
@@ -132,20 +147,28 @@ class Snapshot:
         return [it for _, r, own in self.split(docs) for it in r.segment.stored.members.take(own)]
 
     def docs_of(self, paths: list[str]) -> Ints:
-        wanted = np.sort(path_ids(paths))
-        return np.flatnonzero(locate(wanted, self.columns.path_id)[1] & self.live)
+        return self._docs_among(path_ids(paths), attrgetter("path_id"))[0]
 
     def doc_of(self, entry_id: int) -> int | None:
-        docs = np.flatnonzero((self.columns.entry_id == np.uint64(entry_id)) & self.live)
+        docs = self._docs_among(np.array([entry_id], np.uint64), attrgetter("entry_id"))[0]
         return int(docs[0]) if len(docs) else None
 
     def docs_replaced_by(self, entries: list[Entry]) -> dict[int, int]:
         """Maps the index of each entry to the live document with its path and member, if any."""
-        ids = np.fromiter(map(entry_id, entries), np.uint64)
-        order = np.argsort(ids)
-        places, found = locate(ids[order], self.columns.entry_id)
-        docs = np.flatnonzero(found & self.live)
-        return dict(zip(order[places[docs]].tolist(), docs.tolist(), strict=True))
+        ids = list(map(entry_id, entries))
+        docs, own = self._docs_among(np.array(ids, np.uint64), attrgetter("entry_id"))
+        numbers = dict(zip(ids, range(len(ids)), strict=True))
+        return dict(zip(map(numbers.__getitem__, own.tolist()), docs.tolist(), strict=True))
+
+    def _docs_among(self, wanted: Ints, column: Callable[[Columns], Column]) -> tuple[Ints, Ints]:
+        """The live documents with one of these ids, and the id of each."""
+        docs, ids = [], []
+        for base, reader in self.with_bases() if len(wanted) else ():
+            found = among(wanted, own := column(reader.segment.stored.columns))
+            found = found[reader.live[found]]
+            docs.append(found + base)
+            ids.append(own[found])
+        return concatenate(docs), concatenate(ids)
 
     def docs_with(self, column: Column) -> Ints:
         """The live documents for which a column is not 0."""
@@ -157,7 +180,8 @@ class Snapshot:
 
     def tie_ranks(self, docs: Ints) -> Ints:
         """Numbers that put real files first, and then newer ones."""
-        return self._ranks_among(docs) if len(docs) < _FEW else self._all_ranks[docs]
+        is_few = len(docs) < max(_FEW, self.size // 20)
+        return self._ranks_among(docs) if is_few else self._all_ranks[docs]
 
     @cached_property
     def _all_ranks(self) -> Ints:
@@ -194,6 +218,10 @@ class Snapshot:
 
     def of_type(self, kind: FileType) -> Bools:
         return self.where(lambda it: it.types.where({kind}.__contains__))
+
+    @cached_property
+    def has_folders(self) -> bool:
+        return bool(self.columns.is_folder.any())
 
     def where(self, test: Callable[[Segment], Bools]) -> Bools:
         return concatenate([test(it) for it in self.segments], bool) & self.live
@@ -250,6 +278,11 @@ class Snapshot:
             total[found] += reader.doc_freqs(stems[found])
         return total
 
+    def posting_counts(self, stem_ids: Ints) -> Ints:
+        """Quicker than `doc_freqs`, as it counts deleted documents too."""
+        spans = (segment.text.posting_spans(stem_ids) for segment in self.segments)
+        return sum((stops - starts for starts, stops in spans), np.zeros(len(stem_ids), np.int64))
+
     def collection_freqs(self, stem_ids: Ints) -> Ints:
         """For each stem, its occurrences in all text, that of deleted documents too."""
         return sum(
@@ -262,35 +295,34 @@ class Snapshot:
 
     # Postings
 
-    def postings(self, stem_ids: Ints) -> tuple[Ints, Ints, Ints]:
-        """Each stem's number of postings, and all their documents and term frequencies in a row.
+    def postings(self, stem_ids: Ints, wanted: Bools | None = None) -> tuple[Ints, Ints, Ints]:
+        """Each posting's index into the stems, document and term frequency, by segment and stem.
 
-        Deleted documents are among them.
+        Without a mask of the `wanted` documents, deleted ones are among them.
         """
-        texts = [segment.text for segment in self.segments]
-        spans = np.zeros((len(stem_ids), len(texts), 2), np.int64)
-        for number, text in enumerate(texts):
-            spans[:, number] = text.posting_spans(stem_ids)
-        sizes = spans[:, :, 1] - spans[:, :, 0]
-        stems, segments = np.nonzero(sizes)
-        slices = list(zip(segments.tolist(), *spans[stems, segments].T.tolist(), strict=True))
-        docs = np.repeat(np.array(self.bases)[segments], sizes[stems, segments])
-        docs += concatenate([texts[number].docs[start:stop] for number, start, stop in slices])
-        counts = concatenate([texts[number].counts[start:stop] for number, start, stop in slices])
-        return sizes.sum(1), docs, counts
+        found: list[tuple[Ints, Ints, Ints]] = [(NO_INTS, NO_INTS, np.empty(0, np.uint8))]
+        for base, reader in self.with_bases() if len(stem_ids) else ():
+            text = reader.segment.text
+            starts, stops = text.posting_spans(stem_ids)
+            docs = text.docs.rows(starts, stops)
+            sizes = (stops - starts).astype(np.intp)
+            if wanted is None:
+                stems, rows = np.arange(len(sizes)).repeat(sizes), ranges(starts, sizes)
+            else:
+                chosen, ends = wanted[base:].take(docs).nonzero()[0], sizes.cumsum()
+                cuts = chosen.searchsorted(ends)
+                stems = np.arange(len(sizes)).repeat(cuts - chosen.searchsorted(ends - sizes))
+                docs, rows = docs[chosen], chosen + (stops - ends)[stems]
+            found.append((stems, np.add(docs, base, dtype=np.intp), text.counts_at(rows)))
+        stems, docs, counts = map(np.concatenate, zip(*found, strict=True))
+        return stems, docs, counts
 
     def postings_of(self, pattern: Pattern, field: Field = TEXT) -> Postings:
         """In the live documents."""
-        fields = (segment.field(field) for segment in self.segments)
-        found = [postings(it, pattern) if it else NO_POSTINGS for it in fields]
-        numbered = (
-            it._replace(docs=it.docs + np.int64(base))
-            for base, it in zip(self.bases, found, strict=False)
-            if len(it.docs)
-        )
-        whole = Postings(*map(np.concatenate, zip(NO_POSTINGS, *numbered, strict=True)))
+        fields = ((base, reader.segment.field(field)) for base, reader in self.with_bases())
+        whole = postings([(base, it) for base, it in fields if it], pattern)
         if self.count < self.size:
-            return whole.where(np.flatnonzero(self.live[whole.docs]))
+            return whole.where(self.live.take(whole.docs).nonzero()[0])
         return whole
 
     def term_freqs(self, pattern: Pattern) -> Sparse:

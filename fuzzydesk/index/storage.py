@@ -21,7 +21,7 @@ from fuzzydesk.index.migration import OLD_FORMATS
 from fuzzydesk.system.durable import patiently, sync_folder
 
 INDEX_NAME = "MAIN"
-INVERTED_FORMAT = 2  # raise it when the arrays that `building.py` makes change
+INVERTED_FORMAT = 3  # raise it when the arrays that `building.py` makes change
 
 
 class OutdatedIndexError(UnusableIndexError):

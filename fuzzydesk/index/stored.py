@@ -11,6 +11,7 @@ For an offline drive this is the only copy, so each released `FORMAT` needs a mi
 
 import json
 import os
+from collections.abc import Iterator
 from dataclasses import astuple
 from functools import cached_property
 from typing import Any
@@ -18,16 +19,16 @@ from typing import Any
 import numpy as np
 import zstandard
 
-from fuzzydesk.arrays import Bools, offsets_of
+from fuzzydesk.arrays import Bools, Ints, offsets_of
 from fuzzydesk.document import Bookmark, Problem, Reason
-from fuzzydesk.filetypes import extension
-from fuzzydesk.index.arrayfile import Arrays, Strings, narrow, nested, release, section
+from fuzzydesk.index.arrayfile import Arrays, Writable, checked, narrow, nested, release, section
 from fuzzydesk.index.columns import Columns
 from fuzzydesk.index.entry import Entry, Stamp
-from fuzzydesk.index.labels import Labels
+from fuzzydesk.index.strings import Strings
 
 FORMAT = 4
 _STRINGS = ("paths", "members", "details")
+_PIECE = 4_000_000  # bytes of text that a merge copies at once
 
 
 class StoredDocuments:
@@ -35,15 +36,26 @@ class StoredDocuments:
         self._arrays = arrays
         self.paths, self.members, self._details = (Strings(section(it, arrays)) for it in _STRINGS)
         self.size = size = len(self.paths)
-        # A column that was declared after the file was written reads as zeros.
+        # A column that the file lacks reads as zeros.
         self.columns = Columns(
             lambda name, dtype: (
                 arrays[key] if (key := f"column.{name}") in arrays else np.zeros(size, dtype)
             )
         )
-        self._doc_offsets, self.pages = arrays["passage.bounds"], arrays["passage.pages"]
-        self._data_offsets, self._data = arrays["passage.offsets"], arrays["passage.data"]
-        self.text_bytes = self._data.nbytes
+        self._data = checked(arrays, "passage.data")
+        self.text_bytes = len(self._data)
+
+    @cached_property
+    def pages(self) -> Ints:
+        return self._arrays["passage.pages"]
+
+    @cached_property
+    def _doc_offsets(self) -> Ints:
+        return self._arrays["passage.bounds"]
+
+    @cached_property
+    def _data_offsets(self) -> Ints:
+        return self._arrays["passage.offsets"]
 
     def entry(self, doc: int, with_text: bool = False) -> Entry:
         stamp = Stamp(*(column.item(doc) for column in self.columns.stamps))
@@ -69,19 +81,11 @@ class StoredDocuments:
 
     def _compressed(self, passage: int) -> memoryview:
         start, stop = self._data_offsets[passage : passage + 2].tolist()
-        return self._data.data[start:stop]
-
-    @cached_property
-    def extensions(self) -> Labels:
-        names = zip(self.names(), self.columns.is_folder.tolist(), strict=True)
-        return Labels.of("" if is_folder else extension(name) for name, is_folder in names)
+        return self._data.between(start, stop).data
 
     def names(self) -> list[str]:
         pairs = zip(self.paths.to_list(), self.members.to_list(), strict=True)
         return [member.rpartition("/")[2] or path.rpartition(os.sep)[2] for path, member in pairs]
-
-    def release(self, whole_file: bool = False) -> None:
-        release(self._data, whole_file)
 
     @staticmethod
     def pack(entries: list[Entry], first_serial: int) -> Arrays:
@@ -98,10 +102,9 @@ class StoredDocuments:
         }
 
     @staticmethod
-    def merge(sources: list[tuple["StoredDocuments", Bools]]) -> Arrays:
+    def merge(sources: list[tuple["StoredDocuments", Bools]]) -> Writable:
         """Of the documents that each mask keeps."""
-        arrays = Columns.merge([(source.columns, live) for source, live in sources])
-        arrays = nested("column", arrays)
+        arrays = nested("column", Columns.merge([(it.columns, live) for it, live in sources]))
         for name in _STRINGS:
             kept = (
                 Strings(section(name, source._arrays)).take(np.flatnonzero(live))
@@ -112,15 +115,23 @@ class StoredDocuments:
         for source, live in sources:
             counts, sizes = np.diff(source._doc_offsets), np.diff(source._data_offsets)
             keep = np.repeat(live, counts)
-            data = source._data if live.all() else source._data[np.repeat(keep, sizes)]
-            passages.append((counts[live], source.pages[keep], sizes[keep], data))
-        counts, pages, sizes, data = map(np.concatenate, zip(*passages, strict=True))
-        return arrays | {
+            passages.append((counts[live], source.pages[keep], sizes[keep]))
+        counts, pages, sizes = map(np.concatenate, zip(*passages, strict=True))
+        return {
+            **arrays,
             "passage.bounds": narrow(offsets_of(counts)),
             "passage.pages": pages,
             "passage.offsets": offsets_of(sizes),
-            "passage.data": data,
+            "passage.data": (piece for it, live in sources for piece in it._text_of(live)),
         }
+
+    def _text_of(self, live: Bools) -> Iterator[Ints]:
+        yield self._data.between(0, 0)
+        edges = np.flatnonzero(np.diff(live, prepend=False, append=False))
+        for start, stop in self._data_offsets[self._doc_offsets[edges]].reshape(-1, 2).tolist():
+            for at in range(start, stop, _PIECE):
+                yield self._data.between(at, min(at + _PIECE, stop))
+        release(self._arrays)
 
 
 def _details(entry: Entry) -> str:

@@ -3,8 +3,11 @@
 import errno
 import os
 from collections.abc import Iterable, Iterator, Mapping, Set
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from whoosh.index import EmptyIndexError, FileIndex
@@ -15,16 +18,23 @@ from fuzzydesk.index.codec import PackedCodec
 from fuzzydesk.index.columns import path_id
 from fuzzydesk.index.commit import Commit, SidecarBuilder
 from fuzzydesk.index.completeness import mark_incomplete
+from fuzzydesk.index.drafts import Draft
 from fuzzydesk.index.entry import Entry
-from fuzzydesk.index.merging import next_merge
+from fuzzydesk.index.merging import QUICK, next_merge
 from fuzzydesk.index.reader import IndexReader
 from fuzzydesk.index.rebuilding import OldIndex, Rescue
 from fuzzydesk.index.snapshot import SegmentReader, Snapshot
 from fuzzydesk.index.storage import INDEX_NAME, CommitData, OutdatedIndexError, SealedStorage
 from fuzzydesk.index.whoosh_adapter import whoosh_schema
 from fuzzydesk.system import memory
+from fuzzydesk.system.background import in_background
 
 BATCH_BYTES = 16_000_000  # of text, to invert at once
+
+
+class _Merge(NamedTuple):
+    readers: list[SegmentReader]
+    draft: Draft
 
 
 class IndexWriter:
@@ -46,6 +56,7 @@ class IndexWriter:
         self.needs_scan = False  # it has lost documents, which must be read from the files
         self._used: set[str] = set()
         self._leftovers: list[str] = []
+        self._merges: dict[Future[None], _Merge] = {}  # that are under way
         folder.mkdir(mode=0o700, exist_ok=True)
         try:
             self._index = FileIndex(self._storage, self._schema, INDEX_NAME)
@@ -78,6 +89,8 @@ class IndexWriter:
                 commit.add(batch, only_copy=True)
 
     def clear(self) -> None:
+        wait(self._merges)
+        self.abandon_merges()
         self._mark_for_scan()
         self._storage.data = CommitData(self._language)
         self._leftovers = []  # the new index uses the names of old tables of contents again
@@ -106,18 +119,57 @@ class IndexWriter:
 
     def merge(self, readers: list[SegmentReader]) -> None:
         with memory.peak(), self.commit() as commit:
-            commit.merge(readers)
+            (draft := Draft(self._folder, self._language)).merge(readers)
+            commit.replace(readers, draft)
 
-    def merge_all_due(self, purge: bool = False) -> None:
-        """With `purge`, this takes the text of all deleted documents off the disk."""
-        while readers := next_merge(self.snapshot.readers, purge):
+    def merge_quickly(self) -> None:
+        """Does those of the due merges that nothing would have to wait for."""
+        while readers := next_merge(self.idle_readers, limit=QUICK):
             self.merge(readers)
+
+    def purge(self) -> None:
+        """Takes the text of all deleted documents off the disk."""
+        while self._merges:
+            self.finish_merges(None)
+        while readers := next_merge(self.snapshot.readers, purge=True):
+            self.merge(readers)
+
+    @property
+    def idle_readers(self) -> list[SegmentReader]:
+        """Those that are not being merged."""
+        busy = {reader.segment.id for it in self._merges.values() for reader in it.readers}
+        return [reader for reader in self.snapshot.readers if reader.segment.id not in busy]
+
+    @property
+    def running_merges(self) -> int:
+        return len(self._merges)
+
+    def start_merge(self, readers: list[SegmentReader]) -> None:
+        """In a thread, while commits go on. `finish_merges` commits it."""
+        draft = Draft(self._folder, self._language)
+        self._merges[in_background(partial(draft.merge, readers), "merging")] = _Merge(
+            readers, draft
+        )
+
+    def finish_merges(self, timeout: float | None) -> None:
+        for future in wait(self._merges, timeout, FIRST_COMPLETED).done:
+            with memory.peak(), self.commit() as commit:
+                merge = self._merges.pop(future)
+                future.result()
+                commit.replace(*merge)
+
+    def abandon_merges(self) -> None:
+        """Before another writer takes over."""
+        while self._merges:
+            future, merge = self._merges.popitem()
+            future.add_done_callback(partial(_discard, merge.draft))
 
     @contextmanager
     def commit(self, afresh: bool = False) -> Iterator[Commit]:
         """With `afresh`, it starts from no segments. After an error, nothing has changed."""
         writer = self._index.writer(codec=PackedCodec())
-        kept = set(os.listdir(self._folder))  # an old format has files that we cannot name
+        # An old format has files that we cannot name.
+        kept = set(os.listdir(self._folder)) if afresh else set()
         try:
             if afresh:
                 writer.segments.clear()
@@ -135,18 +187,21 @@ class IndexWriter:
 
     def _superseded(self, added: list[Entry], files: dict[str, Entry]) -> Ints:
         snapshot, columns = self.snapshot, self.snapshot.columns
-        replaced = np.zeros(snapshot.size, bool)
-        replaced[list(snapshot.docs_replaced_by(added).values())] = True
-        docs = snapshot.docs_of(list(files))
-        members = docs[~replaced[docs]]
-        if len(members):
+        replaced = list(snapshot.docs_replaced_by(added).values())
+        if len(members := np.setdiff1d(snapshot.docs_of(list(files)), replaced)):
             by_id = {path_id(path): file for path, file in files.items()}
             rows = (
                 it[members].tolist() for it in (columns.path_id, columns.message, *columns.stamps)
             )
             for doc, file_id, message, *stamp in zip(members.tolist(), *rows, strict=True):
-                replaced[doc] = not _belongs(message, tuple(stamp), by_id[file_id])
-        return np.flatnonzero(replaced)
+                if not _belongs(message, tuple(stamp), by_id[file_id]):
+                    replaced.append(doc)
+        return np.array(replaced, np.int64)
+
+    @property
+    def files(self) -> list[Path]:
+        """Those of the latest commit that hold arrays."""
+        return [self._folder / name for name in sorted(self._used) if name.endswith(".arrays")]
 
     def check_files(self) -> None:
         """Raises FileNotFoundError if someone has deleted the index, or a part of it."""
@@ -158,7 +213,8 @@ class IndexWriter:
     def _remove_unused_files(self, kept: Set[str] = frozenset()) -> None:
         """Also what an interrupted commit has left."""
         self._used = set(self._storage.committed_files())
-        unused = set(os.listdir(self._folder)) - self._used - kept
+        drafts = (file for it in self._merges.values() for file in it.draft.listed.files)
+        unused = set(os.listdir(self._folder)) - self._used - kept - set(drafts)
         self._leftovers = [name for name in unused if name.endswith(".arrays") or ".toc" in name]
         self.remove_leftovers()
 
@@ -168,6 +224,11 @@ class IndexWriter:
             with suppress(OSError):
                 (self._folder / name).unlink(missing_ok=True)
                 self._leftovers.remove(name)
+
+
+def _discard(draft: Draft, _: Future[None]) -> None:
+    with suppress(OSError):
+        draft.discard()
 
 
 def _belongs(message: int, stamp: tuple[int, ...], file: Entry) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzydesk.arrays import Bools, Floats, Ints, concatenate, offsets_of, row_ids, run_lengths
+from fuzzydesk.index.arrayfile import checked
 from fuzzydesk.index.columns import Column
 from fuzzydesk.index.sidecars import Table
 from fuzzydesk.index.snapshot import SegmentReader, Snapshot
@@ -138,7 +139,9 @@ class ChunkVectors:
         cuts, starts = rows.searchsorted(self._offsets).tolist(), self._offsets.tolist()
         return np.concatenate(
             [
-                table.rows[column].take(rows[cuts[number] : cuts[number + 1]] - starts[number])
+                checked(table.rows, column).take(
+                    rows[cuts[number] : cuts[number + 1]] - starts[number]
+                )
                 for number, (*_, table) in enumerate(self._tables)
             ]
         )

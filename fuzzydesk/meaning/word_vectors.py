@@ -91,8 +91,9 @@ def with_words(reader: SegmentReader, stem_ids: Ints, packed: Packed) -> Table:
     """The segment's table with these of its `live_words` added."""
     text = reader.segment.text
     stems = text.stems.searchsorted(stem_ids)
-    live = np.flatnonzero(reader.live[text.docs])
-    docs = text.docs[live[live.searchsorted(text.stem_postings[stems])]].astype(np.int64)
+    spans = zip(*(it.tolist() for it in text.posting_spans(stem_ids)), strict=True)
+    having = (text.docs.between(*span) for span in spans)
+    docs = np.array([own[reader.live[own].argmax()] for own in having], np.int64)
     rows = {STEM: stems.astype(np.uint32), **vectors.columns(packed)}
     if WORD_VECTORS in reader.sidecars:
         old = Table.read(reader.sidecars[WORD_VECTORS])

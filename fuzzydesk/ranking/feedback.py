@@ -3,6 +3,8 @@
 The interface calls them the query's *context*.
 """
 
+from functools import reduce
+
 import numpy as np
 
 from fuzzydesk.arrays import Bools, Floats, Ints, largest, locate, sums
@@ -13,6 +15,8 @@ from fuzzydesk.ranking.scorer import Scores
 from fuzzydesk.thesaurus.correlation import Links, support_of
 from fuzzydesk.thesaurus.lookup import Thesaurus, VectorRows
 
+_FAIR_SAMPLE = 10
+
 
 def feedback_terms(
     thesaurus: Thesaurus,
@@ -20,14 +24,15 @@ def feedback_terms(
     matches: list[Matches],
     terms: list[int],
     scores: Scores,
+    sample: Ints,
     parameters: Parameters,
 ) -> dict[int, Links]:
-    """For each of the given terms, from all documents' scores without feedback."""
+    """For each of the given terms, from scores without feedback. The `sample` stands for all."""
     snapshot = thesaurus.snapshot
-    docs, merits = _best_documents(plan, scores, snapshot.files, parameters.feedback_docs)
+    docs, merits = _best_documents(plan, scores, sample, snapshot.files, parameters.feedback_docs)
     if len(docs) < 2:
         return {}
-    mentions = np.sum([matches[number].term_freqs.at(docs) for number in terms], axis=0)
+    mentions = reduce(np.add, (matches[number].term_freqs(docs) for number in terms))
     support = support_of(np.maximum(mentions, 1), snapshot.lengths[docs])
     doc_weights = np.exp(parameters.feedback_sharpness * (merits / merits.max() - 1)) * support
     shared, has_word = _centroid(thesaurus.term_vectors(docs), doc_weights, support, parameters)
@@ -37,7 +42,7 @@ def feedback_terms(
     usable_docs = {number: np.zeros(len(docs), bool) for number in terms}
     for component in plan.components:
         own = [it.term for it in component if not it.negated and it.term in has_term]
-        has_any = np.any([has_term[number] for number in own], axis=0)
+        has_any = np.logical_or.reduce([has_term[number] for number in own])
         for number in own:
             usable_docs[number] |= has_any
     found = {}
@@ -50,19 +55,24 @@ def feedback_terms(
     return found
 
 
-def _best_documents(plan: Plan, scores: Scores, live: Bools, limit: int) -> tuple[Ints, Floats]:
+def _best_documents(
+    plan: Plan, scores: Scores, sample: Ints, files: Bools, limit: int
+) -> tuple[Ints, Floats]:
     """Ascending, and each with a positive measure of how good it is."""
-    candidates = np.flatnonzero((scores.grades > 0) & live)
+    candidates = ((scores.grades > 0) & scores.selection.take(files)).nonzero()[0]
     logs = scores.logs[candidates]
     if sum(plan.terms[n].role in (Role.WORD, Role.REQUIRED) for n in plan.wanted) == 1:
         merits = np.exp(logs)
     elif len(candidates):
-        finite = np.sort(scores.logs[np.isfinite(scores.logs) & live])  # `median` is slow on ties
+        usual = scores.logs[scores.selection.places_of(sample[files[sample]])]
+        finite = np.sort(usual[np.isfinite(usual)])  # `median` is slow on ties
+        if len(finite) < _FAIR_SAMPLE:  # few pass the filters, so those are the candidates
+            finite = np.sort(scores.logs[np.isfinite(scores.logs) & scores.selection.take(files)])
         merits = logs - (finite[len(finite) // 2] + finite[(len(finite) - 1) // 2]) / 2
     else:
         merits = logs
     best = np.sort(largest(merits, limit))
-    return candidates[best], merits[best]
+    return scores.selection.numbers[candidates[best]], merits[best]
 
 
 def _centroid(

@@ -23,7 +23,7 @@ def passing(snapshot: Snapshot, rule: tree.Filter, roots: list[str]) -> Bools:
         case tree.Extension(values):
             endings = tuple(f".{value}" for value in values)
             return snapshot.where(
-                lambda it: it.stored.extensions.where(lambda e: f".{e}".endswith(endings))
+                lambda it: it.extensions.where(lambda e: f".{e}".endswith(endings))
             )
         case tree.Folder(path):
             test = _folder_test(path, roots)

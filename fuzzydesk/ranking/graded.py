@@ -1,14 +1,12 @@
 """The default model: graded evidence from several sources, joined by algebraic sum."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from fuzzydesk.analysis.variants import Distance
-from fuzzydesk.arrays import Bools, Floats, Ints
+from fuzzydesk.arrays import Bools, Floats, Ints, run_lengths
 from fuzzydesk.ranking.algebra import algebraic_sum, log
 from fuzzydesk.ranking.corpus import Corpus
 from fuzzydesk.ranking.evidence import Evidence, EvidenceSource, Slot
@@ -20,40 +18,17 @@ from fuzzydesk.ranking.evidence.opened import Opened
 from fuzzydesk.ranking.evidence.piece import Piece
 from fuzzydesk.ranking.evidence.stand_in import linked_words, near_spellings
 from fuzzydesk.ranking.evidence.word import Word
-from fuzzydesk.ranking.feedback import feedback_terms
 from fuzzydesk.ranking.links import row_of
 from fuzzydesk.ranking.matches import Matches, satisfying
 from fuzzydesk.ranking.overrides import Overrides
 from fuzzydesk.ranking.parameters import Parameters
 from fuzzydesk.ranking.plan import Component, Plan, Role
-from fuzzydesk.ranking.scorer import Scores, Weighted, score
+from fuzzydesk.ranking.scorer import Scores, Weighted
 from fuzzydesk.ranking.selection import Selection
 from fuzzydesk.ranking.topics import find_topics
 from fuzzydesk.thesaurus.correlation import Links
-from fuzzydesk.userdata.searches import Opening
 
-
-def graded_model(
-    corpus: Corpus,
-    plan: Plan,
-    matches: list[Matches],
-    overrides: Overrides,
-    parameters: Parameters,
-    everything: Selection,
-    openings: Sequence[Opening],
-) -> "Graded":
-    """Scores `everything` once without feedback, to find the feedback terms."""
-    model = Graded(corpus, plan, matches, overrides, parameters)
-    words = [n for n in plan.wanted if plan.terms[n].role is Role.WORD]
-    if in_text := [n for n in words if len(matches[n].term_freqs.docs)]:
-        # These scores only choose the best documents, so single precision does.
-        first = score(plan.components, model, replace(everything, dtype=np.float32))
-        model.take_context(
-            feedback_terms(corpus.thesaurus, plan, matches, in_text, first, parameters)
-        )
-    # After the feedback, so that opening one file leaves the order of the others alone.
-    model.take_opened(Opened(corpus, plan, matches, openings, model.marks.rejected))
-    return model
+_LETTERS_BY_CHANCE = 2  # as a piece of a name
 
 
 class Graded:
@@ -66,7 +41,7 @@ class Graded:
         parameters: Parameters,
     ) -> None:
         self._corpus, self._snapshot, self._plan = corpus, corpus.snapshot, plan
-        self._overrides, self._parameters = overrides, parameters
+        self._typed, self._overrides, self._parameters = matches, overrides, parameters
         self.spellings = near_spellings(corpus, plan, matches, parameters)
         self.linked = linked_words(corpus, plan, overrides, parameters)
         # A mistyped term weighs as much as the word that was meant, and means the same.
@@ -76,11 +51,17 @@ class Graded:
         self.marks = Marks(corpus, plan, matches, overrides, parameters)
         self.topics = find_topics(corpus, plan, matches, words, self.marks.rejected, parameters)
         self.marks.add_similar([*self.topics.values()])
-        self._related, self._postings = self._links(matches), SaturatedPostings(corpus.snapshot)
+        self.links, self._postings = self._links(matches), SaturatedPostings(corpus.snapshot)
         self._importances: dict[int, float] = {}
+        self._weighed: dict[Component, tuple[list[Weighted], float]] = {}
         self.opened: list[int] = []
         self.take_context({})
-        word = Word(corpus.snapshot, plan, matches, parameters)
+        word, piece = (
+            Word(corpus.snapshot, plan, matches, parameters),
+            Piece(plan, matches, parameters),
+        )
+        as_meant = Word(corpus.snapshot, plan, self._matches, parameters) if meant else word
+        self._mentions: list[EvidenceSource] = [as_meant, piece]
         # Add a new source of evidence to this list.
         self._sources: list[EvidenceSource] = [
             Floor(plan, matches, parameters),
@@ -92,7 +73,7 @@ class Graded:
                 parameters,
                 self._named,
             ),
-            Piece(plan, matches, parameters),
+            piece,
             self.spellings,
             self.linked,
             Meaning(plan, self._matches, parameters),
@@ -101,10 +82,10 @@ class Graded:
 
     def take_context(self, feedback: dict[int, Links]) -> None:
         terms, it = self._plan.terms, self._parameters
-        context = {
+        self.context = {
             n: self._overrides.of(terms[n].pattern).context(own) for n, own in feedback.items()
         }
-        self._expansion = self._vouched(Expansion(self._postings, it, self._related, context))
+        self._expansion = self._vouched(Expansion(self._postings, it, self.links, self.context))
 
     def take_opened(self, opened: Opened) -> None:
         self.opened = opened.docs
@@ -113,13 +94,74 @@ class Graded:
     def _named(self, term: int) -> Ints:
         """Literal matches with the term in their name, title or folder, where it is no accident."""
         docs = self._matches[term].named()
-        return docs[self._literal[docs]] if len(docs) else docs
+        return docs[self._literal_as_meant[docs]] if len(docs) else docs
 
     @cached_property
-    def _literal(self) -> Bools:
-        return satisfying(
-            self._plan.components, [it.docs for it in self._matches], self._snapshot.live
+    def _literal_as_meant(self) -> Bools:
+        return self._satisfying(self._plan.components, self._matches)
+
+    @cached_property
+    def literal(self) -> Bools:
+        return self._satisfying(self._plan.components, self._typed)
+
+    def _satisfying(self, components: list[Component], matches: list[Matches]) -> Bools:
+        return satisfying(components, [it.docs for it in matches], self._snapshot.live)
+
+    @cached_property
+    def having(self) -> list[Ints]:
+        """By term, the documents with it or with what is nearly as good, ascending."""
+        return list(map(self._with_stand_ins, range(len(self._plan.terms))))
+
+    def _with_stand_ins(self, number: int) -> Ints:
+        term, found = self._plan.terms[number], self._typed[number]
+        if term.role is not Role.WORD:
+            return found.docs
+        # A short piece of a name is what was meant only if it is no word of any file.
+        is_piece = not len(found.docs) and len(term.prose) > _LETTERS_BY_CHANCE
+        own = found.possible.docs if is_piece else found.docs
+        others = [
+            self.spellings.docs(number, 0),
+            self.linked.docs(number, self._parameters.strong_link),
+        ]
+        return (
+            run_lengths(np.sort(np.concatenate([own, *others])))[0]
+            if any(map(len, others))
+            else own
         )
+
+    @cached_property
+    def as_good_as_literal(self) -> Bools:
+        """The query is true if stand-ins count, and stop words beside other words do not."""
+        components = [
+            tuple(
+                factor
+                for factor, own in zip(component, self.weigh(component)[0], strict=True)
+                if not own.slot.incidental
+            )
+            for component in self._plan.components
+        ]
+        wanted = set(self._plan.wanted)
+        docs = [self.having[n] if n in wanted else it.docs for n, it in enumerate(self._typed)]
+        same = all(own is it.docs for own, it in zip(docs, self._typed, strict=True))
+        if same and components == self._plan.components:
+            return self.literal & self._snapshot.files
+        return satisfying(components, docs, self._snapshot.files)
+
+    def passing(self) -> Bools:
+        """The files that some component's filters, NOTs and `+words` let through."""
+        conditions = list(dict.fromkeys(map(self._plan.conditions, self._plan.components)))
+        if () in conditions:
+            return self._snapshot.files
+        return satisfying(conditions, [it.docs for it in self._typed], self._snapshot.files)
+
+    def taught(self) -> Ints:
+        """What the user has linked, marked or opened, in any order."""
+        linked = (self.linked.docs(n, 0) for n in self._plan.wanted)
+        return np.concatenate([self.marks.docs(), np.array(self.opened, np.int64), *linked])
+
+    def mentions(self, slot: Slot, selection: Selection) -> list[Evidence]:
+        """Of the term itself, or of the word that it was meant as."""
+        return [it for source in self._mentions if (it := source.evidence(slot, selection))]
 
     def _links(self, matches: list[Matches]) -> dict[tuple[int, bool], Links]:
         """By term, and whether it is negated: general knowledge rules nothing out."""
@@ -135,6 +177,11 @@ class Graded:
 
     def weigh(self, component: Component) -> tuple[list[Weighted], float]:
         """The most important term gets the weight 1. Filters and negated terms are not weighted."""
+        if component not in self._weighed:
+            self._weighed[component] = self._weigh(component)
+        return self._weighed[component]
+
+    def _weigh(self, component: Component) -> tuple[list[Weighted], float]:
         roles = {it: self._plan.terms[it.term].role for it in component}
         graded = [it for it in component if not it.negated and roles[it] is not Role.FILTER]
         major = [it for it in graded if roles[it] is not Role.STOP_WORD] or graded
@@ -155,13 +202,15 @@ class Graded:
         """idf × burstiness: a subject comes up again and again, and other words in passing."""
         if term not in self._importances:
             found, it = self._matches[term], self._parameters
-            whole = self._snapshot.files[found.docs] & (found.distances < Distance.PART)
-            counts = np.minimum(found.term_freqs.values, it.burstiness_cap)
+            whole = found.anywhere.distances < Distance.PART
+            if self._snapshot.has_folders:
+                whole &= self._snapshot.files.take(found.docs)
+            counts = np.minimum(found.in_text.counts, it.burstiness_cap)
             prior = min(it.burstiness_prior, it.burstiness_cap) * it.burstiness_prior_docs
-            burstiness = (counts.sum() + prior) / (len(counts) + it.burstiness_prior_docs)
-            self._importances[term] = self._snapshot.idf(max(int(whole.sum()), 1)) * float(
-                burstiness
-            )
+            burstiness = (int(counts.sum()) + prior) / (len(counts) + it.burstiness_prior_docs)
+            self._importances[term] = self._snapshot.idf(
+                max(int(np.count_nonzero(whole)), 1)
+            ) * float(burstiness)
         return self._importances[term]
 
     def membership(self, slot: Slot, selection: Selection) -> tuple[Floats, list[Evidence]]:
@@ -180,7 +229,7 @@ class Graded:
 
     def related(self, slot: Slot, selection: Selection, with_context: bool) -> Floats:
         """What the thesaurus gives."""
-        alone = Expansion(self._postings, self._parameters, self._related, {})
+        alone = Expansion(self._postings, self._parameters, self.links, {})
         found = (self._expansion if with_context else self._vouched(alone)).evidence(
             slot, selection
         )
@@ -192,14 +241,13 @@ class Graded:
 
     def listed(self, scores: Scores) -> Bools:
         """Floors keep a score above 0 without any evidence, so the grade decides."""
-        it, grades = self._parameters, scores.grades * self._snapshot.files
+        it, grades = self._parameters, scores.grades * scores.selection.take(self._snapshot.files)
         share = it.cutoff_chance / math.sqrt(self._snapshot.docs_with_text)
         share = min(max(share, it.cutoff_min), it.cutoff_max)
         listed = (grades > 0) & (grades >= share * min(grades.max(initial=0), it.cutoff_best_grade))
-        # What the user has linked, marked or opened is never too weak to list.
-        linked = (self.linked.docs(n, 0) for n in self._plan.wanted)
-        for docs in (self.marks.docs(), np.array(self.opened, np.int64), *linked):
-            listed[docs] |= grades[docs] > 0
+        if len(taught := self.taught()):  # they are never too weak to list
+            places = scores.selection.places_of(np.unique(taught))
+            listed[places] |= grades[places] > 0
         return listed
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from fuzzydesk.analysis.variants import Distance
-from fuzzydesk.arrays import NO_INTS, Bools, Floats, Ints, Sparse, locate, run_lengths
+from fuzzydesk.arrays import Bools, Floats, Ints, Sparse, intersect, locate, run_lengths
 from fuzzydesk.index.counting import NO_POSTINGS, Postings, union
 from fuzzydesk.index.patterns import single_word
 from fuzzydesk.index.snapshot import Located
@@ -19,22 +19,27 @@ _CACHED_CELLS = 20_000_000
 _RECENT_TERMS = 8
 
 
-@dataclass(slots=True)
+@dataclass
 class Matches:
-    docs: Ints  # that have the term anywhere, or pass it if it is a filter
+    # Those with the term anywhere, or that pass it if it is a filter. Counts are of the text.
+    anywhere: Postings
     in_text: Postings = NO_POSTINGS
     in_fields: dict[Field, Located] = field(default_factory=dict)  # only those with a match
     shares: dict[Field, Floats] = field(default_factory=dict)  # see `InNames`
     in_folder: Sparse = field(default_factory=Sparse.empty)  # see `InFolders`
-    distances: Ints = field(default_factory=lambda: NO_INTS)  # of each of `docs`; see `Distance`
     # Not matches: pieces of a name or a folder's name that may be there by chance.
     possible: Sparse = field(default_factory=Sparse.empty)
-    term_freqs: Sparse = field(init=False)
-    in_opening: Ints = field(init=False)
 
-    def __post_init__(self) -> None:
-        self.term_freqs = Sparse(self.in_text.docs, self.in_text.counts.astype(float))
-        self.in_opening = self.in_text.docs[np.flatnonzero(self.in_text.opens)]
+    @property
+    def docs(self) -> Ints:
+        return self.anywhere.docs
+
+    def term_freqs(self, docs: Ints) -> Ints:
+        """In these ascending documents."""
+        places, rows = intersect(docs, self.in_text.docs)
+        counts = np.zeros(len(docs), np.int64)
+        counts[places] = self.in_text.counts[rows]
+        return counts
 
     def named(self) -> Ints:
         """The documents with the term in their name, title or folder."""
@@ -54,17 +59,17 @@ def recent_matches(corpus: Corpus, term: Term) -> Matches:
 def find_matches(corpus: Corpus, term: Term, text_only: bool = False) -> Matches:
     snapshot, pattern = corpus.snapshot, term.pattern
     if term.filter:
-        return Matches(np.flatnonzero(passing(snapshot, term.filter, corpus.roots)))
+        return Matches(_outside_text(passing(snapshot, term.filter, corpus.roots).nonzero()[0]))
     assert pattern
     in_text = term.in_text if term.in_field else pattern
     postings = snapshot.postings_of(in_text) if in_text else NO_POSTINGS
     if term.in_cells:
         cells = snapshot.postings_of(term.in_cells)
         postings = union([postings, cells.where(snapshot.spreadsheets[cells.docs])])
-    found = Matches(postings.docs, postings, distances=postings.distances)
+    found = Matches(postings, postings)
     if text_only and not term.in_field:
         return found
-    elsewhere, possible = [], []  # documents with a distance, and with a share
+    elsewhere, possible = [], []
     for own in (term.in_field, *term.in_field.also) if term.in_field else PROMINENT_FIELDS:
         if own.is_name:
             spans, found.shares[own], maybe = in_names(snapshot, own, pattern, term.pieces)
@@ -73,24 +78,16 @@ def find_matches(corpus: Corpus, term: Term, text_only: bool = False) -> Matches
             spans = snapshot.spans(pattern, own)
         if len(spans.docs):
             found.in_fields[own] = spans
-            distances = np.full(len(spans.docs), Distance.TYPED, np.uint8)
+            elsewhere.append(here := _outside_text(run_lengths(spans.docs)[0]))
             if single_word(pattern):
                 words = snapshot.postings_of(pattern, own)
-                places, as_word = locate(words.docs, spans.docs)
-                distances[as_word] = np.minimum(words.distances[places[as_word]], Distance.SPELLING)
-            elsewhere.append((spans.docs, distances))
+                places, rows = intersect(here.docs, words.docs)
+                here.distances[places] = np.minimum(words.distances[rows], Distance.SPELLING)
     if not term.in_field:
         found.in_folder, maybe = in_folders(snapshot, pattern, term.pieces, corpus.roots)
         possible.append(maybe)
-        if size := len(found.in_folder.docs):
-            elsewhere.append((found.in_folder.docs, np.full(size, Distance.TYPED, np.uint8)))
-    if elsewhere:
-        docs, distances = map(
-            np.concatenate, zip((found.docs, found.distances), *elsewhere, strict=True)
-        )
-        keys = np.sort(docs << 8 | distances)
-        found.docs, sizes = run_lengths(keys >> 8)
-        found.distances = keys[np.cumsum(sizes) - sizes].astype(np.uint8)
+        elsewhere.append(_outside_text(found.in_folder.docs))
+    found.anywhere = union([postings, *elsewhere])
     if possible := [it for it in possible if len(it.docs)]:
         docs, shares = (
             np.concatenate([it.docs for it in possible]),
@@ -99,6 +96,11 @@ def find_matches(corpus: Corpus, term: Term, text_only: bool = False) -> Matches
         others = ~locate(found.docs, docs)[1]
         found.possible = Sparse.highest(docs[others], shares[others])
     return found
+
+
+def _outside_text(docs: Ints) -> Postings:
+    counts, opens, distances = np.zeros((3, len(docs)), np.uint8)
+    return Postings(docs, counts, opens.view(bool), distances)
 
 
 def satisfying(components: list[Component], docs: list[Ints], live: Bools) -> Bools:
@@ -113,6 +115,6 @@ def satisfying(components: list[Component], docs: list[Ints], live: Bools) -> Bo
                     masks.clear()
                 masks[factor.term] = np.zeros(len(live), bool)
                 masks[factor.term][docs[factor.term]] = True
-            true &= masks[factor.term] != factor.negated
+            true &= ~masks[factor.term] if factor.negated else masks[factor.term]
         result |= true
     return result

@@ -67,7 +67,7 @@ def in_folders(
             continue
         own = names.docs_at(found.first)
         shares = found.shares * (found.last - found.first + 1) / np.diff(names.starts)[own]
-        words = postings(names, pattern)
+        words = postings([(0, names)], pattern)
         shares[np.isin(own, words.docs[words.distances == Distance.FAR])] /= 2
         for result, kept in zip(results, (found.certain, ~found.certain), strict=True):
             if kept.any():

@@ -55,7 +55,7 @@ class Parameters:
 
     # A term's weight
     stop_word_weight: float = 0.01
-    burstiness_cap: float = 4  # occurrences in one document
+    burstiness_cap: int = 4  # occurrences in one document
     burstiness_prior: float = 2  # as if so many occurrences were in each of…
     burstiness_prior_docs: int = 5  # …so many more documents
 
@@ -88,6 +88,13 @@ class Parameters:
     strong_relation: float = 0.1  # from the thesaurus alone
     strong_context: float = 0.3  # from the thesaurus and context, among few files
     few_files: int = 120
+
+    # Candidates
+    all_scored: int = 5000  # documents; in a larger index, only candidates are
+    promising: int = 2000  # candidates beside the literal matches
+    promising_for_feedback: int = 1000
+    sampled: int = 500  # further documents, which stand for all in the median
+    rare_share: float = 0.05  # of the documents; a commoner expansion term adds no promise
 
     # The cut-off, as a share of the best grade
     cutoff_min: float = 0.1

@@ -79,6 +79,11 @@ class Plan:
         """The wanted terms that related words can stand in for."""
         return [self.terms[n].text for n in self.wanted if self.terms[n].role is Role.WORD]
 
+    def conditions(self, component: Component) -> Component:
+        """Its filters, NOTs and `+words`: a document that fails one of them has no score."""
+        literal = (Role.FILTER, Role.REQUIRED)
+        return tuple(it for it in component if it.negated or self.terms[it.term].role in literal)
+
     def describe(self, component: Component) -> str:
         terms = ((self.terms[factor.term], factor.negated) for factor in component)
         texts = ((term.text + "…" * term.is_unfinished, negated) for term, negated in terms)

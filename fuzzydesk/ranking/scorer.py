@@ -24,6 +24,7 @@ class Weighted(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Scores:
+    selection: Selection
     logs: Floats
     # In the best component: the major terms' geometric mean, from 0 at the floor to 1, times the
     # other factors. Unlike a score, it does not shrink with each word of the query.
@@ -50,7 +51,7 @@ class MembershipModel(Protocol):
         """The logarithm of the evidence's algebraic sum, or under NOT that of its complement."""
 
     def listed(self, scores: Scores) -> Bools:
-        """Of all documents, those worth listing even if they do not match literally."""
+        """Of those that were scored, the ones worth listing without a literal match."""
 
 
 def score(
@@ -72,7 +73,7 @@ def score(
     def log_products() -> Iterator[Floats]:
         for component in components:
             weighted, floor = model.weigh(component)
-            major, major_weight, others, kept = np.zeros_like(grades), 0.0, [], []
+            major, major_weight, others, kept = np.zeros(len(grades), grades.dtype), 0.0, [], []
             for slot, weight, is_major in weighted:
                 found = factor(slot, weight)
                 if trace is not None:
@@ -92,7 +93,7 @@ def score(
 
     logs = log_sum(log_products(), selection.size)
     grades *= grades > (1e-6 if selection.dtype is np.float32 else 1e-9)  # rounding at the floor
-    return Scores(logs, grades)
+    return Scores(selection, logs, grades)
 
 
 def _above(floor: float, logs: Floats) -> Floats:

@@ -9,7 +9,7 @@ from fuzzydesk.arrays import NO_INTS, Bools, Floats, Ints, largest, locate
 from fuzzydesk.ranking.corpus import Corpus
 from fuzzydesk.ranking.evidence import Slot
 from fuzzydesk.ranking.graded import Graded
-from fuzzydesk.ranking.matches import Matches, satisfying
+from fuzzydesk.ranking.matches import Matches
 from fuzzydesk.ranking.near_words import NearWordFinder
 from fuzzydesk.ranking.parameters import Parameters
 from fuzzydesk.ranking.plan import Component, Plan, Role
@@ -24,7 +24,6 @@ _READ = 16  # documents whose best chunk is read, for each topic
 _JUDGED_COMPONENTS = 64
 
 _SHORT = 4  # words; a longer query is prose, of which a good match may lack any word
-_LETTERS_BY_CHANCE = 2  # as a piece of a name
 _FEW_WORDS = 2  # so few have no majority, and each must be met
 
 
@@ -41,53 +40,26 @@ class Strength:
         self._snapshot, self._plan, self._matches = corpus.snapshot, plan, matches
         self._model, self._finder, self._parameters = model, finder, parameters
         self._chunk_counts = corpus.chunk_vectors.counts if model.topics else NO_INTS
-        self._having = [self._with_stand_ins(number) for number in range(len(plan.terms))]
+        self._having = model.having
 
     def strong(self, scores: Scores, inexact: Bools) -> Bools:
         """Among the listed documents that are no literal matches."""
-        model, it = self._model, self._parameters
-        strong = self._as_good_as_literal()
+        model, it, selection = self._model, self._parameters, scores.selection
+        strong = model.as_good_as_literal.copy()
         strong[model.marks.docs(it.strong_mark)] = True
         strong[model.opened] = True
         undecided = inexact & ~strong
         for topic in model.topics.values():
             strong[self._by_meaning(topic, undecided)] = True
         if len(self._plan.components) <= _JUDGED_COMPONENTS:
-            least = it.strong_grade_share * (scores.grades * self._snapshot.files).max()
-            good = np.flatnonzero(undecided & (scores.grades >= least))
-            docs = np.sort(good[largest(scores.grades[good], _JUDGED)])
+            best = (scores.grades * selection.take(self._snapshot.files)).max()
+            good = selection.take(undecided) & (scores.grades >= it.strong_grade_share * best)
+            docs = selection.numbers[np.sort(largest(scores.grades * good, _JUDGED))]
+            judged = Selection.of(docs)
             for component in self._plan.components if len(docs) else ():
-                strong[self._by_words(component, docs)] = True
+                strong[self._by_words(component, judged)] = True
         strong[model.marks.rejected] = False
         return strong & inexact
-
-    def _with_stand_ins(self, number: int) -> Ints:
-        """The documents with the term, or with what is nearly as good, ascending."""
-        term, found, model = self._plan.terms[number], self._matches[number], self._model
-        if term.role is not Role.WORD:
-            return found.docs
-        # A short piece of a name is what was meant only if it is no word of any file.
-        is_piece = not len(found.docs) and len(term.prose) > _LETTERS_BY_CHANCE
-        own = found.possible.docs if is_piece else found.docs
-        others = [
-            model.spellings.docs(number, 0),
-            model.linked.docs(number, self._parameters.strong_link),
-        ]
-        return np.unique(np.concatenate([own, *others])) if any(map(len, others)) else own
-
-    def _as_good_as_literal(self) -> Bools:
-        """The query is true if stand-ins count, and stop words beside other words do not."""
-        components = [
-            tuple(
-                factor
-                for factor, own in zip(component, self._model.weigh(component)[0], strict=True)
-                if not own.slot.incidental
-            )
-            for component in self._plan.components
-        ]
-        wanted = set(self._plan.wanted)
-        docs = [self._having[n] if n in wanted else it.docs for n, it in enumerate(self._matches)]
-        return satisfying(components, docs, self._snapshot.files)
 
     def _by_meaning(self, topic: Topic, undecided: Bools) -> Ints:
         """Close to the query, not far behind the closest, and with words near those it lacks."""
@@ -126,9 +98,9 @@ class Strength:
             supports.append(min(by_term) if len(by_term) <= _FEW_WORDS else np.mean(by_term))
         return np.array(supports, float)
 
-    def _by_words(self, component: Component, docs: Ints) -> Ints:
+    def _by_words(self, component: Component, selection: Selection) -> Ints:
         """With most of a long query's weight, or with close relations for all that it lacks."""
-        it, selection = self._parameters, Selection.of(docs)
+        it, docs = self._parameters, selection.numbers
         weighted = self._model.weigh(component)[0]
         weights = [own.weight for own in weighted if own.major]
         passes, is_related = (
@@ -144,7 +116,7 @@ class Strength:
             elif (is_related & ~has).any():
                 is_related &= has | self._is_closely_related(slot, selection)
             if is_major:  # a long document has most words somewhere
-                counts = np.maximum(found.term_freqs.at(docs), has)
+                counts = np.maximum(found.term_freqs(docs), has)
                 met += weight * support_of(counts, self._snapshot.lengths[docs])
         if topic := self._model.topics.get(component):
             cosines = topic.cosines_at(docs)

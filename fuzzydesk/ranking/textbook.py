@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from fuzzydesk.arrays import Bools, Floats, concatenate, locate, offsets_of, row_ids
+from fuzzydesk.arrays import Bools, Floats, concatenate, locate
 from fuzzydesk.index.patterns import single_word
 from fuzzydesk.index.snapshot import Snapshot
 from fuzzydesk.ranking.algebra import log, log_complement
@@ -42,22 +42,21 @@ class Textbook:
         return complement if slot.negated else log(-np.expm1(complement)), evidence
 
     def listed(self, scores: Scores) -> Bools:
-        return np.isfinite(scores.logs) & self._snapshot.files
+        return np.isfinite(scores.logs) & scores.selection.take(self._snapshot.files)
 
     def _correlations(self, term: int) -> Floats:
         """c = n_ik / (n_i + n_k − n_ik), for each other word k of the vocabulary."""
         together = np.zeros(len(self._vocabulary), np.int64)
         docs, own = self._matches[term].docs, self._plan.terms[term]
         if own.pattern and own.role in (Role.WORD, Role.STOP_WORD):
-            has_term = np.zeros(self._snapshot.size, np.uint8)
-            has_term[docs] = 1
+            has_term = np.zeros(self._snapshot.size, bool)
+            has_term[docs] = True
             for (base, reader), columns in zip(
                 self._snapshot.with_bases(), self._columns, strict=True
             ):
                 text = reader.segment.text
-                together[columns] += np.diff(
-                    offsets_of(has_term[base:][text.docs])[text.stem_postings]
-                )
+                rows = text.postings_in(has_term[base:])
+                together[columns] += np.diff(rows.searchsorted(text.stem_postings))
             if single_word(own.pattern):
                 together[np.isin(self._vocabulary, own.stems)] = 0
         return together / np.maximum(len(docs) + self._doc_freqs - together, 1)
@@ -70,9 +69,9 @@ class Textbook:
             for (base, reader), columns in zip(
                 self._snapshot.with_bases(), self._columns, strict=True
             ):
-                text, size = reader.segment.text, reader.segment.size
-                by_posting = np.repeat(row[columns], np.diff(text.stem_postings))
-                result[base : base + size] = np.bincount(text.docs, by_posting, size)
+                own, size = row[columns], reader.segment.size
+                for stems, docs, _ in reader.segment.text.all_postings():
+                    result[base : base + size] += np.bincount(docs, own.take(stems), size)
         return result
 
     def _by_word(self, term: int, selection: Selection, total: Floats) -> list[Expansions]:
@@ -80,9 +79,8 @@ class Textbook:
         row = self._correlations(term)
         row[np.isin(self._vocabulary, self._plan.terms[term].stems)] = 0
         best = np.argsort(-row)[: min(_NAMED_WORDS, np.count_nonzero(row))]
-        sizes, docs, _ = self._snapshot.postings(self._vocabulary[best])
-        words = row_ids(offsets_of(sizes))
-        places, found = locate(selection.docs, docs)
+        mask = selection.mask(self._snapshot.size)
+        words, docs, _ = self._snapshot.postings(self._vocabulary[best], mask)
         degrees = np.zeros((len(best), selection.size))
-        degrees[words[found], places[found]] = row[best][words[found]]
+        degrees[words, selection.docs.searchsorted(docs)] = row[best][words]
         return [Expansions("related", total, self._vocabulary[best], degrees)]

@@ -15,7 +15,6 @@ from fuzzydesk.ranking.plan import Component, Plan, Role
 from fuzzydesk.ranking.rarity import is_rare
 
 MAX_TOPICS = 12  # each costs a few milliseconds
-_LITERAL = (Role.FILTER, Role.REQUIRED)
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,8 +97,7 @@ def _topic(
         return None
     text = " ".join(terms.values())
     vector = space.encoder.query(text)
-    conditions = tuple(it for it in component if it.negated or plan.terms[it.term].role in _LITERAL)
-    allowed = satisfying([conditions], [it.docs for it in matches], usable)
+    allowed = satisfying([plan.conditions(component)], [it.docs for it in matches], usable)
     nearest = space.chunks.nearest(vector, allowed, parameters.candidates, parameters.chunk_penalty)
     scantness = np.maximum(1 - nearest.sizes / parameters.scant_tokens, 0)
     nearest = nearest.less(parameters.scant_penalty * scantness * (nearest.first == 0))

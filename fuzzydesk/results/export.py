@@ -5,6 +5,8 @@ import math
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
+
 from fuzzydesk.results.listing import Listing
 from fuzzydesk.results.wording import local_time
 from fuzzydesk.system.printable import printable
@@ -23,7 +25,7 @@ def write_csv(listing: Listing, target: Path, rows: Iterable[int] | None = None)
             for doc in [listing.docs.item(row), *copies]:
                 entry = ranking.snapshot.entry(doc)
                 texts = map(_as_text, (entry.name, entry.title, entry.path, entry.member))
-                score = math.exp(ranking.log_scores[doc])
+                score = math.exp(ranking.log_scores(np.array([doc]))[0])
                 match = "exact" if ranking.exact[doc] else "related"
                 table.writerow(
                     [

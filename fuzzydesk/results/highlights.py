@@ -118,14 +118,14 @@ def _literal(
     major = [number for number in wanted if plan.terms[number].role is not Role.STOP_WORD]
     groups: list[tuple[Located, float]] = []
     for number in major or wanted:
-        term, counts = plan.terms[number], matches[number].term_freqs
+        term, found = plan.terms[number], matches[number]
         pattern = term.in_text or term.pattern
-        with_term = docs[counts.at(docs) > 0]
+        with_term = docs[found.term_freqs(docs) > 0]
         if pattern and len(with_term):
             sides: list[Pattern] = [pattern]
             if isinstance(pattern, Proximity):
                 sides.append(Proximity(pattern.right, pattern.left, pattern.distance))
-            weight = 1 + snapshot.idf(len(counts.docs))
+            weight = 1 + snapshot.idf(len(found.in_text.docs))
             groups += ((snapshot.spans(side, TEXT, with_term), weight) for side in sides)
             if term.in_cells and len(sheets := with_term[snapshot.spreadsheets[with_term]]):
                 groups.append((snapshot.spans(term.in_cells, TEXT, sheets), weight))

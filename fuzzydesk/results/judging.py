@@ -7,7 +7,7 @@ direction and has a fixed length. It moves only the links to the file's most tel
 
 import numpy as np
 
-from fuzzydesk.index.spellings import spelling_in
+from fuzzydesk.index.spellings import spellings_in
 from fuzzydesk.results.hits import Hit, Model
 from fuzzydesk.results.ranking import Ranking
 from fuzzydesk.userdata.corrections import Judgement, Link
@@ -28,13 +28,13 @@ def judge(query: str, ranking: Ranking, hit: Hit, relevant: bool) -> Judgement:
                 share = term.weight * component.score / hit.score
                 gradients[term.term] = max(gradients.get(term.term, 0), share)
     stems, tfs = ranking.corpus.thesaurus.top_terms(doc, WORDS)
-    direction = tfs / np.linalg.norm(tfs)
+    words, direction = spellings_in(snapshot, doc, stems), tfs / np.linalg.norm(tfs)
     own = {term.text: term.stems.tolist() for term in ranking.plan.terms}
     rate = TOWARD if relevant else -AWAY
     steps = (
-        Link(term, spelling_in(snapshot, stem, doc), round(rate * gradients[term] * value, 4))
+        Link(term, word, round(rate * gradients[term] * value, 4))
         for term in sorted(gradients, key=lambda term: -gradients[term])[:_TERMS]
-        for stem, value in zip(stems.tolist(), direction.tolist(), strict=True)
+        for stem, word, value in zip(stems.tolist(), words, direction.tolist(), strict=True)
         if stem not in own[term]
     )
     digest = snapshot.columns.digest.item(doc) if snapshot.columns.text_size[doc] else 0

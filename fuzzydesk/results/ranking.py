@@ -6,15 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from fuzzydesk.arrays import Bools, Ints
-from fuzzydesk.index.spellings import spelling_in
+from fuzzydesk.arrays import Floats, Ints, locate
+from fuzzydesk.index.spellings import spellings_in
 from fuzzydesk.query.printer import as_term
 from fuzzydesk.ranking.corpus import Corpus
-from fuzzydesk.ranking.graded import Graded, graded_model
 from fuzzydesk.ranking.matches import find_matches, recent_matches, satisfying
 from fuzzydesk.ranking.near_words import NearWordFinder
 from fuzzydesk.ranking.overrides import Overrides
 from fuzzydesk.ranking.parameters import Parameters
+from fuzzydesk.ranking.passes import graded_scores
 from fuzzydesk.ranking.plan import Plan, Role
 from fuzzydesk.ranking.scorer import MembershipModel, score
 from fuzzydesk.ranking.selection import Selection
@@ -31,6 +31,7 @@ from fuzzydesk.results.preview import Preview
 from fuzzydesk.results.snippets import make_snippet
 from fuzzydesk.results.suggestions import missing_words
 from fuzzydesk.schema import NAME
+from fuzzydesk.system import memory
 from fuzzydesk.userdata.corrections import Judgement
 from fuzzydesk.userdata.searches import Opening
 
@@ -50,35 +51,35 @@ class Ranking:
     ) -> None:
         self.snapshot = snapshot = corpus.snapshot
         self.corpus, self.plan, self.model = corpus, plan, model
-        textbook, everything = model is Model.TEXTBOOK, Selection(None, snapshot.size)
-        if not textbook:
-            prepare_topics(corpus, plan, parameters)
-        self.matches = [
-            find_matches(corpus, term, text_only=True) if textbook else recent_matches(corpus, term)
-            for term in plan.terms
-        ]
-        self.memberships: MembershipModel = (
-            Textbook(snapshot, plan, self.matches)
-            if textbook
-            else graded_model(
-                corpus, plan, self.matches, overrides, parameters, everything, openings
+        self.memberships: MembershipModel
+        graded = None
+        if model is Model.TEXTBOOK:
+            self.matches = [find_matches(corpus, term, text_only=True) for term in plan.terms]
+            self.memberships = Textbook(snapshot, plan, self.matches)
+            scores = score(plan.components, self.memberships, Selection(None, snapshot.size))
+            self.exact = satisfying(
+                plan.components, [it.docs for it in self.matches], snapshot.live
             )
-        )
-        scores = score(plan.components, self.memberships, everything)
-        self.log_scores = scores.logs
-        self.exact: Bools = satisfying(
-            plan.components, [it.docs for it in self.matches], snapshot.live
-        )
-        if snapshot.columns.is_folder.any() and not asks_for_folders(plan):
+        else:
+            prepare_topics(corpus, plan, parameters)
+            self.matches = [recent_matches(corpus, term) for term in plan.terms]
+            graded, scores = graded_scores(
+                corpus, plan, self.matches, overrides, parameters, openings
+            )
+            self.memberships, self.exact = graded, graded.literal.copy()
+        self._scored, self._logs = scores.selection.numbers, scores.logs
+        if snapshot.has_folders and not asks_for_folders(plan):
             # Then a folder is a result only if its own name has a wanted term.
             named = snapshot.files.copy()
             for spans in filter(None, (self.matches[n].in_fields.get(NAME) for n in plan.wanted)):
                 named[spans.docs] = True
             self.exact &= named
-        self.listed = self.exact if exact_only else self.exact | self.memberships.listed(scores)
+        self.listed = self.exact.copy()
+        if not exact_only:
+            self.listed[self._scored[self.memberships.listed(scores)]] = True
         self.total = int(np.count_nonzero(self.listed))
         self._finder = NearWordFinder(corpus, plan, overrides)
-        self._graded = graded = self.memberships if isinstance(self.memberships, Graded) else None
+        self._graded = graded
         self._verdicts = graded.marks.verdicts if graded else {}
         self._opened = graded.opened if graded else []
         self.strong = self.listed  # the textbook model tells no guesses apart
@@ -86,7 +87,14 @@ class Ranking:
             strength = Strength(corpus, plan, self.matches, graded, self._finder, parameters)
             self.strong = self.exact | strength.strong(scores, inexact)
 
-    @property
+    def log_scores(self, docs: Ints) -> Floats:
+        """Of any ascending documents, candidates or not."""
+        places, found = locate(self._scored, docs)
+        if found.all():
+            return self._logs[places]
+        return score(self.plan.components, self.memberships, Selection.of(docs)).logs
+
+    @cached_property
     def strong_count(self) -> int:
         return int(np.count_nonzero(self.strong))
 
@@ -128,25 +136,29 @@ class Ranking:
 
     def order(self, limit: int | None = None, weak: bool = True) -> Ints:
         """The listed documents, best first. Of equals: opened, marked, literal, real, newer."""
-        docs = np.flatnonzero(self.listed if weak else self.strong)
-        scores = self.log_scores[docs]
-        if limit and limit < len(docs):
-            docs = docs[scores >= np.partition(scores, -limit)[-limit]]
-        docs = docs[np.argsort(-self.log_scores[docs])]
-        # One key for all that counts, as sorting by several takes many times as long.
-        size, scores, keys = (
-            self.snapshot.size,
-            self.log_scores[docs],
-            np.zeros(len(docs), np.int64),
-        )
-        np.cumsum(scores[1:] != scores[:-1], out=keys[1:])
+        places = (self.listed if weak else self.strong).take(self._scored).nonzero()[0]
+        scores = self._logs[places]
+        if limit and limit < len(places):
+            places = places[scores >= np.partition(scores, -limit)[-limit]]
+        places = places[(-self._logs[places]).argsort()]
+        docs, scores = self._scored[places], self._logs[places]
+        keys = np.zeros(len(docs), np.int64)
+        (scores[1:] != scores[:-1]).cumsum(out=keys[1:])
+        tied = (np.bincount(keys).take(keys) > 1).nonzero()[0]
+        if len(tied):
+            docs[tied] = self._untied(docs[tied], keys[tied])
+        return docs[:limit]
+
+    def _untied(self, docs: Ints, keys: Ints) -> Ints:
+        """With one key for all that counts, as sorting by several takes many times as long."""
+        size = self.snapshot.size
         if verdicts := dict.fromkeys(self._opened, True) | self._verdicts:
             marks = np.full(size, len(verdicts))
             for age, (doc, relevant) in enumerate(verdicts.items()):
                 marks[doc] = age if relevant else len(verdicts) + 1
             keys = keys * (len(verdicts) + 2) + marks[docs]
         keys = (2 * keys + ~self.exact[docs]) * size + self.snapshot.tie_ranks(docs)
-        return docs[np.argsort(keys)][:limit]
+        return docs[keys.argsort()]
 
     def rank(self, doc: int, weak: bool = True) -> int | None:
         """Counted from 1; None if the document is not listed."""
@@ -161,10 +173,10 @@ class Ranking:
 
     def best_in(self, path: str, member: str | None = None) -> int | None:
         """A file's best document, or the member named."""
-        docs = self.snapshot.docs_of([path]).tolist()
+        docs = self.snapshot.docs_of([path])
         if member is not None:
-            docs = [doc for doc in docs if self.snapshot.entry(doc).member == member]
-        return max(reversed(docs), key=self.log_scores.item, default=None)
+            docs = docs[np.array([it == member for it in self.snapshot.members(docs)], bool)]
+        return int(docs[::-1][self.log_scores(docs)[::-1].argmax()]) if len(docs) else None
 
     def preview(self, hit: Hit) -> Preview:
         snapshot, doc = self.snapshot, hit.doc
@@ -175,26 +187,25 @@ class Ranking:
     def more_like(self, hit: Hit) -> str:
         """A query of its most telling words; empty if it shares none with other documents."""
         stems, _ = self.corpus.thesaurus.top_terms(hit.doc, _LIKE_WORDS)
-        return " ".join(as_term(spelling_in(self.snapshot, it, hit.doc)) for it in stems.tolist())
+        return " ".join(map(as_term, spellings_in(self.snapshot, hit.doc, stems)))
 
-    def hits(self, docs: Iterable[int] | Ints, release: bool = True) -> list[Hit]:
-        """Any live documents, listed or not, in the order given.
-
-        Without `release`, their text stays mapped until the searcher rests.
-        """
+    def hits(self, docs: Iterable[int] | Ints) -> list[Hit]:
+        """Any live documents, listed or not, in the order given."""
         wanted = [int(doc) for doc in docs]
-        ascending = np.unique(np.array(wanted, np.int64))
-        snapshot = self.snapshot
-        breakdowns = Breakdowns(snapshot, self.plan, self.matches, ascending)
-        components = dict(
-            zip(ascending.tolist(), breakdowns.by_document(self.memberships), strict=True)
+        ascending, snapshot = sorted(set(wanted)), self.snapshot
+        breakdowns = Breakdowns(
+            snapshot, self.plan, self.matches, self.memberships, np.array(ascending, np.int64)
+        )
+        components = dict(zip(ascending, breakdowns.by_document(), strict=True))
+        logs = dict(
+            zip(ascending, self.log_scores(np.array(ascending, np.int64)).tolist(), strict=True)
         )
         highlights, chunks = self._highlights(components)
         hits = [
             Hit(
                 *DocumentInfo.fields_of(snapshot.entry(doc)),
                 doc=doc,
-                score=math.exp(self.log_scores[doc]),
+                score=math.exp(logs[doc]),
                 exact=bool(self.exact[doc]),
                 weak=not self.strong[doc],
                 verdict=self._verdicts.get(doc),
@@ -205,8 +216,8 @@ class Ranking:
             )
             for doc in wanted
         ]
-        if release:
-            snapshot.release(whole_files=False)
+        if memory.holds_many_pages():
+            snapshot.release()
         return hits
 
     def _highlights(

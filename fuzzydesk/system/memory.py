@@ -9,13 +9,15 @@ Pages of the mapped index files count as a process's memory too: see `Snapshot.r
 
 import ctypes
 import gc
+import mmap
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from types import ModuleType
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+_MAPPED = 400_000_000  # bytes
 _libc = ctypes.CDLL(None) if sys.platform == "linux" else None
 _mallopt, _malloc_trim = (getattr(_libc, name, None) for name in ("mallopt", "malloc_trim"))
 
@@ -43,6 +45,15 @@ def load(module: str) -> ModuleType:
         finally:
             gc.enable()
     return sys.modules[module]
+
+
+def holds_many_pages() -> bool:
+    """Of mapped files. Only Linux counts those against a process, and keeps them there."""
+    if sys.platform != "linux":
+        return False
+    with suppress(OSError), open("/proc/self/statm", "rb", buffering=0) as file:
+        return int(file.read(200).split()[2]) * mmap.PAGESIZE > _MAPPED
+    return True
 
 
 def trim() -> None:

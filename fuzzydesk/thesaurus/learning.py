@@ -5,7 +5,7 @@ from importlib import import_module
 
 import numpy as np
 
-from fuzzydesk.arrays import NO_FLOATS, NO_INTS, concatenate, locate, offsets_of, take_rows
+from fuzzydesk.arrays import NO_FLOATS, NO_INTS, concatenate, locate, offsets_of, run_lengths
 from fuzzydesk.index.arrayfile import Arrays
 from fuzzydesk.index.commit import Commit, SidecarBuilder
 from fuzzydesk.index.snapshot import SegmentReader, Snapshot
@@ -46,7 +46,8 @@ def _matrix(thesaurus: Thesaurus) -> Arrays:
 
     snapshot = thesaurus.snapshot
     texts = (segment.text for segment in snapshot.segments if not segment.is_outsize)
-    stems = np.unique(concatenate([text.stems[text.topical] for text in texts], np.uint64))
+    every = concatenate([text.stems[text.topical] for text in texts], np.uint64)
+    stems = run_lengths(np.sort(every))[0]
     doc_freqs = snapshot.doc_freqs(stems)
     stems, doc_freqs = stems[doc_freqs >= MIN_DOC_FREQ], doc_freqs[doc_freqs >= MIN_DOC_FREQ]
     if not len(stems):
@@ -56,18 +57,20 @@ def _matrix(thesaurus: Thesaurus) -> Arrays:
     for base, reader in snapshot.with_bases():
         text, own = reader.segment.text, thesaurus.vectors_of(reader)
         if reader.segment.is_outsize:
-            vectors.append((np.diff(own.offsets), np.empty(0, np.int32), own.tfs))
+            vectors.append((np.diff(own.offsets), np.empty(0, np.int32), own.tfs.whole()))
             continue
         rows, known = locate(stems, text.stems)
-        vectors.append((np.diff(own.offsets), rows.astype(np.int32)[own.stems], own.tfs))
+        rows = rows.astype(np.int32)
+        vectors.append((np.diff(own.offsets), rows[own.stems.whole()], own.tfs.whole()))
         known &= text.topical  # the moments leave the others out too
-        places, sizes = take_rows(text.stem_postings, np.flatnonzero(known))
-        words = np.repeat(rows[known].astype(np.int32), sizes)
-        docs = text.docs[places].astype(np.int32) + base
-        kept = sampled(snapshot, docs, doc_freqs[words]) & thesaurus.learned_from[docs]
-        docs, counts = docs[kept], text.counts[places[kept]]
-        support = support_of(counts, snapshot.lengths[docs]).astype(np.float32)
-        postings.append((words[kept], docs, scaled_tf(snapshot, docs, counts), support))
+        teaches = thesaurus.learned_from[base:]
+        for own_stems, own_docs, counts in text.all_postings():
+            kept = np.flatnonzero(known.take(own_stems) & teaches.take(own_docs))
+            words, docs = rows[own_stems[kept]], own_docs[kept].astype(np.int32) + base
+            chosen = np.flatnonzero(sampled(snapshot, docs, doc_freqs[words]))
+            docs, own_counts = docs[chosen], counts[kept[chosen]]
+            support = support_of(own_counts, snapshot.lengths[docs]).astype(np.float32)
+            postings.append((words[chosen], docs, scaled_tf(snapshot, docs, own_counts), support))
         reader.segment.release()
     sample = matrix.SampledPostings(*map(np.concatenate, zip(*postings, strict=True)))
     sizes, columns, tfs = map(np.concatenate, zip(*vectors, strict=True))

@@ -22,10 +22,10 @@ from fuzzydesk.index import bm25
 from fuzzydesk.index.counting import Postings
 from fuzzydesk.index.patterns import Pattern, single_word, words_in
 from fuzzydesk.index.snapshot import SegmentReader, Snapshot
-from fuzzydesk.schema import TERM_VECTORS
+from fuzzydesk.schema import CORRELATIONS, TERM_VECTORS
 from fuzzydesk.thesaurus import correlation
 from fuzzydesk.thesaurus.correlation import Links, Moments
-from fuzzydesk.thesaurus.stored_links import stored_links
+from fuzzydesk.thesaurus.stored_links import StoredLinks
 from fuzzydesk.thesaurus.term_vectors import TermVectors
 
 
@@ -57,12 +57,18 @@ class Thesaurus:
     def learned_from_count(self) -> int:
         return max(1, int(np.count_nonzero(self.learned_from)))
 
+    @cached_property
+    def _stored(self) -> StoredLinks | None:
+        return StoredLinks(self.snapshot) if CORRELATIONS in self.snapshot.sidecars else None
+
     def links(self, pattern: Pattern, postings: Postings) -> Links:
         """The related words of a term, given where it is in the documents' text."""
-        if word := single_word(pattern):
-            own = postings.docs[postings.distances <= Distance.FAR]  # with one of its stems
+        if self._stored and (word := single_word(pattern)):
+            own = postings.docs
+            if postings.distances.max(initial=0) > Distance.FAR:  # some have none of its stems
+                own = own[postings.distances <= Distance.FAR]
             for stem in word.stems if len(own) else ():
-                if stored := stored_links(self.snapshot, stem, own):
+                if stored := self._stored.of(stem, own):
                     return stored
         term_freqs = Sparse(postings.docs, postings.counts.astype(float))
         return self.fresh_links(term_freqs, self.own_stems(pattern))
@@ -102,10 +108,9 @@ class Thesaurus:
         for _, reader, local in self.snapshot.split(docs):
             own = self._vectors[reader]
             places, sizes = take_rows(own.offsets, local)
-            stems = own.stems[places]
-            columns.append(
-                (sizes, reader.segment.text.stems[stems], own.tfs[places], own.idfs[stems])
-            )
+            stems = own.stems.take(places)
+            ids = reader.segment.text.stems[stems]
+            columns.append((sizes, ids, own.tfs.take(places), own.idfs.take(stems)))
         sizes, ids, tfs, idfs = map(np.concatenate, zip(*columns, strict=True))
         return VectorRows(np.repeat(np.arange(len(docs)), sizes), ids, tfs, idfs)
 
@@ -114,10 +119,10 @@ class Thesaurus:
         snapshot = self.snapshot
         reader, local = snapshot.place(doc)
         text = reader.segment.text
-        places = np.flatnonzero(text.docs == local)
+        places = np.flatnonzero(text.docs.whole() == local)
         stems = text.stem_postings.searchsorted(places, "right") - 1
         doc_freqs = snapshot.doc_freqs(text.stems[stems])
-        tfs = bm25.saturated_tf(text.counts[places], snapshot.length_norms[[doc]])
+        tfs = bm25.saturated_tf(text.counts_at(places), snapshot.length_norms[[doc]])
         usable = text.topical[stems] & (doc_freqs >= correlation.MIN_DOC_FREQ)
         best = largest(tfs * bm25.idf(doc_freqs, snapshot.docs_with_text) * usable, limit)
         return text.stems[stems[best]], tfs[best]
@@ -126,6 +131,6 @@ class Thesaurus:
         total, squares = np.zeros(len(stem_ids)), np.zeros(len(stem_ids))
         for reader, own in self._vectors.items():
             stems, found = locate(reader.segment.text.stems, stem_ids)
-            total[found] += own.tf_sums[stems[found]]
-            squares[found] += own.tf_squares[stems[found]]
+            total[found] += own.tf_sums.take(stems[found])
+            squares[found] += own.tf_squares.take(stems[found])
         return Moments(total, squares)

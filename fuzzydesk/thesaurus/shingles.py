@@ -26,7 +26,7 @@ def mostly_copied(original: Bools, starts: Ints) -> Bools:
 
 
 class Shingles(NamedTuple):
-    """Those of one segment."""
+    """Those of one stretch of documents."""
 
     hashes: Ints
     ranks: Ints  # of their documents
@@ -34,11 +34,11 @@ class Shingles(NamedTuple):
 
 
 class CopyDetector:
-    """Call `shingles` for each segment, `compare` once, and then `original` for each."""
+    """Call `shingles` for each stretch, then `compare`, and then `original` for each."""
 
     def __init__(self, tokens: int) -> None:
         self._one_in = max(math.ceil(tokens / MAX_SHINGLES), 2 if tokens > _SAMPLE_FROM else 1)
-        self._copied_at: list[Ints] = []  # by segment
+        self._copied_at: dict[int, Ints] = {}  # by stretch
 
     def shingles(self, stems: Ints, starts: Ints, ranks: Ints) -> Shingles:
         """`stems` go by position, and `ranks` by document. A negative rank leaves one out."""
@@ -56,17 +56,17 @@ class CopyDetector:
             chosen[starts[starts >= SHINGLE] - SHINGLE] = True
             usable &= chosen
         positions = np.flatnonzero(usable).astype(np.uint32)
-        return Shingles(hashes[positions], ranks.astype(np.int32)[docs[positions]], positions)
+        return Shingles(hashes[positions], ranks[docs[positions]], positions)
 
-    def compare(self, segments: list[Shingles]) -> None:
-        """Marks each shingle that a document of lower rank has too. Empties the list, for memory.
+    def compare(self, stretches: dict[int, Shingles]) -> None:
+        """Marks each shingle that a document of lower rank has too. Empties the dict, for memory.
 
         The hashes [x, y, x, x] with the ranks [2, 2, 0, 1] are copies at [yes, no, no, yes].
         """
-        positions = [it.positions for it in segments]
-        keys = np.concatenate([it.hashes for it in segments])
-        ranks = np.concatenate([it.ranks for it in segments])
-        segments.clear()
+        positions = {key: it.positions for key, it in stretches.items()}
+        keys = np.concatenate([it.hashes for it in stretches.values()])
+        ranks = np.concatenate([it.ranks for it in stretches.values()])
+        stretches.clear()
         # Each hash gives up its low bits to its index: a sort in place is far cheaper than argsort.
         index_bits = np.uint64(len(keys).bit_length())
         keys >>= index_bits
@@ -83,12 +83,14 @@ class CopyDetector:
             lowest = np.minimum.reduceat(ranks[indices], groups)
             group_sizes = np.diff(groups, append=len(indices))
             copied[indices] = ranks[indices] > np.repeat(lowest, group_sizes)
-        masks = np.split(copied, np.cumsum(list(map(len, positions)))[:-1])
-        self._copied_at = [own[mask] for own, mask in zip(positions, masks, strict=True)]
+        masks = np.split(copied, np.cumsum(list(map(len, positions.values())))[:-1])
+        self._copied_at = {
+            key: own[mask] for (key, own), mask in zip(positions.items(), masks, strict=True)
+        }
 
-    def original(self, segment: int, tokens: int) -> Bools:
-        """For each position of a segment: whether it lies outside all copied shingles."""
-        positions = self._copied_at[segment].astype(np.int64)
+    def original(self, stretch: int, tokens: int) -> Bools:
+        """For each position of a stretch: whether it lies outside all copied shingles."""
+        positions = self._copied_at[stretch].astype(np.int64)
         slack = 2 * self._one_in  # edits and sampling leave holes between the shingles found
         starts = np.maximum(positions - slack, 0)
         stops = np.minimum(positions + SHINGLE + slack, tokens)

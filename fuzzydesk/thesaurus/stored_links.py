@@ -1,12 +1,19 @@
 """The sidecar of correlations: each word's links, as last learned from the whole index."""
 
+from bisect import bisect_left
+from functools import cached_property
+
 import numpy as np
 
 from fuzzydesk.arrays import Floats, Ints, locate
-from fuzzydesk.index.arrayfile import Arrays, narrow
+from fuzzydesk.index.arrayfile import Arrays, checked, narrow
+from fuzzydesk.index.sidecars import Table
 from fuzzydesk.index.snapshot import Snapshot
-from fuzzydesk.schema import CORRELATIONS
+from fuzzydesk.schema import CORRELATIONS, TERM_VECTORS
 from fuzzydesk.thesaurus.correlation import Links
+
+MAX_DRIFT = 0.05  # past this, the thesaurus is learned anew
+IS_PENDING = "is_pending"  # among the term vectors' values: the document waits for that
 
 
 def pack(
@@ -24,18 +31,31 @@ def pack(
     }
 
 
-def stored_links(snapshot: Snapshot, stem: int, docs: Ints) -> Links | None:
-    """None if the word's documents are no longer those that its row was learned from."""
-    matrix = snapshot.sidecars.get(CORRELATIONS)
-    if matrix is None:
-        return None
-    (row,), (found,) = locate(matrix["stems"], np.array([stem], np.uint64))
-    if not found or matrix["doc_freqs"][row] != len(docs):
-        return None
-    if snapshot.columns.serial[docs].max() > matrix["last_serial"][0]:
-        return None
-    own = slice(*matrix["offsets"][row : row + 2].tolist())
-    return Links(matrix["stems"][matrix["columns"][own]], matrix["strengths"][own])
+class StoredLinks:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot, self._matrix = snapshot, snapshot.sidecars[CORRELATIONS]
+        self._stems = self._matrix["stems"]
+        self._doc_freqs, self._offsets, self._columns, self._strengths = (
+            checked(self._matrix, it) for it in ("doc_freqs", "offsets", "columns", "strengths")
+        )
+
+    def of(self, stem: int, docs: Ints) -> Links | None:
+        """None if the word's documents are no longer those that its row was learned from."""
+        row = bisect_left(self._stems.data, stem)
+        if row == len(self._stems) or self._stems.item(row) != stem:
+            return None
+        if self._doc_freqs.between(row, row + 1).item() != len(docs):
+            return None
+        if locate(docs, self._newer)[1].any():
+            return None
+        own = self._offsets.between(row, row + 2).tolist()
+        return Links(self._stems[self._columns.between(*own)], self._strengths.between(*own))
+
+    @cached_property
+    def _newer(self) -> Ints:
+        """The documents that came after the matrix was learned."""
+        last = self._matrix["last_serial"][0]
+        return np.flatnonzero(self._snapshot.where(lambda it: it.stored.columns.serial > last))
 
 
 def drift(snapshot: Snapshot) -> float:
@@ -43,6 +63,10 @@ def drift(snapshot: Snapshot) -> float:
     matrix = snapshot.sidecars.get(CORRELATIONS)
     if matrix is None:
         return 1.0 if snapshot.count else 0.0
-    old = snapshot.columns.serial[snapshot.live] <= matrix["last_serial"][0]
-    kept, before = int(np.count_nonzero(old)), int(matrix["doc_count"][0])
+    kept, before = 0, int(matrix["doc_count"][0])
+    for reader in snapshot.readers:
+        old = reader.live & (reader.segment.stored.columns.serial <= matrix["last_serial"][0])
+        if vectors := reader.sidecars.get(TERM_VECTORS):
+            old &= ~Table.read(vectors).values[IS_PENDING]
+        kept += int(np.count_nonzero(old))
     return (snapshot.count - kept + before - kept) / max(snapshot.count, before, 1)

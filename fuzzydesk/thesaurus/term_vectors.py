@@ -1,22 +1,41 @@
 """The sidecar of term vectors: for each document, the words with the highest tf-idf."""
 
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, partial
+from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 
-from fuzzydesk.arrays import NO_INTS, Bools, Floats, Ints, largest_in_groups, offsets_of, row_ids
+from fuzzydesk.arrays import (
+    NO_INTS,
+    Bools,
+    Floats,
+    Ints,
+    cuts,
+    largest_in_groups,
+    offsets_of,
+    row_ids,
+    run_offsets,
+    sums,
+)
 from fuzzydesk.index import bm25
-from fuzzydesk.index.arrayfile import Arrays, narrow
+from fuzzydesk.index.arrayfile import Arrays, checked, narrow
 from fuzzydesk.index.entry import COST_OF_A_DOCUMENT
-from fuzzydesk.index.postings import InvertedField
+from fuzzydesk.index.positions import BySpan
 from fuzzydesk.index.sidecars import STEM, Table
 from fuzzydesk.index.snapshot import SegmentReader, Snapshot
 from fuzzydesk.thesaurus.correlation import MIN_DOC_FREQ, scaled_tf
 from fuzzydesk.thesaurus.shingles import CopyDetector, Shingles, mostly_copied
+from fuzzydesk.thesaurus.stored_links import IS_PENDING, MAX_DRIFT, drift
 
+Result = TypeVar("Result")
+
+STRETCH = 500_000  # tokens that are gone through at once
 _VECTOR_SIZE = 64
 # Bytes of text. After so much the thesaurus is soon learned anew, so copies are not yet looked for.
-_BULK = 2_000_000
+BULK = 2_000_000
 _THREADS = 2
 
 
@@ -27,134 +46,170 @@ class TermVectors:
         table = Table.read(arrays)
         self.is_copy: Bools = table.values["is_copy"]  # by document; a copy's vector is empty
         self.offsets = table.offsets
-        self.stems: Ints = table.rows[STEM]
-        self.tfs: Floats = table.rows["tf"]  # see `scaled_tf`
+        self.stems = checked(table.rows, STEM)
+        self.tfs = checked(table.rows, "tf")  # see `scaled_tf`
         # These go by the segment's stems. The sums leave out copies.
-        self.idfs: Floats = arrays["idfs"]
-        self.tf_sums: Floats = arrays["tf_sums"]
-        self.tf_squares: Floats = arrays["tf_squares"]
+        self.idfs, self.tf_sums, self.tf_squares = (
+            checked(arrays, name) for name in ("idfs", "tf_sums", "tf_squares")
+        )
 
 
 def for_new_segment(snapshot: Snapshot, carried: Table | None) -> Arrays:
     """The `SidecarBuilder`. It sees copies only within the segment, until the next `for_all`."""
-    base, reader = snapshot.bases[-2], snapshot.readers[-1]
-    segment = reader.segment
+    part = _Part(snapshot, snapshot.bases[-2], snapshot.readers[-1])
+    segment = part.reader.segment
     if segment.is_outsize:
-        return _without_vectors(reader)
+        return part.pack(_without_vectors(1, pending=False))
     if carried and len(carried.docs) == segment.size:
-        return _Postings(snapshot, base, reader, carried.values["is_copy"]).pack(carried)
-    if segment.stored.columns.text_size.sum() + COST_OF_A_DOCUMENT * segment.size > _BULK:
-        return _build(snapshot, base, reader, None, carried)
-    original = _find_copies(snapshot, [(base, reader)]).original(0, segment.text.tokens)
-    return _build(snapshot, base, reader, original, carried)
+        return part.pack(carried)
+    if segment.stored.columns.text_size.sum() + COST_OF_A_DOCUMENT * segment.size <= BULK:
+        vectors = part.vectors(_find_copies(snapshot, [part]))
+    elif drift(snapshot) > MAX_DRIFT:  # as in a first index; `for_all` is due anyway
+        vectors = _without_vectors(segment.size, pending=True)
+    else:
+        vectors = part.vectors(None)
+    return part.pack(Table.union([carried, vectors]) if carried else vectors)
 
 
-def for_all(snapshot: Snapshot) -> list[Arrays]:
+def for_all(snapshot: Snapshot) -> Iterator[Arrays]:
     """Each segment's anew, with copies found across the whole index."""
-    usable = [(base, it) for base, it in snapshot.with_bases() if not it.segment.is_outsize]
-    copies = _find_copies(snapshot, usable)
-
-    def build(number: int) -> Arrays:
-        base, reader = usable[number]
-        return _build(snapshot, base, reader, copies.original(number, reader.segment.text.tokens))
-
-    with ThreadPoolExecutor(_THREADS) as pool:
-        found = pool.map(build, range(len(usable)))
-        readers = snapshot.readers
-        return [_without_vectors(it) if it.segment.is_outsize else next(found) for it in readers]
+    parts = [_Part(snapshot, *it) for it in snapshot.with_bases()]
+    copies = _find_copies(snapshot, [it for it in parts if not it.reader.segment.is_outsize])
+    while parts:
+        # Learning from a huge document would take much memory, and relate all its words.
+        is_outsize = (part := parts.pop(0)).reader.segment.is_outsize
+        yield part.pack(_without_vectors(1, pending=False) if is_outsize else part.vectors(copies))
+        snapshot.release()
 
 
-def _find_copies(snapshot: Snapshot, readers: list[tuple[int, SegmentReader]]) -> CopyDetector:
+def _find_copies(snapshot: Snapshot, parts: list["_Part"]) -> CopyDetector:
     # By content, so that the outcome does not depend on the order in which files were read.
-    ranks = np.argsort(np.lexsort([snapshot.columns.entry_id, snapshot.columns.digest]))
-    ranks[~snapshot.live] = -1
-    detector = CopyDetector(sum(reader.segment.text.tokens for _, reader in readers))
-
-    def shingles(base: int, reader: SegmentReader) -> Shingles:
-        text, own_ranks = reader.segment.text, ranks[base : base + reader.segment.size]
-        found = detector.shingles(text.stems[text.stems_in_order()], text.starts, own_ranks)
-        reader.segment.release()
-        return found
-
-    if readers:
-        with ThreadPoolExecutor(_THREADS) as pool:
-            detector.compare(list(pool.map(shingles, *zip(*readers, strict=True))))
+    docs = np.concatenate([NO_INTS, *(np.flatnonzero(it.reader.live) + it.base for it in parts)])
+    digests, entry_ids = (
+        np.concatenate(
+            [np.empty(0, np.uint64)]
+            + [getattr(it.reader.segment.stored.columns, name)[it.reader.live] for it in parts]
+        )
+        for name in ("digest", "entry_id")
+    )
+    ranks = np.full(snapshot.size, -1, np.int32)
+    ranks[docs[np.lexsort([entry_ids, digests])]] = np.arange(len(docs))
+    detector = CopyDetector(sum(it.text.tokens for it in parts))
+    if found := {key: own for it in parts for key, own in it.shingles(detector, ranks).items()}:
+        detector.compare(found)
     return detector
 
 
-def _build(
-    snapshot: Snapshot,
-    base: int,
-    reader: SegmentReader,
-    original: Bools | None,
-    carried: Table | None = None,
-) -> Arrays:
-    """`original` goes by position. Without it, copies and fragments count like any other word."""
-    text = reader.segment.text
-    if original is None:
-        is_copy, eligible = np.zeros(reader.segment.size, bool), None
-    else:
-        is_copy = mostly_copied(original, text.starts)
-        eligible = _postings_with_any(text, original & ~text.fragments())
-    if carried:
-        is_copy[carried.docs] = carried.values["is_copy"]
-    postings = _Postings(snapshot, base, reader, is_copy)
-    vectors = postings.vectors(eligible)
-    reader.segment.release()
-    return postings.pack(Table.union([carried, vectors]) if carried else vectors)
+class _Part:
+    """One segment, gone through in stretches of whole documents, which bounds the memory."""
 
+    def __init__(self, snapshot: Snapshot, base: int, reader: SegmentReader) -> None:
+        self._snapshot, self.base, self.reader = snapshot, base, reader
+        self.text = reader.segment.text
 
-class _Postings:
-    """A segment's postings of topical words, in the live documents that are no copies."""
+    @cached_property
+    def _doc_freqs(self) -> Ints:
+        return self._snapshot.doc_freqs(self.text.stems)
 
-    def __init__(
-        self, snapshot: Snapshot, base: int, reader: SegmentReader, is_copy: Bools
-    ) -> None:
-        text = reader.segment.text
-        self._is_copy = is_copy
-        self._doc_freqs = snapshot.doc_freqs(text.stems)
-        self._idfs = bm25.idf(self._doc_freqs, snapshot.docs_with_text).astype(np.float32)
-        stems, docs = row_ids(text.stem_postings), text.docs.astype(np.int32)
-        self._kept = text.topical[stems] & (reader.live & ~is_copy)[docs]
-        self._stems, self._docs = stems[self._kept], docs[self._kept]
-        self._tfs = scaled_tf(snapshot, self._docs + base, text.counts[self._kept])
+    @cached_property
+    def _idfs(self) -> Floats:
+        return bm25.idf(self._doc_freqs, self._snapshot.docs_with_text).astype(np.float32)
 
-    def vectors(self, eligible: Bools | None) -> Table:
-        """`eligible` says which of all the segment's postings may be chosen."""
-        usable = (self._doc_freqs >= MIN_DOC_FREQ)[self._stems]
-        if eligible is not None:
-            usable &= eligible[self._kept]
-        docs, stems = self._docs[usable], self._stems[usable]
-        tfs = self._tfs[usable].astype(np.float32)
-        best = largest_in_groups(docs, tfs * self._idfs[stems], stems, _VECTOR_SIZE)
-        return _table(self._is_copy, docs[best], stems[best], tfs[best])
+    def _each(self, work: Callable[["_Stretch"], Result]) -> list[Result]:
+        by_span, stem_of = self.text.by_word.by_span(), row_ids(self.text.dictionary.stem_words)
+
+        def do(docs: tuple[int, int]) -> Result:
+            starts = self.text.starts[docs[0] : docs[1] + 1]
+            return work(_Stretch(self.base, slice(*docs), starts, by_span, stem_of))
+
+        with ThreadPoolExecutor(_THREADS) as pool:
+            found = list(pool.map(do, pairwise(cuts(self.text.starts, STRETCH))))
+        self.reader.segment.release()
+        return found
+
+    def shingles(self, detector: CopyDetector, ranks: Ints) -> dict[int, Shingles]:
+        """By each stretch's key."""
+
+        def of(stretch: _Stretch) -> tuple[int, Shingles]:
+            stems, positions = stretch.occurrences()
+            in_order = np.zeros(stretch.tokens, np.int32)
+            in_order[positions] = stems
+            own = ranks[self.base :][stretch.docs]
+            return stretch.key, detector.shingles(
+                self.text.stems.take(in_order), stretch.starts, own
+            )
+
+        return dict(self._each(of))
+
+    def vectors(self, copies: CopyDetector | None) -> Table:
+        """Without `copies`, those and fragments count like any other word."""
+        usable = self.text.topical & (self._doc_freqs >= MIN_DOC_FREQ)
+        found = self._each(partial(self._vectors, copies, usable, self._idfs))
+        is_copy, sizes, stems, tfs = map(np.concatenate, zip(*found, strict=True))
+        return _table(is_copy, sizes, stems, tfs)
+
+    def _vectors(
+        self, copies: CopyDetector | None, usable: Bools, idfs: Floats, stretch: "_Stretch"
+    ) -> tuple[Bools, Ints, Ints, Floats]:
+        eligible, is_copy = np.ones(stretch.tokens, bool), np.zeros(len(stretch.starts) - 1, bool)
+        if copies:
+            eligible = copies.original(stretch.key, stretch.tokens)
+            is_copy = mostly_copied(eligible, stretch.starts)
+            eligible &= ~self.text.fragments(stretch.offset, stretch.offset + stretch.tokens)
+        stems, positions = stretch.occurrences()
+        teaches = (self.reader.live[stretch.docs] & ~is_copy).repeat(np.diff(stretch.starts))
+        kept = np.flatnonzero(usable.take(stems) & teaches.take(positions))
+        # Sorted, each posting is one run of keys. Its last says whether any occurrence is eligible.
+        keys = stems[kept].astype(np.uint64) << 32
+        keys |= (row_ids(stretch.starts) << 1 | eligible).view(np.uint32).take(positions[kept])
+        keys.sort()
+        offsets = run_offsets(keys >> 1)
+        last = keys[offsets[1:] - 1]
+        chosen = np.flatnonzero(last & 1)
+        stems, docs = (last[chosen] >> 32).view(np.int64), last[chosen].astype(np.int32) >> 1
+        counts = np.diff(offsets)[chosen]
+        tfs = scaled_tf(self._snapshot, docs + stretch.key, counts).astype(np.float32)
+        best = largest_in_groups(docs, tfs * idfs[stems], stems, _VECTOR_SIZE)
+        return is_copy, np.bincount(docs[best], minlength=len(is_copy)), stems[best], tfs[best]
 
     def pack(self, vectors: Table) -> Arrays:
-        size = len(self._idfs)
-        return {
-            **vectors.pack(),
-            "idfs": self._idfs,
-            "tf_sums": np.bincount(self._stems, self._tfs, size),
-            "tf_squares": np.bincount(self._stems, np.square(self._tfs), size),
-        }
+        """With the sums over the postings of topical words in live documents that are no copies."""
+        size, teaches = len(self.text.stems), self.reader.live & ~vectors.values["is_copy"]
+        if not teaches.any():
+            zeros = np.zeros(size, np.uint8)
+            return {**vectors.pack(), **dict.fromkeys(("idfs", "tf_sums", "tf_squares"), zeros)}
+        total, squares = np.zeros((2, size))
+        for stems, docs, counts in self.text.all_postings():
+            kept = np.flatnonzero(self.text.topical.take(stems) & teaches.take(docs))
+            tfs = scaled_tf(self._snapshot, docs[kept].astype(np.intp) + self.base, counts[kept])
+            total += sums(stems[kept], tfs, size)
+            squares += sums(stems[kept], np.square(tfs), size)
+        return {**vectors.pack(), "idfs": self._idfs, "tf_sums": total, "tf_squares": squares}
 
 
-def _table(is_copy: Bools, docs: Ints, stems: Ints, tfs: Floats) -> Table:
-    offsets = offsets_of(np.bincount(docs, minlength=len(is_copy)))
-    rows: Arrays = {STEM: narrow(stems), "tf": tfs}
-    return Table(np.arange(len(is_copy)), {"is_copy": is_copy}, offsets, rows)
+class _Stretch:
+    """Some neighbouring documents of a segment. Its positions count from 0."""
+
+    def __init__(self, base: int, docs: slice, starts: Ints, text: BySpan, stem_of: Ints) -> None:
+        self.docs, self.key = docs, base + docs.start  # its first document, in the snapshot
+        self.offset, self.starts = starts.item(0), starts - starts[0]
+        self.tokens = self.starts.item(-1)
+        self._text, self._stem_of = text, stem_of
+
+    def occurrences(self) -> tuple[Ints, Ints]:
+        """The stem and position of each."""
+        words, positions = self._text.between(self.offset, self.offset + self.tokens)
+        return self._stem_of.take(words), np.subtract(positions, self.offset, dtype=np.intp)
 
 
-def _without_vectors(reader: SegmentReader) -> Arrays:
-    """Learning from a huge document would take much memory, and relate all its words."""
-    zeros = np.zeros(len(reader.segment.text.stems), np.uint8)
-    table = _table(np.ones(1, bool), NO_INTS, NO_INTS, np.empty(0, np.float32))
-    return {**table.pack(), **dict.fromkeys(("idfs", "tf_sums", "tf_squares"), zeros)}
+def _table(is_copy: Bools, sizes: Ints, stems: Ints, tfs: Floats, pending: bool = False) -> Table:
+    values: Arrays = {"is_copy": is_copy, IS_PENDING: np.full(len(is_copy), pending)}
+    return Table(
+        np.arange(len(is_copy)), values, offsets_of(sizes), {STEM: narrow(stems), "tf": tfs}
+    )
 
 
-def _postings_with_any(text: InvertedField, wanted: Bools) -> Bools | None:
-    """For each posting: whether one of its positions is wanted. None if all are."""
-    if wanted.all():
-        return None
-    # Sorted by stem and position, the occurrences fall into one run for each posting.
-    return np.logical_or.reduceat(wanted[text.positions_by_stem()], offsets_of(text.counts)[:-1])
+def _without_vectors(size: int, pending: bool) -> Table:
+    """They teach nothing, like copies."""
+    nothing = np.zeros(size, np.int64), NO_INTS, np.empty(0, np.float32)
+    return _table(np.ones(size, bool), *nothing, pending)

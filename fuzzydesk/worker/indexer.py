@@ -57,7 +57,7 @@ class Indexer:
 
     @property
     def remaining(self) -> int:
-        return len(self._pool.wanted) + len(self._moved)
+        return len(self._pool) + len(self._moved)
 
     @property
     def idle(self) -> bool:
@@ -66,18 +66,17 @@ class Indexer:
     def stop(self) -> None:
         self._pool.stop()
 
-    def differences(self, paths: list[str], found: Catalog) -> tuple[dict[str, Stamp], set[str]]:
+    def differences(self, paths: list[str], found: Catalog) -> tuple[Catalog, set[str]]:
         """The files that are new or changed, and those that are missing.
 
         `found` is all there is at or below `paths`. An empty path stands for everywhere.
         """
         self._finish_moves()
         # A file that waits to be read may since have gone back to the version that the index has.
-        suspects = found.unlike(Catalog() if self._pool.wanted else self.catalog)
-        changed = {path: stamp for path, stamp in suspects if self._is_new(path, stamp)}
+        changed = found.changes(self.catalog, self._is_new, ask_about_all=bool(self._pool))
         return changed, {it for path in paths for it in self.catalog.missing_from(found, path)}
 
-    def reconcile(self, changed: dict[str, Stamp], gone: set[str], urgent: bool) -> None:
+    def reconcile(self, changed: Catalog, gone: set[str], urgent: bool) -> None:
         """`urgent` changes were made just now, and someone may be about to search for them."""
         if self.idle:
             self.done = 0
@@ -85,12 +84,12 @@ class Indexer:
         self.remove(gone)
         # Starting over at each change, a file that changes often would never be read to its end.
         waiting = self._pool.being_read | self._backoff.held.keys()
-        follow = urgent and len(changed) < _FEW_FILES
-        for path in list(changed):
-            known = self.catalog.get(path)
-            self.catalog.put(path, known or UNREAD)
-            if path in waiting or (follow and known):
-                self._backoff.hold(path, changed.pop(path))
+        if urgent and len(changed) < _FEW_FILES:
+            waiting |= {path for path in changed if path in self.catalog}
+        self.catalog.add_unread(changed)
+        for path in filter(changed.__contains__, waiting):
+            self._backoff.hold(path, changed[path])
+            changed.remove(path)
         self._read(changed, urgent)
 
     def hurry(self) -> None:
@@ -99,7 +98,7 @@ class Indexer:
 
     def known_paths(self) -> list[str]:
         self._finish_moves()
-        return list(self.catalog.missing_from(Catalog()))
+        return list(self.catalog)
 
     def mark_unread(self, docs: Ints) -> list[str]:
         """Has the next scan read these ascending documents again. Returns their files."""
@@ -139,15 +138,15 @@ class Indexer:
         for entry in entries:
             if entry.path in self.mailboxes:  # new mail does not change the old
                 self._improve_mail(entry)
-            elif (
-                self.catalog.get(entry.path) == entry.stamp and entry.path not in self._pool.wanted
+            elif self.catalog.get(entry.path) == entry.stamp and not self._pool.stamp_of(
+                entry.path
             ):
                 self._accept(entry)
 
     def work(self, timeout: float) -> None:
         """Does a short stretch of work, waiting up to `timeout` for the readers."""
         self._release()
-        if many := len(self._pool.wanted) > _MANY_FILES:
+        if many := len(self._pool) > _MANY_FILES:
             self._pool.start()
         self._pool.dispatch()
         if many:
@@ -156,7 +155,7 @@ class Indexer:
             reader, doc, path, stamp = self._moved.popleft()
             self._accept(replace(reader.full_entry(doc), path=path, stamp=stamp))
         hurry = False
-        for entry in self._pool.collect(timeout if self._pool.wanted else 0):
+        for entry in self._pool.collect(timeout if self._pool else 0):
             self._accept(entry)
             self._note_reading(entry)
             hurry |= entry.path in self._urgent
@@ -179,12 +178,12 @@ class Indexer:
         others = [entry for members in self._added.values() for entry in members.values()]
         self.writer.update([*fresh, *with_earlier_text(snapshot, others)], list(self._removed))
         del snapshot, fresh, others
-        self._urgent &= self._pool.wanted.keys()
+        self._urgent = set(filter(self._pool.stamp_of, self._urgent))
         self._added, self._removed, self._batch_bytes = {}, set(), 0
-        self.writer.merge_all_due()
+        self.writer.merge_quickly()
 
-    def _read(self, files: dict[str, Stamp], urgent: bool) -> None:
-        mailboxes = list(self.mailboxes & files.keys())
+    def _read(self, files: Catalog, urgent: bool) -> None:
+        mailboxes = [path for path in self.mailboxes if path in files] if files else []
         earlier = {}
         if mailboxes:
             self.commit()
@@ -193,13 +192,14 @@ class Indexer:
                 self.writer.snapshot, mailboxes, self._redo, urgent and not distrusted
             )
             self._redo -= {key for it in earlier.values() for key in self._redo & it.names.keys()}
-        self._pool.add(files, urgent, earlier)
         if urgent and len(files) < _FEW_FILES:
             self._urgent.update(files)
+        self._pool.add(files, urgent, earlier)
 
     def _release(self) -> None:
         if due := self._backoff.release(self._pool.being_read):
-            self._read(due, urgent=True)
+            (files := Catalog()).update(due.items())
+            self._read(files, urgent=True)
 
     def _note_reading(self, entry: Entry) -> None:
         if entry.member:
@@ -216,11 +216,10 @@ class Indexer:
                 self._accept(replace(entry, stamp=old.stamp))
 
     def _is_new(self, path: str, stamp: Stamp) -> bool:
-        job = self._pool.wanted.get(path)
-        known = self._backoff.held.get(path) or (job.stamp if job else self.catalog.get(path))
+        known = self._backoff.held.get(path) or self._pool.stamp_of(path) or self.catalog.get(path)
         return known is None or not known.same_version(stamp)
 
-    def _recognise_moves(self, gone: set[str], changed: dict[str, Stamp]) -> None:
+    def _recognise_moves(self, gone: set[str], changed: Catalog) -> None:
         """Takes the files that were only renamed out of `changed`, and reuses their text."""
         known = {path: stamp for path in gone if (stamp := self.catalog.get(path))}
         if not changed or not (targets := likely_targets(known, changed)):
@@ -230,7 +229,7 @@ class Indexer:
         replaced = {move.path for move in moves}
         self.remove(filter(self.catalog.get, replaced))
         for path in replaced:
-            del changed[path]
+            changed.remove(path)
         self._moved += moves
 
     def _finish_moves(self) -> None:

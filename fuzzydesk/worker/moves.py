@@ -1,7 +1,7 @@
 """Recognises files that were only renamed, so that their text need not be read again."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ class Move(NamedTuple):
     stamp: Stamp
 
 
-def likely_targets(gone: dict[str, Stamp], changed: dict[str, Stamp]) -> dict[str, str]:
+def likely_targets(gone: dict[str, Stamp], changed: Mapping[str, Stamp]) -> dict[str, str]:
     """By old path."""
     sources = {_identity(path, stamp): path for path, stamp in gone.items()}
     found = ((sources.get(_identity(path, stamp)), path) for path, stamp in changed.items())
@@ -28,7 +28,7 @@ def likely_targets(gone: dict[str, Stamp], changed: dict[str, Stamp]) -> dict[st
 
 
 def confirmed_moves(
-    snapshot: Snapshot, targets: dict[str, str], changed: dict[str, Stamp]
+    snapshot: Snapshot, targets: dict[str, str], changed: Mapping[str, Stamp]
 ) -> Iterator[Move]:
     """Of each document, a container's members before its own entry."""
     docs = snapshot.docs_of(list(targets))

@@ -3,7 +3,7 @@
 import logging
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -32,9 +32,10 @@ from fuzzydesk.worker.scheduler import Outcome, Scheduler
 from fuzzydesk.worker.tasks import TICK, Turn
 from fuzzydesk.worker.tasks.embedding import Embedding
 from fuzzydesk.worker.tasks.learning import Learning
-from fuzzydesk.worker.tasks.purging import Purging
+from fuzzydesk.worker.tasks.merging import Merging
 from fuzzydesk.worker.tasks.reading import Reading
 from fuzzydesk.worker.tasks.recognition import Recognition
+from fuzzydesk.worker.tasks.scrubbing import Scrubbing
 
 if TYPE_CHECKING:
     from fuzzydesk.worker.watch.follower import Follower
@@ -75,7 +76,7 @@ class Service:
             control.submit(home, Request.SCAN)  # whatever was asked for, the rest is rebuilt too
 
     def close(self) -> None:
-        self._stop_readers()
+        self._stop_work()
         if self._follower:
             self._follower.stop()
         self._writer.remove_leftovers()  # those of the last step
@@ -128,21 +129,23 @@ class Service:
             [
                 Reading(indexer),
                 self._recognition,
-                Purging(writer),
+                Merging(writer),
                 Learning(writer),
                 self._embedding,
+                Scrubbing(writer),
             ]
         )
 
     def _model_folder(self) -> Path | None:
         return model.folder_of(self._home) if model.is_on(self._settings) else None
 
-    def _stop_readers(self) -> None:
+    def _stop_work(self) -> None:
         self._recognition.suspend()
         self._indexer.stop()
+        self._writer.abandon_merges()
 
     def _reopen_index(self) -> None:
-        self._stop_readers()
+        self._stop_work()
         self._open_index()
         self._scan_all()
 
@@ -188,7 +191,7 @@ class Service:
             self._indexer.remove(path for path in paths if not self._scope.includes(path, False))
             self._indexer.reconsider_secrets()
             self._indexer.commit()
-            self._writer.merge_all_due(purge=True)
+            self._writer.purge()
             remove_tree(self._home.opened)
         if new & {Request.SCAN, Request.RETRY}:
             self._scanner.mark_incomplete()
@@ -215,7 +218,7 @@ class Service:
     def _scan_all(self) -> None:
         self._scanner.scan(self._scope, [""])
 
-    def _unsettled(self, files: dict[str, Stamp]) -> set[str]:
+    def _unsettled(self, files: Mapping[str, Stamp]) -> set[str]:
         return self._follower.unsettled(files) if self._follower and not self._asked else set()
 
     def _tell(self, outcome: Outcome) -> None:

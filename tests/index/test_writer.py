@@ -64,7 +64,7 @@ def test_a_snapshot_outlives_the_files_it_was_made_from(desk):
     expected = contents(before)
     writer = desk.writer()
     writer.update([], [str(desk.folder / "a.txt")])
-    writer.merge_all_due(purge=True)
+    writer.purge()
     assert (before.count, writer.snapshot.size) == (2, 1)
     assert contents(before) == expected
 

@@ -182,7 +182,7 @@ def test_every_number_adds_up_and_related_denies_no_word(papers):
 def test_some_documents_score_as_they_do_among_all(papers, query):
     ranking, docs = papers.searcher.search(query), np.arange(0, len(PAPERS), 2)
     some = score(ranking.plan.components, ranking.memberships, Selection.of(docs))
-    assert some.logs.tolist() == pytest.approx(ranking.log_scores[docs].tolist(), rel=1e-9)
+    assert some.logs.tolist() == pytest.approx(ranking.log_scores(docs).tolist(), rel=1e-9)
 
 
 def test_a_general_link_is_marked_and_can_be_cut(desk, model):

@@ -148,6 +148,10 @@ def searchers(tmp_path_factory):
     return found
 
 
+def all_scores(ranking):
+    return np.exp(ranking.log_scores(np.arange(ranking.snapshot.size)))
+
+
 def close(found, wanted):
     """To float32's precision. `pytest.approx` would take most of these tests' time."""
     return found.keys() == wanted.keys() and all(abs(found[k] - wanted[k]) < 1e-6 for k in found)
@@ -189,7 +193,7 @@ def test_scores_breakdowns_and_the_list_equal_the_oracles(searchers, folder, que
         assert hit.exact == search.is_literal(file), file.name
     scores = {file.name: score for file, score in search.scores.items()}
     assert close({name: hit.score for name, hit in hits.items()}, scores)
-    assert close({name: np.exp(ranking.log_scores[it.doc]) for name, it in hits.items()}, scores)
+    assert close({name: all_scores(ranking)[it.doc] for name, it in hits.items()}, scores)
     order = ranking.order().tolist()
     assert {name for name, hit in hits.items() if hit.doc in order} == {
         file.name for file in search.listed
@@ -242,13 +246,13 @@ def test_no_files_share_a_run_of_seven_words(folder):
 
 @given(word_queries)
 def test_the_default_scorer_equals_a_scalar_one(searchers, query):
-    scores = np.exp(searchers["plain"].search(to_text(query)).log_scores)
+    scores = all_scores(searchers["plain"].search(to_text(query)))
     wanted = oracle.Search(model("plain"), components(query)).scores.values()
     assert scores.tolist() == pytest.approx(list(wanted), abs=1e-6)
 
 
 @given(word_queries)
 def test_the_textbook_scorer_equals_a_scalar_one(searchers, query):
-    scores = np.exp(searchers["plain"].search(to_text(query), Model.TEXTBOOK).log_scores)
+    scores = all_scores(searchers["plain"].search(to_text(query), Model.TEXTBOOK))
     texts = [file.text for file in FOLDERS["plain"]]
     assert scores.tolist() == pytest.approx(oracle.textbook_scores(texts, components(query)))

@@ -40,7 +40,7 @@ def algebraic_sum(degrees):
 def test_any_documents_score_as_they_do_among_all(sample, query, model, docs):
     ranking, docs = sample.searcher.search(query, model), np.array(sorted(docs), np.int64)
     some = score(ranking.plan.components, ranking.memberships, Selection.of(docs))
-    assert some.logs.tolist() == pytest.approx(ranking.log_scores[docs].tolist(), rel=1e-12)
+    assert some.logs.tolist() == pytest.approx(ranking.log_scores(docs).tolist(), rel=1e-12)
 
 
 @pytest.mark.parametrize("model", Model)

@@ -15,7 +15,7 @@ from fuzzydesk.system.file_access import open_shared, system_path
 from fuzzydesk.userdata.settings import edit_settings
 from fuzzydesk.worker import battery
 from fuzzydesk.worker.control import State, running_status
-from fuzzydesk.worker.tasks import learning, purging
+from fuzzydesk.worker.tasks import learning, merging
 from fuzzydesk.worker.watch import follower
 from tests import faults
 from tests.desk import NOTES, linux_only, posix_only, wait_until
@@ -29,7 +29,7 @@ QUICK_TIMERS = [
     constant(follower, "REST_PER_SECOND_OF_SCAN", 0),
     constant(learning, "QUIET_FOR_SMALL_CHANGES", 0.5),
     constant(learning, "REST_PER_SECOND_OF_WORK", 0),
-    constant(purging, "DEADLINE", 0.5),
+    constant(merging, "DEADLINE", 0.5),
 ]
 
 
@@ -196,7 +196,7 @@ def test_deleted_text_leaves_the_disk_at_the_idle_clean_up(desk):
 
 
 def test_deleted_text_leaves_the_disk_while_another_file_keeps_changing(desk):
-    desk.index(NOTES | {"diary.txt": "xylophonist"}).watch(constant(purging, "DEADLINE", 2))
+    desk.index(NOTES | {"diary.txt": "xylophonist"}).watch(constant(merging, "DEADLINE", 2))
     (desk.folder / "diary.txt").unlink()
 
     def gone_despite_a_change():

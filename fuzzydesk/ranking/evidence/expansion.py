@@ -1,16 +1,16 @@
-"""Expansion terms: other words that stand in for a term. Most of a search's time is spent here.
+"""Expansion terms: other words that stand in for a term.
 
 Their evidence is `ceiling · ⊕ (strength × saturated tf)`. They come from the thesaurus, shown as
 "related", and from pseudo-relevance feedback, shown as "context". Both share the one ceiling.
 """
 
-from collections.abc import Iterator
 from functools import partial
-from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from fuzzydesk.arrays import Floats, Ints, offsets_of
+from fuzzydesk.arrays import Floats, Ints, offsets_of, take_rows
+from fuzzydesk.index import bm25
 from fuzzydesk.index.snapshot import Snapshot
 from fuzzydesk.ranking.algebra import apportion, column_sums
 from fuzzydesk.ranking.evidence import Evidence, Expansions, Slot
@@ -18,7 +18,7 @@ from fuzzydesk.ranking.parameters import Parameters
 from fuzzydesk.ranking.selection import Selection
 from fuzzydesk.thesaurus.correlation import Links
 
-_CACHED_POSTINGS = 2_500_000
+_AT_ONCE = 250  # words whose postings are read together; this bounds the memory
 
 
 class Expansion:
@@ -32,6 +32,7 @@ class Expansion:
         """`context` goes by term, and `related` also by whether that is negated."""
         self._postings, self._ceiling = postings, parameters.expansion_ceiling
         self._related, self._context = related, context
+        postings.expect([*related.values(), *context.values()])
         # The terms have nearly the same context, so its common part is multiplied out once.
         strengths = {term: links.as_dict() for term, links in context.items()}
         first, *others = strengths.values() or [{}]
@@ -67,9 +68,10 @@ class Expansion:
 
     def _multiply(self, product: Floats, links: Links, selection: Selection) -> None:
         """By 1 − strength × saturated tf, for each linked word."""
-        postings = self._postings.of(links.stems, selection)
-        for (places, tfs), strength in zip(postings, links.strengths.tolist(), strict=True):
-            np.multiply.at(product, places, 1 - strength * tfs)
+        if len(links.stems):
+            sizes, places, tfs = self._postings.of(links.stems, selection)
+            tfs *= links.strengths.astype(np.float32).repeat(sizes)
+            np.multiply.at(product, places, np.subtract(1, tfs, out=tfs))
 
     def _by_word(
         self, groups: dict[str, Links], selection: Selection, total: Floats
@@ -77,52 +79,86 @@ class Expansion:
         """Each word gets its share of the total, to which the ceiling has been applied."""
         stems = np.concatenate([links.stems for links in groups.values()])
         degrees = np.zeros((len(stems), selection.size))
-        for row, (places, tfs) in zip(degrees, self._postings.of(stems, selection), strict=True):
-            row[places] = tfs
+        sizes, places, tfs = self._postings.of(stems, selection)
+        degrees[np.arange(len(stems)).repeat(sizes), places] = tfs
         degrees *= np.concatenate([links.strengths for links in groups.values()])[:, None]
-        cuts = np.cumsum([len(links.stems) for links in groups.values()])[:-1]
-        shares = np.split(apportion(total, degrees), cuts)
+        cut, every = len(groups["related"].stems), apportion(total, degrees)
+        shares = every[:cut], every[cut:]
         return [
             Expansions(source, column_sums(own), links.stems, own)
             for (source, links), own in zip(groups.items(), shares, strict=True)
+            if len(own)
         ]
 
 
+class _Table(NamedTuple):
+    """Some words' saturated tf in a selection."""
+
+    docs: Ints | None  # as in the selection
+    size: int
+    rows: dict[int, int]  # by stem
+    offsets: Ints  # CSR, by row
+    places: Ints
+    tfs: Floats
+
+
 class SaturatedPostings:
-    """Words' saturated tf, kept for one query: its terms and passes ask for the same words."""
+    """Words' saturated tf, kept for one query: its terms and its hits ask for the same words."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._cache: dict[int, tuple[Ints, Floats]] = {}
-        self._room = _CACHED_POSTINGS
+        self._expected: dict[int, int] = {}  # each stem's row
+        self._widest: _Table | None = None
 
-    def of(self, stems: Ints, selection: Selection) -> Iterator[tuple[Ints, Floats]]:
-        """For each stem, places in the selection and its saturated tf there, which may be 0."""
-        ids, docs = stems.tolist(), selection.docs
-        if docs is None:
-            return self._whole(ids)
-        rows = selection.memo.setdefault(self, {})
-        new = [stem for stem in dict.fromkeys(ids) if stem not in rows]
-        everywhere = np.arange(len(docs))
-        for stem, (own, tfs) in zip(new, self._whole(new), strict=True):
-            if len(own):
-                places = own.searchsorted(docs)
-                found = tfs.take(places, mode="clip") * (own.take(places, mode="clip") == docs)
-                rows[stem] = (everywhere, found)
-            else:
-                rows[stem] = (own, tfs)
-        return map(rows.__getitem__, ids)
+    def expect(self, links: list[Links]) -> None:
+        """Reading many words at once is quicker."""
+        for stem in (stem for it in links for stem in it.stems.tolist()):
+            self._expected.setdefault(stem, len(self._expected))
 
-    def _whole(self, stems: list[int]) -> Iterator[tuple[Ints, Floats]]:
-        found = {}
-        if new := [stem for stem in stems if stem not in self._cache]:
-            sizes, docs, counts = self._snapshot.postings(np.array(new, np.uint64))
-            tfs = self._snapshot.length_norms_f32.take(docs)  # `bm25.saturated_tf`, in place
-            tfs += counts
-            np.divide(counts, tfs, out=tfs)
-            spans = pairwise(offsets_of(sizes).tolist())
-            found = {stem: (docs[a:b], tfs[a:b]) for stem, (a, b) in zip(new, spans, strict=True)}
-            if len(docs) < self._room:
-                self._room -= len(docs)
-                self._cache |= found
-        return (self._cache.get(stem) or found[stem] for stem in stems)
+    def of(self, stems: Ints, selection: Selection) -> tuple[Ints, Ints, Floats]:
+        """For each stem how many selected documents have it; and their places and saturated tf."""
+        if len(self._expected) > _AT_ONCE:
+            table = self._read({it: row for row, it in enumerate(set(stems.tolist()))}, selection)
+        else:
+            table = self._of_all_expected(selection)
+        rows = np.array([table.rows[it] for it in stems.tolist()], np.intp)
+        own, sizes = take_rows(table.offsets, rows)
+        return sizes, table.places.take(own), table.tfs.take(own)
+
+    def _of_all_expected(self, selection: Selection) -> _Table:
+        table: _Table | None = selection.memo.get(self)
+        if not table or len(table.rows) < len(self._expected):
+            if not (table := self._from_widest(selection)):
+                table = self._widest = self._read(dict(self._expected), selection)
+            selection.memo[self] = table
+        return table
+
+    def _read(self, rows: dict[int, int], selection: Selection) -> _Table:
+        snapshot, stems = self._snapshot, np.fromiter(rows, np.uint64, len(rows))
+        own, docs, counts = snapshot.postings(stems, selection.mask(snapshot.size))
+        if len(snapshot.segments) > 1:
+            order = own.astype(np.uint16).argsort(kind="stable")
+            docs, counts = docs.take(order), counts.take(order)
+        tfs = bm25.saturated_tf(counts.astype(np.float32), snapshot.length_norms_f32.take(docs))
+        offsets = offsets_of(np.bincount(own, minlength=len(rows)))
+        if selection.docs is not None:
+            place_of = np.empty(snapshot.size, np.int32)  # only those that are set are read
+            place_of[selection.docs] = np.arange(selection.size)
+            docs = place_of.take(docs).astype(np.intp)
+        return _Table(selection.docs, selection.size, rows, offsets, docs, tfs)
+
+    def _from_widest(self, selection: Selection) -> _Table | None:
+        """If these documents are among those that it has read."""
+        table = self._widest
+        if not table or len(table.rows) < len(self._expected) or selection.docs is None:
+            return None
+        places = Selection(table.docs, table.size).places_of(selection.docs)
+        if len(places) < selection.size:
+            return None
+        place_of = np.full(table.size, -1)
+        place_of[places] = np.arange(selection.size)
+        kept = ((new := place_of.take(table.places)) >= 0).nonzero()[0]
+        offsets = kept.searchsorted(table.offsets)
+        return _Table(
+            selection.docs, selection.size, table.rows, offsets, new[kept], table.tfs[kept]
+        )

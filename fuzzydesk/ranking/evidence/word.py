@@ -2,7 +2,17 @@
 
 import numpy as np
 
-from fuzzydesk.arrays import NO_FLOATS, NO_INTS, Floats, Ints, Sparse, ranges, run_lengths, sums
+from fuzzydesk.arrays import (
+    NO_FLOATS,
+    NO_INTS,
+    Floats,
+    Ints,
+    Sparse,
+    intersect,
+    ranges,
+    run_lengths,
+    sums,
+)
 from fuzzydesk.index import bm25
 from fuzzydesk.index.snapshot import Snapshot
 from fuzzydesk.ranking.algebra import algebraic_sum
@@ -25,21 +35,26 @@ class Word:
         scale = min(1, 2 / max(len(plan.words), 1) ** 2)
         penalties = [0, scale * near, scale * far, scale * near, parameters.part_penalty]
         self._factors = 1 - np.array(penalties)  # by `Distance`
-        self._strengths: dict[int, Sparse] = {}
+        self._prominences: dict[int, Sparse] = {}
         self._coverages: dict[Field, Sparse] = {}
 
     def evidence(self, slot: Slot, selection: Selection) -> Evidence:
         if slot.negated or self._plan.terms[slot.term].role is Role.FILTER:
             return Evidence("word", 1.0, selection.places_of(self._matches[slot.term].docs))
-        if slot.term not in self._strengths:
-            self._strengths[slot.term] = self._strength(self._matches[slot.term])
-        places, strengths = selection.restrict(self._strengths[slot.term])
-        if (distances := self._matches[slot.term].distances).any():
-            if selection.docs is not None:
-                distances = distances[
-                    self._matches[slot.term].docs.searchsorted(selection.docs[places])
-                ]
-            strengths = strengths * self._factors.astype(selection.dtype)[distances]
+        found = self._matches[slot.term].anywhere
+        places, rows = selection.meet(found.docs)
+        docs, real = found.docs[rows], selection.dtype
+        # Saturated tf ⊕ the highest prominence, less for another form.
+        norms = (
+            self._snapshot.length_norms if real is np.float64 else self._snapshot.length_norms_f32
+        )
+        prominence = found.opens[rows] * real(self._parameters.opening_prominence)
+        if len((named := self._named(slot.term)).docs):
+            here, there = intersect(docs, named.docs)
+            prominence[here] = np.maximum(prominence[here], named.values[there])
+        counts = found.counts[rows].astype(real)
+        strengths = algebraic_sum(bm25.saturated_tf(counts, norms.take(docs)), prominence)
+        strengths *= self._factors.astype(real).take(found.distances[rows])
         least = self._mention(slot) / slot.major_terms
         return Evidence("word", least + (1 - least) * strengths, places)
 
@@ -49,25 +64,24 @@ class Word:
             return it.mention
         return it.rare_mention if slot.term in slot.topic.rare else it.mention_with_meaning
 
-    def _strength(self, found: Matches) -> Sparse:
-        """Saturated tf ⊕ the highest prominence."""
-        docs = found.docs
-        prominence = np.zeros(len(docs))
-        prominence[docs.searchsorted(found.in_opening)] = self._parameters.opening_prominence
+    def _named(self, term: int) -> Sparse:
+        """Its prominence in names, titles and folders."""
+        if term in self._prominences:
+            return self._prominences[term]
+        found, it, docs, values = self._matches[term], self._parameters, [], []
         for field, spans in found.in_fields.items():
             in_base = spans.first < self._snapshot.base_lengths(field)[spans.docs]
             own = field.prominence + (1 - field.prominence) * self._coverage(field, spans.docs) ** 2
-            own[~in_base] = self._parameters.extension_prominence
-            np.maximum.at(prominence, docs.searchsorted(spans.docs), own)
+            docs.append(spans.docs)
+            values.append(np.where(in_base, own, it.extension_prominence))
         if len(found.in_folder.docs):
-            least, most = (
-                self._parameters.folder_prominence,
-                self._parameters.whole_folder_prominence,
-            )
-            own = least + (most - least) * found.in_folder.values**2
-            np.maximum.at(prominence, docs.searchsorted(found.in_folder.docs), own)
-        tfs = bm25.saturated_tf(found.term_freqs.at(docs), self._snapshot.length_norms[docs])
-        return Sparse(docs, algebraic_sum(tfs, prominence))
+            gain = it.whole_folder_prominence - it.folder_prominence
+            docs.append(found.in_folder.docs)
+            values.append(it.folder_prominence + gain * found.in_folder.values**2)
+        self._prominences[term] = (
+            Sparse.highest(np.concatenate(docs), np.concatenate(values)) if docs else Sparse.empty()
+        )
+        return self._prominences[term]
 
     def _coverage(self, field: Field, docs: Ints) -> Floats:
         """The share of the field's tokens that the wanted terms match, in whole or part."""

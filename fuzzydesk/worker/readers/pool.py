@@ -8,6 +8,7 @@ from pathlib import Path
 
 from fuzzydesk.document import Earlier
 from fuzzydesk.index.entry import Entry, Stamp
+from fuzzydesk.worker.catalog import Catalog
 from fuzzydesk.worker.readers.child import Job
 from fuzzydesk.worker.readers.process import Reader
 
@@ -15,48 +16,68 @@ from fuzzydesk.worker.readers.process import Reader
 _BACKLOG_BYTES = 12_000_000
 _BACKLOG_FILES = 4000
 _FEW_FILES = 20
+QUEUED_JOBS = 20_000  # further files wait in a catalog, which takes far less memory
 
 
 class ReaderPool:
     def __init__(self, scratch: Path) -> None:
-        self.wanted: dict[str, Job] = {}  # waiting or being read
+        self._wanted: dict[str, Job] = {}  # waiting or being read
         self._waiting: dict[str, Job] = {}
+        self._later = Catalog()
         self._superseded: set[int] = set()  # jobs that a reader has, and can skip
         self._numbers = count(1)
         self._bulk = [Reader(scratch) for _ in range(min(os.cpu_count() or 1, 8))]
         self._express = Reader(scratch)  # so that a file just saved does not wait behind thousands
         self._readers = [*self._bulk, self._express]
 
+    def __len__(self) -> int:
+        """The files that are waiting or being read."""
+        return len(self._wanted) + len(self._later)
+
+    def stamp_of(self, path: str) -> Stamp | None:
+        """If it is one of those."""
+        return job.stamp if (job := self._wanted.get(path)) else self._later.get(path)
+
     @property
     def being_read(self) -> set[str]:
         jobs = (reader.current for reader in self._readers)
         return {job.path for job in jobs if job and self._is_wanted(job.path, job.number)}
 
-    def add(self, files: dict[str, Stamp], urgent: bool, earlier: dict[str, Earlier]) -> None:
-        for path in files.keys() & self.wanted.keys():
+    def add(self, files: Catalog, urgent: bool, earlier: dict[str, Earlier]) -> None:
+        """It uses their catalog up."""
+        for path in list(filter(self.stamp_of, files)) if self else ():
             self.cancel(path)
-        jobs = {
-            path: Job(next(self._numbers), path, stamp, earlier=earlier.get(path))
-            for path, stamp in files.items()
-        }
-        self.wanted.update(jobs)
+        first = {path: files[path] for path in earlier}
+        for path in first:
+            files.remove(path)
+        jobs = self._jobs(first | files.take(QUEUED_JOBS), earlier)
+        self._later.extend(files)
         if urgent and len(jobs) <= _FEW_FILES and self._waiting and not self._express.backlog:
             self._express.submit(list(jobs.values()))
         else:
             self._waiting = jobs | self._waiting if urgent else self._waiting | jobs
 
+    def _jobs(self, files: dict[str, Stamp], earlier: dict[str, Earlier]) -> dict[str, Job]:
+        jobs = {
+            path: Job(next(self._numbers), path, stamp, earlier=earlier.get(path))
+            for path, stamp in files.items()
+        }
+        self._wanted.update(jobs)
+        return jobs
+
     def cancel(self, path: str) -> None:
-        if (job := self.wanted.pop(path, None)) and not self._waiting.pop(path, None):
+        self._later.remove(path)
+        if (job := self._wanted.pop(path, None)) and not self._waiting.pop(path, None):
             self._superseded.add(job.number)
 
     def cancel_all(self) -> None:
-        self.wanted, self._waiting = {}, {}
+        self._wanted, self._waiting, self._later = {}, {}, Catalog()
 
     def stop(self) -> None:
         """Ends the processes. What they had not finished waits again."""
         for reader in self._readers:
             reader.stop()
-        self._waiting = dict(self.wanted)
+        self._waiting = dict(self._wanted)
 
     def start(self, most: int | None = None) -> None:
         """All at once: handing a reader its first jobs waits until it has started."""
@@ -68,6 +89,8 @@ class ReaderPool:
             numbers, self._superseded = self._superseded, set()
             for reader in self._readers:
                 reader.drop(numbers)
+        if self._later and len(self._waiting) < QUEUED_JOBS / 2:
+            self._waiting = self._waiting | self._jobs(self._later.take(QUEUED_JOBS // 2), {})
         if not self._waiting:
             return
         readers = sorted(self._readers, key=lambda reader: len(reader.backlog))
@@ -77,7 +100,7 @@ class ReaderPool:
             room = _BACKLOG_BYTES - reader.backlog_bytes
             if room < _BACKLOG_BYTES / 2 or len(reader.backlog) > _BACKLOG_FILES / 2:
                 continue
-            share = max(_FEW_FILES, len(self.wanted) // len(self._bulk) + 1) - len(reader.backlog)
+            share = max(_FEW_FILES, len(self) // len(self._bulk) + 1) - len(reader.backlog)
             jobs = []
             for job in islice(self._waiting.values(), max(0, min(share, _BACKLOG_FILES // 2))):
                 jobs.append(job)
@@ -93,9 +116,9 @@ class ReaderPool:
             for number, entry in reader.collect():
                 if self._is_wanted(entry.path, number):
                     if not entry.member:
-                        del self.wanted[entry.path]
+                        del self._wanted[entry.path]
                     yield entry
 
     def _is_wanted(self, path: str, number: int) -> bool:
         """Not if the file has changed or gone since."""
-        return path in self.wanted and self.wanted[path].number == number
+        return path in self._wanted and self._wanted[path].number == number

@@ -1,7 +1,7 @@
 """Turns scans into work for the indexer, and records when that has left nothing out."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import filterfalse
 
 from fuzzydesk.index.completeness import mark_complete, mark_incomplete
@@ -20,7 +20,7 @@ VERIFY_MAILBOX_AFTER = 30.0
 _MANY_FILES = 50  # fewer changes are read too quickly to call the index incomplete
 
 # Of these changed files, those that are still being written.
-Unsettled = Callable[[dict[str, Stamp]], set[str]]
+Unsettled = Callable[[Mapping[str, Stamp]], set[str]]
 
 
 class Scanner:
@@ -47,7 +47,8 @@ class Scanner:
             self._indexer.reconsider_secrets()
         else:
             paths = _concerned(paths, scope)
-        found = scan(scope.roots if everywhere else paths, scope, volumes.offline)
+        known = self._indexer.catalog
+        found = scan(scope.roots if everywhere else paths, scope, volumes.offline, known=known)
         # A drive that left during the scan must not look as if its files had been deleted.
         away = volumes.offline | volumes.check(scope.roots).offline | found.unreadable.keys()
         volumes.save()
@@ -59,11 +60,11 @@ class Scanner:
 
         def stands_for_kept_file(path: str) -> bool:
             file = evicted_file(path)
-            return bool(file and file not in gone and self._indexer.catalog.get(file))
+            return bool(file and file not in gone and file in known)
 
         gone = set(filterfalse(only_hidden, missing))
         for path in {*self._unsettled(changed), *filter(stands_for_kept_file, changed)}:
-            del changed[path]
+            changed.remove(path)
         if len(changed) > _MANY_FILES or (changed and everywhere and not self._scanned):
             self.mark_incomplete()
         if everywhere and self._scanned != scope.roots:

@@ -14,7 +14,7 @@ from fuzzydesk.index.entry import bare_stamp
 from fuzzydesk.system.bundles import main_part
 from fuzzydesk.system.file_access import is_in_the_cloud, is_junction, system_path
 from fuzzydesk.system.paths import is_within
-from fuzzydesk.worker.catalog import Catalog
+from fuzzydesk.worker.catalog import Catalog, Files
 from fuzzydesk.worker.scan.scope import Scope
 
 CAN_HIDE = sys.platform != "linux"  # asking about each file would slow a rescan for nothing
@@ -26,6 +26,7 @@ class Scan:
     # Paths that could not be looked into, with the reason. What they held is kept.
     unreadable: dict[str, str] = field(default_factory=dict)
     passed_over: list[str] | None = None  # if it is a list, it gets all that a walk leaves out
+    known: Catalog | None = None  # what is likely to be found
     _listings: dict[str, set[str]] = field(default_factory=dict)
 
     def names_in(self, folder: str) -> set[str]:
@@ -34,9 +35,15 @@ class Scan:
         return self._listings[folder]
 
 
-def scan(paths: Iterable[str], scope: Scope, offline: set[str], noting: bool = False) -> Scan:
+def scan(
+    paths: Iterable[str],
+    scope: Scope,
+    offline: set[str],
+    noting: bool = False,
+    known: Catalog | None = None,
+) -> Scan:
     """All regular files at or below the paths. Symbolic links are not followed."""
-    found = Scan(passed_over=[] if noting else None)
+    found = Scan(passed_over=[] if noting else None, known=known)
     for path in paths:
         for root in scope.roots:
             if root != path and is_within(root, path) and root not in offline:
@@ -113,7 +120,7 @@ def _take_stock(
     found: Scan,
 ) -> list[str]:
     """Notes a folder's files, and returns the folders in it. A rescan's time is spent here."""
-    prefix, files, folders = os.path.join(folder, ""), found.files.files_in(folder), []
+    prefix, files, folders = os.path.join(folder, ""), Files(), []
     suspect = scope.sieve(root, folder)
     for entry in listing:
         name = entry.name
@@ -139,4 +146,5 @@ def _take_stock(
             continue
         except OSError as error:
             found.unreadable[prefix + name] = error.strerror or str(error)
+    found.files.add(folder.rstrip(os.sep), files, found.known)
     return folders

@@ -1,7 +1,6 @@
 """Learns the thesaurus anew. Until then, searches work out changed words' links themselves."""
 
 import logging
-import threading
 import time
 import weakref
 from collections.abc import Callable
@@ -10,14 +9,14 @@ from concurrent.futures import Future, wait
 from fuzzydesk.index.snapshot import Snapshot
 from fuzzydesk.index.writer import IndexWriter
 from fuzzydesk.system import memory
+from fuzzydesk.system.background import in_background
 from fuzzydesk.thesaurus.learning import Learned, learn
-from fuzzydesk.thesaurus.stored_links import drift
+from fuzzydesk.thesaurus.stored_links import MAX_DRIFT, drift
 from fuzzydesk.worker.control import State
 from fuzzydesk.worker.tasks import Effort, Turn
 
 log = logging.getLogger(__name__)
 
-_MAX_DRIFT = 0.05
 _QUIET = 2.0  # seconds before it starts
 # A small index is learned after any change, when it has been quiet for longer.
 QUIET_FOR_SMALL_CHANGES = 30.0
@@ -41,12 +40,14 @@ class Learning:
             return Effort.ESSENTIAL  # a thread cannot be stopped
         if self._out_of_memory or not (turn.finishing or turn.quiet > _QUIET):
             return Effort.NONE
+        if self._writer.running_merges:  # what it learns goes by segment
+            return Effort.NONE
         snapshot = self._writer.snapshot
         if snapshot is not self._measured():
             self._measured, self._drift = weakref.ref(snapshot), drift(snapshot)
         rested = turn.quiet > QUIET_FOR_SMALL_CHANGES and time.monotonic() > self._rest_until
-        small = sum(segment.merge_cost for segment in snapshot.segments) < _SMALL_INDEX
-        tolerated = 0 if small and (turn.finishing or rested) else _MAX_DRIFT
+        small = sum(segment.cost for segment in snapshot.segments) < _SMALL_INDEX
+        tolerated = 0 if small and (turn.finishing or rested) else MAX_DRIFT
         return Effort.HEAVY if self._drift > tolerated else Effort.NONE
 
     def step(self, turn: Turn) -> None:
@@ -63,18 +64,12 @@ class Learning:
 
     def _start(self, snapshot: Snapshot) -> None:
         """In a thread, so that files saved meanwhile do not wait for it."""
-        future = self._running = Future()
-        self._started = time.monotonic()
 
-        def run() -> None:
-            try:
-                with memory.peak():
-                    learned = learn(snapshot)
-                future.set_result(learned)
-            except Exception as error:
-                future.set_exception(error)
+        def run() -> Learned:
+            with memory.peak():
+                return learn(snapshot)
 
-        threading.Thread(target=run, name="learning", daemon=True).start()
+        self._running, self._started = in_background(run, "learning"), time.monotonic()
 
     def _install(self, finished: Future[Learned]) -> None:
         if isinstance(finished.exception(), MemoryError):

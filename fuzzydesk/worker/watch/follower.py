@@ -3,7 +3,7 @@
 import logging
 import math
 import time
-from collections.abc import Container
+from collections.abc import Container, Mapping
 
 from fuzzydesk.index.entry import Stamp
 from fuzzydesk.worker.scan.scope import Scope
@@ -56,7 +56,7 @@ class Follower:
         self._due = set(self._watcher.settled(mailboxes))
         return list(self._due), True
 
-    def unsettled(self, files: dict[str, Stamp]) -> set[str]:
+    def unsettled(self, files: Mapping[str, Stamp]) -> set[str]:
         """Those that are still being written. They come up again by themselves."""
         now = time.time_ns()
         fresh = {
@@ -64,7 +64,7 @@ class Follower:
             for path, stamp in files.items()
             if 0 <= now - stamp.modified_ns < SETTLE * 1e9 and path not in self._due
         }
-        still_open = (self._watcher.still_open() - self._due) & files.keys()
+        still_open = {it for it in self._watcher.still_open() - self._due if it in files}
         self._watcher.postpone(fresh - still_open)
         return fresh | still_open
 
