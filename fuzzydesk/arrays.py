@@ -91,7 +91,7 @@ def sums(groups: Ints, values: Floats, size: int = 0) -> Floats:
     return np.bincount(groups, values, size).astype(float, copy=False)
 
 
-def offsets_of(sizes: Ints) -> Ints:
+def offsets_of(sizes: Ints | Bools) -> Ints:
     """[2, 0, 1] → [0, 2, 2, 3]"""
     offsets = np.zeros(len(sizes) + 1, np.int64)
     sizes.cumsum(out=offsets[1:])
@@ -178,15 +178,15 @@ def concatenate(arrays: list[NDArray[Any]], empty: type = np.int64) -> NDArray[A
     return np.concatenate(arrays) if arrays else np.empty(0, empty)
 
 
-def find_all(data: Ints, needle: bytes) -> Ints:
-    """Where it starts in an array of bytes."""
-    end = len(data) - len(needle) + 1
-    if end <= 0:
-        return NO_INTS
-    found = np.flatnonzero((data[:end] == needle[0]) & (data[len(needle) - 1 :] == needle[-1]))
-    for offset in range(1, len(needle) - 1):
-        found = found[data[found + offset] == needle[offset]] if len(found) else found
-    return found
+def factorize(hashes: Ints) -> tuple[Ints, Ints]:
+    """As `np.unique` with its inverse, several times as fast. It goes by their high bits."""
+    bits = np.uint64(len(hashes).bit_length())
+    keys = hashes >> bits << bits | np.arange(len(hashes), dtype=np.uint64)
+    keys.sort()
+    order, offsets = (keys & (1 << int(bits)) - 1).view(np.int64), run_offsets(keys >> bits)
+    places = np.empty(len(hashes), np.intp)
+    places[order] = row_ids(offsets)
+    return hashes[order[offsets[:-1]]], places
 
 
 def numbering() -> defaultdict[str, int]:

@@ -78,6 +78,17 @@ def stems(words: list[str], language: str) -> list[str]:
     return Stemmer.Stemmer(language, 0).stemWords(words)
 
 
+def stem_id(word: str, language: str) -> int:
+    """`stem_ids` for one word, without the cost of an array."""
+    own = stemming_language(word, language)
+    return xxh3_64_intdigest((stems([word], own)[0] if own else word).encode(), _seed(own))
+
+
+def _seed(language: str | None) -> int:
+    # With small seeds, XXH3 gives short words of different languages the same hash.
+    return xxh3_64_intdigest(language.encode()) if language else 0
+
+
 def stem_ids(words: list[str], language: str) -> Ints:
     """Of folded words in a document of this language."""
     groups, latin = defaultdict(list), stemming_language("a", language)
@@ -89,10 +100,8 @@ def stem_ids(words: list[str], language: str) -> Ints:
     ids = np.empty(len(words), np.uint64)
     for own, numbers in groups.items():
         texts = words if len(groups) == 1 else [words[number] for number in numbers]
-        # With small seeds, XXH3 gives short words of different languages the same hash.
-        seed = xxh3_64_intdigest(own.encode()) if own else 0
         encoded = map(str.encode, stems(texts, own) if own else texts)
-        ids[numbers] = np.fromiter(map(xxh3_64_intdigest, encoded, repeat(seed)), np.uint64)
+        ids[numbers] = np.fromiter(map(xxh3_64_intdigest, encoded, repeat(_seed(own))), np.uint64)
     return ids
 
 

@@ -35,6 +35,8 @@ TOKEN = regex.compile(
 _ASCII_TOKEN = re.compile(
     r"[A-Za-z0-9](?:(?<=[A-Za-z])(?:\+\+|#)(?![A-Za-z])|[A-Za-z0-9]*)"
 )  # faster
+_ONLY_ALNUM = bytes(b if chr(b).isalnum() else 32 for b in range(256))
+_FEW = 8  # tokens
 _IS_UNSPACED = regex.compile(_UNSPACED, regex.V1)
 _BOUNDARY = regex.compile(rf"{_UNSPACED}(?<!\p{{Hangul}})|[^{_INSIDE}{_UNSPACED}+\#]", regex.V1)
 
@@ -74,8 +76,25 @@ _PLAIN_JOINERS = str.maketrans("‐‑’ʼ", "--''")
 
 def spans(text: str, start: int = 0, stop: int | None = None) -> list[tuple[int, int]]:
     """The character offsets of the tokens from number `start` up to number `stop`."""
-    matches: Iterator[Any] = (_ASCII_TOKEN if text.isascii() else TOKEN).finditer(text)
-    return [match.span() for match in islice(matches, start, stop)]
+    place, passed = _skip(text, start)
+    matches: Iterator[Any] = (_ASCII_TOKEN if text.isascii() else TOKEN).finditer(text, place)
+    wanted = islice(matches, start - passed, None if stop is None else max(stop - passed, 0))
+    return [match.span() for match in wanted]
+
+
+def _skip(text: str, most: int) -> tuple[int, int]:
+    """A place after at most so many tokens, and how many. Counting is quicker than matching."""
+    place = passed = 0
+    while (left := most - passed) > _FEW and (end := text.find(" ", place + 4 * left)) > 0:
+        if (block := text[place:end]).isascii():
+            words = block.encode().translate(_ONLY_ALNUM).split(None, left)
+            if len(words) > left:
+                return end - len(words[-1]), most
+            count = len(words)
+        elif (count := len(TOKEN.findall(block))) > left:
+            break
+        place, passed = end, passed + count
+    return place, passed
 
 
 def texts(text: str) -> list[str]:

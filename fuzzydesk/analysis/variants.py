@@ -43,7 +43,7 @@ def other_spellings(word: str) -> list[str]:
     folded = fold(word)
     found = [fold(shown(word).translate(_UMLAUTS))]
     if folded.isascii():
-        found += (rule.sub(new, folded, 1) for rule, new in _english_rules())
+        found += (rule.sub(new, folded, 1) for old, rule, new in _english_rules() if old in folded)
     elif "א" <= folded[0] <= "ת":
         found += (prefix + folded for prefix in _HEBREW_PREFIXES.split())
     return [it for it in dict.fromkeys(found) if it != folded]
@@ -109,13 +109,13 @@ def _inflections(word: str) -> set[str]:
 
 
 @cache
-def _english_rules() -> list[tuple[re.Pattern[str], str]]:
+def _english_rules() -> list[tuple[str, re.Pattern[str], str]]:
     rules = []
     for line in resource("spellings.txt").read_text("utf-8").splitlines():
         if not line.startswith("#"):
             before, *pair, after = ("" if it == "-" else it for it in line.split())
             for old, new in (pair, pair[::-1]):
                 rules.append(
-                    (re.compile(f"(?P<before>{before}){old}(?={after})"), rf"\g<before>{new}")
+                    (old, re.compile(f"(?P<before>{before}){old}(?={after})"), rf"\g<before>{new}")
                 )
     return rules

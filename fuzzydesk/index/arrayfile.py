@@ -142,9 +142,8 @@ class _Blocks:
         while (number := self.unchecked.find(1, number, end)) >= 0:
             self._check(number)
 
-    def check_at(self, offsets: Ints) -> None:
-        numbers = offsets >> _BLOCK_BITS
-        if (due := self._flags.take(numbers)).any():
+    def check_each(self, numbers: Ints) -> None:
+        if np.count_nonzero(due := self._flags.take(numbers)):
             for number in np.flatnonzero(np.bincount(numbers[due])).tolist():
                 self._check(number)
 
@@ -161,6 +160,7 @@ class Checked:
     def __init__(self, array: NDArray[Any], blocks: _Blocks | None = None, start: int = 0) -> None:
         self._array, self._start, self._width = array, start, array.itemsize
         self._blocks = blocks if blocks and blocks.unchecked else None
+        self._span = start >> _BLOCK_BITS, (start + array.nbytes + _BLOCK - 1) >> _BLOCK_BITS
 
     def __len__(self) -> int:
         return len(self._array)
@@ -175,11 +175,15 @@ class Checked:
         return self._array[start:stop]
 
     def take(self, indices: Ints) -> NDArray[Any]:
-        if self._blocks:
-            offsets = indices.astype(np.intp, copy=False) * self._width + self._start
-            self._blocks.check_at(offsets)
+        if blocks := self._blocks:
+            offsets = np.multiply(indices, self._width, dtype=np.intp)
+            offsets += self._start
             if self._width > 8:  # it may lie across two blocks
-                self._blocks.check_at(offsets + (self._width - 1))
+                blocks.check_each(offsets + (self._width - 1) >> _BLOCK_BITS)
+            offsets >>= _BLOCK_BITS
+            blocks.check_each(offsets)
+            if blocks.unchecked.find(1, *self._span) < 0:
+                self._blocks = None
         return self._array.take(indices)
 
     def rows(self, starts: Ints, stops: Ints) -> NDArray[Any]:
@@ -188,9 +192,12 @@ class Checked:
             return self.between(starts.item(), stops.item())
         if len(starts) > 8 and (sizes := stops - starts).sum() < _SLICE_COST * len(starts):
             return self.take(ranges(starts, sizes))
-        return np.concatenate(
-            [self._array[:0], *map(self.between, starts.tolist(), stops.tolist())]
-        )
+        array, spans = self._array, list(zip(starts.tolist(), stops.tolist(), strict=True))
+        if self._blocks:
+            check, base, width = self._blocks.check_between, self._start, self._width
+            for start, stop in spans:
+                check(base + start * width, base + stop * width)
+        return np.concatenate([array[:0], *[array[start:stop] for start, stop in spans]])
 
 
 class _ArrayFile(Arrays):

@@ -27,6 +27,6 @@ def saturated_tf(term_freqs: Ints | Floats, norms: Floats) -> Floats:
     return term_freqs / (term_freqs + norms)
 
 
-def idf(doc_freqs: Ints, doc_count: int) -> Floats:
+def idf(doc_freqs: Ints | np.int64, doc_count: int) -> Floats:
     """Lucene's form, which is never negative."""
     return np.log1p((np.maximum(doc_count - doc_freqs, 0) + 0.5) / (doc_freqs + 0.5))

@@ -21,6 +21,7 @@ from fuzzydesk.index.arrayfile import Arrays, Writable, narrow, nested
 from fuzzydesk.index.entry import Entry
 from fuzzydesk.index.field_merging import merge_fields
 from fuzzydesk.index.folders import pack_folders
+from fuzzydesk.index.haystack import index_trigrams
 from fuzzydesk.index.inversion import invert, tokenize
 from fuzzydesk.index.labels import Labels
 from fuzzydesk.index.large import Spool, invert_large
@@ -42,7 +43,7 @@ def invert_entries(entries: list[Entry], default_language: str) -> Arrays:
     del pieces
     text.fragments[layout.in_footer(piece_starts, len(text.fragments))] = True
     return {
-        **nested(TEXT.name, invert(replace(text, gaps=layout.gaps(piece_starts)))),
+        **nested(TEXT.name, _with_trigrams(invert(replace(text, gaps=layout.gaps(piece_starts))))),
         **nested("passages", layout.pack(piece_starts)),
         **_short_fields(entries, languages),
         **_extensions(entries),
@@ -113,10 +114,15 @@ def _short_field(field: Field, values: list[tuple[str, str]], languages: Ints) -
 
 
 def _with_lengths(field: Field, inverted: Arrays, base_lengths: Ints) -> Arrays:
-    arrays = {**inverted, "base_lengths": base_lengths}
+    arrays = {**_with_trigrams(inverted), "base_lengths": base_lengths}
     if field.is_name:
         arrays |= nested("pieces", pack_pieces(InvertedField(arrays)))
     return nested(field.name, arrays)
+
+
+def _with_trigrams(inverted: Arrays) -> Arrays:
+    """Of the words that have parts: each word of a query is looked for among those."""
+    return {**inverted, **nested("compound_texts", index_trigrams(inverted["compound_texts.data"]))}
 
 
 def _folders(paths: list[str], language: str) -> Arrays:

@@ -125,7 +125,7 @@ def _stored(field: InvertedField, stem_id: int, typed: str) -> Postings:
     if stem is None:
         return NO_POSTINGS
     own = field.stem_postings[stem : stem + 2].tolist()
-    flags, forms = field.flags.between(*own), dictionary.forms(dictionary.words_of(stem_id))
+    flags, forms = field.flags.between(*own), dictionary.forms(stem)
     distances = _distance_by_flags(typed, tuple(forms)).take(flags)
     return Postings(field.docs.between(*own), field.counts_between(*own), flags >= OPENS, distances)
 
@@ -147,9 +147,11 @@ def _from_positions(field: InvertedField, first: Ints, distance: Distance) -> Po
     else:
         counts = np.diff(first.searchsorted(field.starts))
         docs, counts = np.flatnonzero(counts), counts[counts > 0]
-    opens = first[np.cumsum(counts) - counts] < field.starts[docs] + OPENING_TOKENS
-    opens &= distance < Distance.PART
-    return Postings(docs, counts, opens, np.full(len(docs), distance, np.uint8))
+    if distance < Distance.PART:
+        opens = first[counts.cumsum() - counts] < field.starts[docs] + OPENING_TOKENS
+    else:
+        opens = np.zeros(len(docs), bool)
+    return Postings(docs, counts, opens, np.full(len(docs), int(distance), np.uint8))
 
 
 def union(parts: list[Postings]) -> Postings:
@@ -166,12 +168,19 @@ def _with(many: Postings, few: Postings) -> Postings:
     is_old[places[is_new]] = False
 
     def spread(column: Ints | Bools, filler: int, kind: type) -> Any:
-        result: Any = np.full(len(is_old), filler, kind)
+        result: Any = np.empty(len(is_old), kind)
+        result[places] = filler
         result[is_old] = column
         return result
 
-    docs, counts = spread(many.docs, 0, np.intp), spread(many.counts, 0, np.uint32)
-    opens, distances = spread(many.opens, 0, bool), spread(many.distances, Distance.PART, np.uint8)
+    docs, counts = (
+        spread(many.docs, 0, np.intp),
+        spread(many.counts.astype(np.uint32), 0, np.uint32),
+    )
+    opens, distances = (
+        spread(many.opens, 0, bool),
+        spread(many.distances, int(Distance.PART), np.uint8),
+    )
     docs[places] = few.docs
     counts[places] += few.counts.astype(np.uint32)
     opens[places] |= few.opens

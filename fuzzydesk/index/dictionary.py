@@ -146,9 +146,10 @@ class Dictionary:
         stem, offsets = self.stem(stem_id), self.stem_words.item
         return range(0) if stem is None else range(offsets(stem), offsets(stem + 1))
 
-    def forms(self, words: range) -> list[str]:
-        """Of a stem's words, in the order of a posting's bits."""
-        return list(dict.fromkeys(self.folded.between(words.start, words.stop)))
+    def forms(self, stem: int) -> list[str]:
+        """Of its words, in the order of a posting's bits."""
+        offsets = self.stem_words.item
+        return list(dict.fromkeys(self.folded.between(offsets(stem), offsets(stem + 1))))
 
     def stem_numbers(self, words: Ints) -> Ints:
         return self.stem_words.searchsorted(words.astype(self.stem_words.dtype), "right") - 1

@@ -14,8 +14,8 @@ import numpy as np
 from fuzzydesk.analysis.tokens import parts
 from fuzzydesk.arrays import NO_FLOATS, NO_INTS, Bools, Floats, Ints, locate, offsets_of
 from fuzzydesk.index.arrayfile import Arrays, narrow, section
+from fuzzydesk.index.haystack import Haystack, index_trigrams
 from fuzzydesk.index.postings import InvertedField
-from fuzzydesk.index.strings import Haystack
 
 _CERTAIN = 6  # characters; so long a piece is not in a name by chance
 _POSSIBLE = 3  # one fewer will do at the edge of a token
@@ -33,7 +33,11 @@ def pack_pieces(field: InvertedField) -> Arrays:
     words[positions] = found
     folded = field.dictionary.folded
     data = np.frombuffer("".join(folded.take(words)).encode("utf-8", "surrogatepass"), np.uint8)
-    return {"data": data, "offsets": narrow(offsets_of(folded.sizes(words)))}
+    return {
+        "data": data,
+        **index_trigrams(data),
+        "offsets": narrow(offsets_of(folded.sizes(words))),
+    }
 
 
 class Found(NamedTuple):
@@ -51,7 +55,7 @@ NOT_FOUND = Found(NO_INTS, NO_INTS, NO_FLOATS, np.empty(0, bool))
 class Pieces:
     def __init__(self, field: InvertedField) -> None:
         arrays = section("pieces", field.arrays)
-        self._haystack, self._offsets = Haystack(arrays["data"]), arrays["offsets"]
+        self._haystack, self._offsets = Haystack(arrays), arrays["offsets"]
         self._name_starts = field.starts
 
     def find(self, text: str, whole: bool = False) -> Found:

@@ -1,5 +1,6 @@
 """Reads one inverted field of one segment. `inversion.py` shows the arrays with an example."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
@@ -8,13 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzydesk.arrays import Bools, Ints, concatenate, cuts, locate, row_ids
+from fuzzydesk.arrays import Bools, Ints, concatenate, cuts, intersect, locate, row_ids
 from fuzzydesk.index.arrayfile import Arrays, checked
 from fuzzydesk.index.dictionary import Dictionary
 from fuzzydesk.index.inversion import MANY
 from fuzzydesk.index.positions import Positions
 
 _FEW_WORDS = 16
+_START_AND_STOP = np.array([0, 1])
 _STRETCH = 500_000  # postings
 
 
@@ -67,12 +69,14 @@ class InvertedField:
 
     def stands_at(self, words: Ints, positions: Ints) -> Bools:
         """Whether one of the words is at each position."""
-        positions = positions.astype(np.uint32, copy=False)
-        if len(words) > _FEW_WORDS:
-            return locate(self.positions(words), positions)[1]
-        found = np.zeros(len(positions), bool)
-        for word in words.tolist():
-            found |= locate(self.by_word.of_range(word, word + 1), positions)[1]
+        positions, found = positions.astype(np.uint32, copy=False), np.zeros(len(positions), bool)
+        is_ascending = (positions[1:] > positions[:-1]).all()
+        # Sorting the positions of a few common words would cost more than looking in each.
+        for own in [words] if len(words) > _FEW_WORDS else words[:, None]:
+            there = self.positions(own)
+            found[
+                intersect(positions, there)[0] if is_ascending else locate(there, positions)[1]
+            ] = True
         return found
 
     def positions(self, words: Ints, within: Ints | None = None) -> Ints:
@@ -87,7 +91,7 @@ class InvertedField:
 
     def edges(self, docs: Ints) -> Ints:
         """The start and the stop of each of these ascending documents, in turns."""
-        return self.starts[(docs[:, None] + np.array([0, 1])).ravel()]
+        return self.starts[(docs[:, None] + _START_AND_STOP).ravel()]
 
     def docs_at(self, positions: Ints) -> Ints:
         return self.starts.searchsorted(positions.astype(np.uint32, copy=False), "right") - 1
@@ -111,7 +115,7 @@ class InvertedField:
 
     def counts_between(self, start: int, stop: int) -> Ints:
         counts, (rows, values) = self._counts.between(start, stop), self._large_counts
-        own = slice(*rows.searchsorted((start, stop)).tolist())
+        own = slice(bisect_left(rows.data, start), bisect_left(rows.data, stop))
         if own.start < own.stop:
             counts = counts.astype(values.dtype)
             counts[rows[own] - start] = values[own]
@@ -119,7 +123,7 @@ class InvertedField:
 
     def counts_at(self, rows: Ints) -> Ints:
         counts, (large, values) = self._counts.take(rows), self._large_counts
-        if len(own := (counts == MANY).nonzero()[0]):
+        if len(large) and len(own := (counts == MANY).nonzero()[0]):
             counts = counts.astype(values.dtype)
             counts[own] = values[large.searchsorted(rows[own])]
         return counts

@@ -28,13 +28,14 @@ class IndexReader:
 
         Raises DamagedIndexError or OutdatedIndexError if a writer has to repair the index.
         """
+        if not suspects and self._storage.is_unchanged(self._checksum):
+            return self._snapshot
         failed_at = None
         while True:
             try:
                 contents = self._storage.read_contents()
-                for name in self._storage.committed_files() if suspects else ():
-                    if self._folder / name in suspects:
-                        verify(self._folder / name)
+                if suspects:
+                    self._look_at_suspects()
                 if self._storage.checksum != self._checksum:
                     self._snapshot, self._checksum = self._open(contents), self._storage.checksum
                 return self._snapshot
@@ -48,6 +49,13 @@ class IndexReader:
                 if state == failed_at:
                     raise DamagedIndexError(f"{Path(error.filename).name} is missing") from None
                 failed_at = state
+
+    def _look_at_suspects(self) -> None:
+        files = {self._folder / name for name in self._storage.committed_files()}
+        for file in [it for it in list(suspects) if it.parent == self._folder]:
+            if file in files:
+                verify(file)
+            suspects.discard(file)
 
     def _open(self, contents: TOC) -> Snapshot:
         data, opened = self._storage.data, dict[str, Arrays]()

@@ -291,7 +291,7 @@ class Snapshot:
         )
 
     def idf(self, doc_freq: int) -> float:
-        return float(bm25.idf(np.array(doc_freq), self.docs_with_text))
+        return float(bm25.idf(np.int64(doc_freq), self.docs_with_text))
 
     # Postings
 

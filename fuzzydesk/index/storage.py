@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from io import BytesIO
 from pathlib import Path
@@ -86,6 +87,11 @@ class SealedStorage(FileStorage):
         super().rename_file(oldname, newname, safe)
         sync_folder(folder)  # and it must be there before the old ones go
 
+    def delete_file(self, name: str) -> None:
+        # Whoosh would also take those of a merge that is under way. The writer sees to them.
+        if not name.endswith(".arrays"):
+            super().delete_file(name)
+
     def open_file(self, name: str, **kwargs: Any) -> StructFile:
         data = patiently(Path(self.folder, name).read_bytes)
         if xxh3_64_digest(data[:-8]) != data[-8:]:
@@ -96,6 +102,16 @@ class SealedStorage(FileStorage):
 
     def read_contents(self) -> TOC:
         return TOC.read(self, INDEX_NAME, schema=_ANY_SCHEMA)
+
+    def is_unchanged(self, checksum: bytes) -> bool:
+        """Whether the only table of contents has this checksum. Quicker than reading it."""
+        with suppress(OSError):
+            names = [name for name in os.listdir(self.folder) if name.endswith(".toc")]
+            if len(names) == 1:
+                with open(os.path.join(self.folder, names[0]), "rb", buffering=0) as file:
+                    file.seek(-8, os.SEEK_END)
+                    return file.read() == checksum
+        return False
 
     def committed_files(self) -> list[str]:
         """The latest table of contents, and then all the files that it names."""

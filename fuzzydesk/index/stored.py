@@ -58,7 +58,7 @@ class StoredDocuments:
         return self._arrays["passage.offsets"]
 
     def entry(self, doc: int, with_text: bool = False) -> Entry:
-        stamp = Stamp(*(column.item(doc) for column in self.columns.stamps))
+        stamp = Stamp._make([column.item(doc) for column in self.columns.stamps])
         entry = Entry(self.paths[doc], stamp, self.members[doc], **self.columns.attributes(doc))
         if text := self._details[doc]:
             entry.fields, problem, entry.secret, bookmark = self._parse_details(text)
@@ -74,14 +74,14 @@ class StoredDocuments:
         return json.loads(text)
 
     def passages_of(self, doc: int) -> range:
-        return range(*self._doc_offsets[doc : doc + 2].tolist())
+        return range(self._doc_offsets.item(doc), self._doc_offsets.item(doc + 1))
 
     def passage_text(self, passage: int) -> str:
         return zstandard.decompress(self._compressed(passage)).decode()
 
     def _compressed(self, passage: int) -> memoryview:
-        start, stop = self._data_offsets[passage : passage + 2].tolist()
-        return self._data.between(start, stop).data
+        offsets = self._data_offsets.item
+        return self._data.between(offsets(passage), offsets(passage + 1)).data
 
     def names(self) -> list[str]:
         pairs = zip(self.paths.to_list(), self.members.to_list(), strict=True)

@@ -5,28 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from fuzzydesk.arrays import NO_INTS, Ints, find_all, take_rows
+from fuzzydesk.arrays import Ints, run_lengths, take_rows
 from fuzzydesk.index.arrayfile import Arrays, checked, narrow
-
-_SMALL = 100_000  # bytes
-
-
-class Haystack:
-    """UTF-8 to search in."""
-
-    def __init__(self, data: Ints) -> None:
-        self._data = data
-
-    def find_all(self, text: str) -> Ints:
-        needle = text.encode("utf-8", "surrogatepass")
-        # Most searches find nothing, and a small `bytes` says so sooner than NumPy starts.
-        if len(self._data) < _SMALL and needle not in self._copy:
-            return NO_INTS
-        return find_all(self._data, needle)
-
-    @cached_property
-    def _copy(self) -> bytes:
-        return self._data.tobytes()
+from fuzzydesk.index.haystack import Haystack
 
 
 class Strings:
@@ -45,7 +26,7 @@ class Strings:
 
     @cached_property
     def _haystack(self) -> Haystack:
-        return Haystack(self._arrays["data"])
+        return Haystack(self._arrays)
 
     @staticmethod
     def pack(strings: Iterable[str]) -> Arrays:
@@ -57,7 +38,7 @@ class Strings:
         return len(checked(self._arrays, "bounds")) - 1
 
     def __getitem__(self, index: int) -> str:
-        start, stop = self._offsets[index : index + 2].tolist()
+        start, stop = self._offsets.item(index), self._offsets.item(index + 1)
         return str(self._data[start : stop - 1], "utf-8", "surrogatepass")
 
     def sizes(self, indices: Ints) -> Ints:
@@ -78,7 +59,10 @@ class Strings:
         """Indices, ascending. A NUL at the end of `text` stands for the end of a string."""
         if not len(found := self._haystack.find_all(text)):
             return found
-        return np.unique(self._offsets.searchsorted(found.astype(self._offsets.dtype), "right")) - 1
+        return (
+            run_lengths(self._offsets.searchsorted(found.astype(self._offsets.dtype), "right"))[0]
+            - 1
+        )
 
     def to_list(self) -> list[str]:
         return str(self._data, "utf-8", "surrogatepass").split("\0")[:-1]

@@ -11,7 +11,7 @@ from fuzzydesk.arrays import Floats
 
 
 def log(values: Floats) -> Floats:
-    if (is_zero := values == 0).any():  # for which NumPy takes a path that is many times slower
+    if np.count_nonzero(is_zero := values == 0):  # for which NumPy takes a far slower path
         return np.log(values + is_zero) + np.array([0, -np.inf], values.dtype).take(is_zero)
     return np.log(values)
 

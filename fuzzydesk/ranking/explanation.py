@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fuzzydesk.arrays import Floats, Ints, concatenate
+from fuzzydesk.arrays import Floats, Ints, run_lengths
 from fuzzydesk.ranking.algebra import algebraic_sum, column_sums
 from fuzzydesk.ranking.evidence import Evidence, Expansions
 
@@ -34,7 +34,10 @@ def explain(evidence: list[Evidence], size: int, named_words: int) -> Explanatio
             by_source[item.source][slice(None) if item.places is None else item.places] = (
                 item.degrees
             )
-    stems = np.unique(concatenate([group.stems for group in groups], np.uint64))
+    if not groups:
+        nothing = np.zeros((0, size))
+        return Explanation(by_source, nothing.astype(np.uint64), nothing, np.zeros(size), {}, {})
+    stems = run_lengths(np.sort(np.concatenate([group.stems for group in groups])))[0]
     by_stem = np.zeros((len(stems), size))
     total: Floats = np.zeros(size)
     sources = dict.fromkeys(stems.tolist(), "context")
@@ -46,8 +49,8 @@ def explain(evidence: list[Evidence], size: int, named_words: int) -> Explanatio
         if group.source != "context":
             sources.update(dict.fromkeys(group.stems.tolist(), group.source))
     words = {stem: word for group in groups for stem, word in (group.words or {}).items()}
-    best = np.argsort(-by_stem, axis=0, kind="stable")[:named_words]
-    by_stem = np.take_along_axis(by_stem, best, axis=0)
+    best = (-by_stem).argsort(axis=0, kind="stable")[:named_words]
+    by_stem = by_stem[best, np.arange(size)]
     named = column_sums(by_stem)
     rest = np.divide(total - named, 1 - named, out=np.zeros(size), where=total - named > 1e-12)
     return Explanation(by_source, stems[best], by_stem, rest, words, sources)

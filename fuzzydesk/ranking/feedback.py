@@ -7,7 +7,7 @@ from functools import reduce
 
 import numpy as np
 
-from fuzzydesk.arrays import Bools, Floats, Ints, largest, locate, sums
+from fuzzydesk.arrays import Bools, Floats, Ints, factorize, largest, locate, sums
 from fuzzydesk.ranking.matches import Matches
 from fuzzydesk.ranking.parameters import Parameters
 from fuzzydesk.ranking.plan import Plan, Role
@@ -84,7 +84,7 @@ def _centroid(
     """
     rows, values = vectors.rows, vectors.tfs * vectors.idfs
     norms = np.sqrt(np.bincount(rows, np.square(values), len(doc_weights)))
-    stems, columns = np.unique(vectors.stems, return_inverse=True)
+    stems, columns = factorize(vectors.stems)
     totals = sums(columns, values * doc_weights[rows] / norms[rows], len(stems))
     is_shared = sums(columns, support[rows], len(stems)) > 1
     best = largest(totals * is_shared, parameters.feedback_terms)

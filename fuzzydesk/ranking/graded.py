@@ -51,11 +51,13 @@ class Graded:
         self.marks = Marks(corpus, plan, matches, overrides, parameters)
         self.topics = find_topics(corpus, plan, matches, words, self.marks.rejected, parameters)
         self.marks.add_similar([*self.topics.values()])
-        self.links, self._postings = self._links(matches), SaturatedPostings(corpus.snapshot)
+        self.links = self._links(matches)
+        self._related = SaturatedPostings(corpus.snapshot, self.links.values())
         self._importances: dict[int, float] = {}
         self._weighed: dict[Component, tuple[list[Weighted], float]] = {}
         self.opened: list[int] = []
         self.take_context({})
+        self._without_context = self._expansion
         word, piece = (
             Word(corpus.snapshot, plan, matches, parameters),
             Piece(plan, matches, parameters),
@@ -85,7 +87,10 @@ class Graded:
         self.context = {
             n: self._overrides.of(terms[n].pattern).context(own) for n, own in feedback.items()
         }
-        self._expansion = self._vouched(Expansion(self._postings, it, self.links, self.context))
+        postings = SaturatedPostings(self._snapshot, self.context.values())
+        self._expansion = self._vouched(
+            Expansion(it, self.links, self._related, self.context, postings)
+        )
 
     def take_opened(self, opened: Opened) -> None:
         self.opened = opened.docs
@@ -202,7 +207,7 @@ class Graded:
         """idf × burstiness: a subject comes up again and again, and other words in passing."""
         if term not in self._importances:
             found, it = self._matches[term], self._parameters
-            whole = found.anywhere.distances < Distance.PART
+            whole = found.anywhere.distances < int(Distance.PART)
             if self._snapshot.has_folders:
                 whole &= self._snapshot.files.take(found.docs)
             counts = np.minimum(found.in_text.counts, it.burstiness_cap)
@@ -229,8 +234,7 @@ class Graded:
 
     def related(self, slot: Slot, selection: Selection, with_context: bool) -> Floats:
         """What the thesaurus gives."""
-        alone = Expansion(self._postings, self._parameters, self.links, {})
-        found = (self._expansion if with_context else self._vouched(alone)).evidence(
+        found = (self._expansion if with_context else self._without_context).evidence(
             slot, selection
         )
         return _algebraic_sum([found] if found else [], selection)

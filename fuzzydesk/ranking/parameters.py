@@ -92,9 +92,9 @@ class Parameters:
     # Candidates
     all_scored: int = 5000  # documents; in a larger index, only candidates are
     promising: int = 2000  # candidates beside the literal matches
-    promising_for_feedback: int = 1000
     sampled: int = 500  # further documents, which stand for all in the median
-    rare_share: float = 0.05  # of the documents; a commoner expansion term adds no promise
+    scarce_docs: int = 100  # for a term in fewer, its expansion terms add promise…
+    rare_share: float = 0.02  # …unless more than this share of the documents has them
 
     # The cut-off, as a share of the best grade
     cutoff_min: float = 0.1

@@ -7,7 +7,7 @@ from dataclasses import replace
 from fuzzydesk.analysis import variants
 from fuzzydesk.analysis.analyser import (
     COMPOUNDING,
-    stem_ids,
+    stem_id,
     stemming_language,
     stems,
     stop_words_of,
@@ -28,8 +28,7 @@ class QueryAnalyser:
 
     def stems(self, words: list[str]) -> list[tuple[int, ...]]:
         """For each folded word, its stem in each language."""
-        by_language = [stem_ids(words, language).tolist() for language in self.languages]
-        return [tuple(dict.fromkeys(ids)) for ids in zip(*by_language, strict=True)]
+        return [tuple({stem_id(word, it): 0 for it in self.languages}) for word in words]
 
     def is_stop_word(self, word: str, language: str) -> bool:
         own = stemming_language(word, language)

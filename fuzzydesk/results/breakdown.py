@@ -73,7 +73,7 @@ class Breakdowns:
         counts, opens, distances = (
             column[rows] * present if len(column) else present for column in found.anywhere[1:]
         )
-        begun = (distances >= Distance.SPELLING) & self._plan.terms[slot.term].is_unfinished
+        begun = (distances >= int(Distance.SPELLING)) & self._plan.terms[slot.term].is_unfinished
         each = range(len(docs))
         return zip(
             [{name: it[row] for name, it in sources if it[row]} for row in each],

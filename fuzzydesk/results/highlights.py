@@ -1,14 +1,16 @@
 """Finds the words to highlight in some documents, and the window of each that shows most."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from fuzzydesk.arrays import NO_INTS, Bools, Floats, Ints
+from fuzzydesk.arrays import Bools, Floats, Ints, locate, offsets_of
+from fuzzydesk.index.mentions import Mentions, mentions
 from fuzzydesk.index.patterns import Pattern, Proximity, Word
-from fuzzydesk.index.snapshot import Located, Snapshot
+from fuzzydesk.index.snapshot import Snapshot
 from fuzzydesk.ranking.matches import Matches
 from fuzzydesk.ranking.plan import Plan, Role
 from fuzzydesk.results.closeness import CloseChunk
@@ -55,6 +57,12 @@ class Highlights:
         return Highlights(first, last, related, max(self.best - cut, 0), start)
 
 
+class _Wanted(NamedTuple):
+    pattern: Pattern
+    weight: float
+    docs: Ints | None  # None for a word, which is looked for in all documents with the others
+
+
 def find_highlights(
     snapshot: Snapshot,
     plan: Plan,
@@ -66,37 +74,57 @@ def find_highlights(
 
     A document that came up by meaning opens within its chunk, and shows that one's words.
     """
-    docs = np.array(list(expansion_terms), np.int64)
-    literal = _literal(snapshot, plan, matches, docs)
-    docs_by_stem = defaultdict(list)
-    for doc, found in expansion_terms.items():
-        for stem in list(dict.fromkeys(via.stem for via in found))[:_EXPANSION_TERMS]:
-            docs_by_stem[stem].append(doc)
-    related = [
-        (snapshot.spans(Word((stem,)), TEXT, np.array(with_term)), _EXPANSION_WEIGHT)
-        for stem, with_term in docs_by_stem.items()
-    ]
-    related += (
-        (Located(np.full(len(it.positions), doc), it.positions, it.positions), _EXPANSION_WEIGHT)
-        for doc, it in chunks.items()
-    )
-    groups = [*literal, *related]
+    docs, shown = np.array(list(expansion_terms), np.int64), set[tuple[int, int]]()
+    for doc, own_terms in expansion_terms.items():
+        stems = list(dict.fromkeys(via.stem for via in own_terms))[:_EXPANSION_TERMS]
+        shown.update((stem, doc) for stem in stems)
+    terms = _literal(snapshot, plan, matches, docs)
+    found = _find(snapshot, terms, shown, docs)
+    for doc, it in chunks.items():
+        group, docs_of = (np.full(len(it.positions), value) for value in (len(terms), doc))
+        found.append(Mentions(group, docs_of, it.positions, it.positions))
+    groups, own, first, last = map(np.concatenate, zip(*found, strict=True))
     # One line of positions for all documents, far enough apart never to share a window.
-    lines = [(found.docs << 32) + found.first for found, _ in groups]
-    line = np.concatenate([NO_INTS, *lines])
-    order = np.argsort(line, kind="stable")
-    last = np.concatenate([NO_INTS, *(found.last for found, _ in groups)])[order]
-    line, is_related = line[order], order >= sum(len(found.docs) for found, _ in literal)
-    scores = _window_scores(
-        line, lines[: len(literal)], [weight for _, weight in literal], is_related
-    )
-    first, cuts = line & 0xFFFFFFFF, line.searchsorted(np.stack([docs, docs + 1], 1) << 32)
+    order = np.lexsort([-last, groups, line := (own << 32) + first])
+    line, groups = line[order], groups[order]
+    is_new = np.ones(len(line), bool)  # of a term's matches at one place, the longest counts
+    is_new[1:] = (line[1:] != line[:-1]) | (groups[1:] != groups[:-1])
+    line, groups, order = line[is_new], groups[is_new], order[is_new]
+    first, last, is_related = first[order], last[order], groups >= len(terms)
+    scores = _window_scores(line, groups, [it.weight for it in terms], is_related)
+    cuts = pairwise([*line.searchsorted(docs << 32).tolist(), len(line)])
     return {
         doc: Highlights(
             first[a:b], last[a:b], is_related[a:b], *_best(first[a:b], scores[a:b], chunks.get(doc))
         )
-        for doc, (a, b) in zip(expansion_terms, cuts.tolist(), strict=True)
+        for doc, (a, b) in zip(expansion_terms, cuts, strict=True)
     }
+
+
+def _find(
+    snapshot: Snapshot, terms: list[_Wanted], related: set[tuple[int, int]], docs: Ints
+) -> list[Mentions]:
+    """Each with its place among the terms, or one past them. `related` are stems with documents."""
+    found, plain = [], {}
+    for number, term in enumerate(terms):
+        if isinstance(term.pattern, Word) and term.docs is None:
+            plain[number] = term.pattern
+        else:
+            spans = snapshot.spans(term.pattern, TEXT, term.docs)
+            found.append(
+                Mentions(np.full(len(spans.docs), number), spans.docs, spans.first, spans.last)
+            )
+    stems = {stem: row for row, stem in enumerate({it for it, _ in related}, len(plain))}
+    words = mentions(snapshot, [*plain.values(), *(Word((it,)) for it in stems)], docs)
+    groups = np.array([*plain, *range(len(terms), len(terms) + len(stems))], np.int64)
+    words, kept = words._replace(patterns=groups[words.patterns]), words.patterns < len(plain)
+    if related:
+        pairs = np.array(
+            sorted(stems[stem] - len(plain) + len(terms) << 32 | doc for stem, doc in related)
+        )
+        kept |= locate(pairs, words.patterns << 32 | words.docs)[1]
+        words = Mentions._make(column[kept] for column in words)
+    return [*found, words]
 
 
 def _best(first: Ints, scores: Floats, chunk: CloseChunk | None) -> tuple[int, int]:
@@ -109,35 +137,35 @@ def _best(first: Ints, scores: Floats, chunk: CloseChunk | None) -> tuple[int, i
     return best, first.item(best)
 
 
-def _literal(
-    snapshot: Snapshot, plan: Plan, matches: list[Matches], docs: Ints
-) -> list[tuple[Located, float]]:
+def _literal(snapshot: Snapshot, plan: Plan, matches: list[Matches], docs: Ints) -> list[_Wanted]:
     wanted = [
         n for n in plan.wanted if plan.terms[n].role is not Role.FILTER or plan.terms[n].in_text
     ]
     major = [number for number in wanted if plan.terms[number].role is not Role.STOP_WORD]
-    groups: list[tuple[Located, float]] = []
+    terms = []
     for number in major or wanted:
-        term, found = plan.terms[number], matches[number]
-        pattern = term.in_text or term.pattern
-        with_term = docs[found.term_freqs(docs) > 0]
-        if pattern and len(with_term):
-            sides: list[Pattern] = [pattern]
-            if isinstance(pattern, Proximity):
-                sides.append(Proximity(pattern.right, pattern.left, pattern.distance))
-            weight = 1 + snapshot.idf(len(found.in_text.docs))
-            groups += ((snapshot.spans(side, TEXT, with_term), weight) for side in sides)
-            if term.in_cells and len(sheets := with_term[snapshot.spreadsheets[with_term]]):
-                groups.append((snapshot.spans(term.in_cells, TEXT, sheets), weight))
-    return groups
+        term, having = plan.terms[number], matches[number].in_text.docs
+        pattern, with_term = term.in_text or term.pattern, docs[locate(having, docs)[1]]
+        if not pattern or not len(with_term):
+            continue
+        weight = 1 + snapshot.idf(len(having))
+        terms.append(_Wanted(pattern, weight, None if isinstance(pattern, Word) else with_term))
+        if isinstance(pattern, Proximity):
+            mirrored = Proximity(pattern.right, pattern.left, pattern.distance)
+            terms.append(_Wanted(mirrored, weight, with_term))
+        if term.in_cells and len(sheets := with_term[snapshot.spreadsheets[with_term]]):
+            terms.append(_Wanted(term.in_cells, weight, sheets))
+    return terms
 
 
-def _window_scores(line: Ints, terms: list[Ints], weights: list[float], related: Bools) -> Floats:
+def _window_scores(line: Ints, groups: Ints, weights: list[float], related: Bools) -> Floats:
     """Scores the window that each highlight opens: distinct rare terms most, repeats a little."""
-    ends = line.searchsorted(line + _WINDOW)
-    related_so_far = np.append(0, np.cumsum(related))
+    starts, ends = line.searchsorted(line), line.searchsorted(line + _WINDOW)
+    related_so_far = offsets_of(related)
     scores = _EXPANSION_WEIGHT * np.minimum(related_so_far[ends] - related_so_far[:-1], 3)
-    for number in np.argsort(weights)[::-1][:_WEIGHED_TERMS].tolist():
-        inside = terms[number].searchsorted(line + _WINDOW) - terms[number].searchsorted(line)
-        scores = scores + weights[number] * ((inside > 0) + 0.01 * inside)
-    return scores * np.where(related, 0.4, 1)  # better to open with a word of the query
+    for number in sorted(range(len(weights)), key=weights.__getitem__)[::-1][:_WEIGHED_TERMS]:
+        so_far = offsets_of(groups == number)
+        inside = so_far[ends] - so_far[starts]
+        scores += weights[number] * ((inside > 0) + 0.01 * inside)
+    scores[related] *= 0.4  # better to open with a word of the query
+    return scores

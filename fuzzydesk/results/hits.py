@@ -59,8 +59,7 @@ class TermScore(NamedTuple):
         return self.role is Role.WORD
 
 
-@dataclass(frozen=True, slots=True)
-class ComponentScore:
+class ComponentScore(NamedTuple):
     score: float
     terms: tuple[TermScore, ...]
 
@@ -74,8 +73,7 @@ class ComponentScore:
         return [term for term in self.terms if term.role is not Role.STOP_WORD] or self.terms
 
 
-@dataclass(frozen=True, slots=True)
-class Highlight:
+class Highlight(NamedTuple):
     start: int
     stop: int
     related: bool = False

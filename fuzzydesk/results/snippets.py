@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
+from operator import attrgetter
 
 from fuzzydesk.analysis import tokens
 from fuzzydesk.document import LINE_END_HYPHEN
@@ -15,7 +16,11 @@ WORDS = 32
 _LEAD = 6
 _MAX_CHARACTERS = 400
 # Control characters, rules such as `=====`, and runs of white space.
-_CLUTTER = re.compile(r"(?:[\s\x00-\x1f\x7f-\x9f]|([-=_*~#+|.^])(?: ?\1){3,})+")
+_CLUTTER = re.compile(
+    r"(?=[\s\x00-\x1f\x7f-\x9f\-=_*~#+|.^])(?! [^\W_])"  # only for speed
+    r"(?:[\s\x00-\x1f\x7f-\x9f]|([-=_*~#+|.^])(?: ?\1){3,})+"
+)
+_CLOSERS = frozenset(')]"”’.!?%。')
 _AFTER_HEADING = re.compile(r"(?<![\W_])\n\n(?=\w|$)")
 _HIDDEN = re.compile(f"[{LINE_END_HYPHEN}\u00ad\ufeff\u202a-\u202e\u2066-\u2069]")
 
@@ -45,7 +50,7 @@ def make_snippet(source: DocumentText, highlighted: Highlights) -> Snippet:
 
 def _past_subject(source: DocumentText, highlighted: Highlights) -> Highlights:
     """A mail's heading is its subject already, so its body has more to show, if it matches."""
-    if not (body := source.body) or not body[0]:
+    if source.numbers[0] >= 0 or not (body := source.body):
         return highlighted
     subject, start = source.stored.entry(source.doc).value(SUBJECT), source.first_positions[body[0]]
     in_body, in_addresses = (
@@ -62,7 +67,7 @@ def _past_subject(source: DocumentText, highlighted: Highlights) -> Highlights:
 def merged(highlights: Iterable[Highlight]) -> list[Highlight]:
     """In order and without overlaps. Where they meet, a literal match wins."""
     result: list[Highlight] = []
-    for new in sorted(highlights, key=lambda highlight: (highlight.start, highlight.related)):
+    for new in sorted(highlights, key=attrgetter("start", "related")):
         if result and new.start < result[-1].stop:
             old = result.pop()
             new = Highlight(old.start, max(old.stop, new.stop), old.related and new.related)  # noqa: PLW2901
@@ -71,7 +76,9 @@ def merged(highlights: Iterable[Highlight]) -> list[Highlight]:
 
 
 def tidy(text: str) -> str:
-    text = _HIDDEN.sub("", _CLUTTER.sub(" ", _AFTER_HEADING.sub(" · ", text)))
+    if not text.isalnum():
+        text = _CLUTTER.sub(" ", _AFTER_HEADING.sub(" · ", text) if "\n\n" in text else text)
+        text = text if text.isascii() else _HIDDEN.sub("", text)
     return text if len(text) <= _MAX_CHARACTERS else text[:_MAX_CHARACTERS] + "…"
 
 
@@ -81,7 +88,7 @@ def _word_start(text: str, index: int) -> int:
 
 
 def _word_end(text: str, index: int) -> int:
-    return index + 1 if text[index : index + 1] in tuple(')]"”’.!?%。') else index
+    return index + 1 if text[index : index + 1] in _CLOSERS else index
 
 
 def _pieces(

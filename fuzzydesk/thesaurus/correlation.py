@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fuzzydesk.arrays import NO_FLOATS, Bools, Floats, Ints, largest, sums
+from fuzzydesk.arrays import NO_FLOATS, Bools, Floats, Ints, factorize, largest, sums
 from fuzzydesk.index import bm25
 from fuzzydesk.index.snapshot import Snapshot
 
@@ -95,7 +95,7 @@ def links_of(
 
     The next three are the term vectors of the sampled ones, which `vector_rows` numbers from 0.
     """
-    stems, places = np.unique(vector_stems, return_inverse=True)
+    stems, places = factorize(vector_stems)
     support = sums(places, supports[sample][vector_rows])
     supported = support > 1
     if not supported.any():

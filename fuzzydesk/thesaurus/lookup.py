@@ -66,7 +66,7 @@ class Thesaurus:
         if self._stored and (word := single_word(pattern)):
             own = postings.docs
             if postings.distances.max(initial=0) > Distance.FAR:  # some have none of its stems
-                own = own[postings.distances <= Distance.FAR]
+                own = own[postings.distances <= int(Distance.FAR)]
             for stem in word.stems if len(own) else ():
                 if stored := self._stored.of(stem, own):
                     return stored
