@@ -88,7 +88,7 @@ class Document:
     structure: str = ""  # its start as JSON or a table, in which screening can see fields' names
     secret: str = ""  # what it holds that must not be indexed unasked, such as "passwords"
     message: int = 0  # in a mailbox, the key of the message that it is, or is attached to
-    message_digest: int = 0
+    fingerprint: int = 0  # of that message, or else of the file
     bookmark: Bookmark | None = None  # this and the next are a mailbox's own
     unchanged: set[int] = field(default_factory=set)  # messages that were not read again
 

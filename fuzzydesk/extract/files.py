@@ -17,6 +17,7 @@ from fuzzydesk.extract.errors import (
     is_from_the_system,
     unsupported,
 )
+from fuzzydesk.extract.fingerprints import fingerprint_of
 from fuzzydesk.extract.finishing import NO_TEXT, finished
 from fuzzydesk.extract.formats import Format
 from fuzzydesk.extract.limits import MAX_DEPTH, Budget, BudgetError, too_large
@@ -42,7 +43,11 @@ def read_file(path: str, options: Options, earlier: Earlier | None = None) -> It
         return
     with stream:
         member = Member(os.path.basename(path), lambda: stream, status.st_size)
-        yield from _read(member, "", 0, options, Budget(status.st_size), earlier)
+        fingerprint = 0 if is_bundle else fingerprint_of(stream)
+        for document in _read(member, "", 0, options, Budget(status.st_size), earlier):
+            if not document.member:
+                document.fingerprint = fingerprint
+            yield document
 
 
 def _read(
@@ -53,7 +58,7 @@ def _read(
     budget: Budget,
     earlier: Earlier | None = None,
 ) -> Iterator[Document]:
-    own, names = Document(), Names(place, earlier)
+    own, names = Document(), None
     reading = _Reading(member, depth, options, budget, earlier)
     try:
         with closing(reading.parts()) as parts:
@@ -63,6 +68,7 @@ def _read(
                     continue
                 budget.count_member()
                 inner = replace(part, modified=part.modified or own.modified or member.modified)
+                names = names or Names(place, earlier)  # most files have no members
                 name = names.add(part)
                 documents = _read(inner, name, depth + 1, options, budget)
                 if part.key and not depth:
@@ -158,7 +164,7 @@ def _of_message(
     if problem := earlier and earlier.fatal.get(message.key):
         documents = iter([Document(problem=problem, member=name, size=message.size)])
     for document in documents:
-        document.message, document.message_digest = message.key, message.digest
+        document.message, document.fingerprint = message.key, message.digest
         yield document
     options.at_message(0)
 

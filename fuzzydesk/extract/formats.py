@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib import import_module
 from typing import Any, Literal
 
@@ -130,6 +131,7 @@ _MAIL_HEADERS = re.compile(rb"^(from|date|subject|message-id|received|mime-versi
 _LIKE_MAILDIR = re.compile(r"(?:.*/)?\d{9,}\.[^./]*\d[^./]*\.[^/]+")  # it ends in a host's name
 
 
+@lru_cache(maxsize=8)  # it is asked several times for each file
 def promised(name: str) -> Format | None:
     """The format that the extension names."""
     return _BY_EXTENSION.get(os.path.splitext(name)[1].lower())

@@ -179,7 +179,7 @@ def make_entry(path: str, stamp: Stamp, document: Document) -> Entry:
     modified = stamp.modified_ns if document.modified is None else _int64(document.modified * 1e9)
     entry = Entry(path, stamp, document.member, size, modified, problem=document.problem)
     entry.awaits, entry.secret = int(document.awaits), document.secret
-    entry.message, entry.fingerprint = document.message, document.message_digest
+    entry.message, entry.fingerprint = document.message, document.fingerprint
     entry.bookmark, entry.unchanged = document.bookmark, document.unchanged or None
     entry.set_text(document)
     return entry

@@ -1,6 +1,7 @@
 """Reading a user's file without getting in their way."""
 
 import ctypes
+import io
 import os
 import stat
 import sys
@@ -82,7 +83,7 @@ def path_for_programs(path: str) -> str:
 def open_shared(path: str) -> IO[bytes]:
     """While it is open, others can still write, replace or delete the file."""
     if sys.platform != "win32":
-        return open(path, "rb")
+        return open(path, "rb", io.DEFAULT_BUFFER_SIZE)  # with a size, it asks no `isatty`
     import msvcrt
 
     # Not `_winapi.CreateFile`, which garbles names that are not ASCII before 3.11.8 and 3.12.2.

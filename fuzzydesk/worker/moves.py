@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fuzzydesk.extract.fingerprints import fingerprint
 from fuzzydesk.index.entry import Entry, Stamp
 from fuzzydesk.index.snapshot import SegmentReader, Snapshot
 from fuzzydesk.system.file_access import is_dataless, system_path
-from fuzzydesk.worker.readers.child import fingerprint
 
 
 class Move(NamedTuple):

@@ -217,7 +217,7 @@ class TestOutlooksDataFile:
 
     def test_only_messages_that_changed_are_read_again(self):
         first = [it for it in read_file(str(self.FILE), Options()) if it.message]
-        digests = {it.message: it.message_digest for it in first[1:]}
+        digests = {it.message: it.fingerprint for it in first[1:]}
         *again, file = read_file(str(self.FILE), Options(), Earlier(digests=digests))
         assert ([it.member for it in again], file.unchanged) == ([first[0].member], set(digests))
 

@@ -45,7 +45,7 @@ def test_only_new_mail_is_indexed(desk):
 def read(path, earlier=None):
     *members, own = read_file(str(path), Options(), earlier)
     names, digests = (
-        {it.message: getattr(it, key) for it in members} for key in ("member", "message_digest")
+        {it.message: getattr(it, key) for it in members} for key in ("member", "fingerprint")
     )
     return [it.text.split()[-1] for it in members], own, names, digests
 

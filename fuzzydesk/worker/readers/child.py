@@ -9,16 +9,12 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NamedTuple
 
-from xxhash import xxh3_64_intdigest
-
-from fuzzydesk.document import Earlier
+from fuzzydesk.document import Document, Earlier
 from fuzzydesk.extract.source import Options
 from fuzzydesk.index.entry import Entry, Stamp, make_entry
 from fuzzydesk.system.children import lower_priority
-from fuzzydesk.system.file_access import is_placeholder, open_shared, system_path
 
 _NICENESS = 15  # below the indexer, which is the bottleneck
-_ENDS = 32_768  # bytes at each end of a file, for its fingerprint
 _MAX_UNSENT = 10_000_000
 
 
@@ -36,21 +32,6 @@ Result = tuple[int, Entry | None]  # a job's number; None ends one that was drop
 OUT_OF_MEMORY = 12  # an exit status
 
 
-def fingerprint(path: str) -> int:
-    """A hash of a file's two ends, to be sure of a rename without reading it all; 0 on failure."""
-    try:
-        if is_placeholder(path, os.lstat(system_path(path))):
-            return 0
-        with open_shared(path) as file:
-            data = file.read(_ENDS)
-            if len(data) == _ENDS:
-                file.seek(-_ENDS, os.SEEK_END)
-                data += file.read(_ENDS)
-    except OSError:
-        return 0
-    return xxh3_64_intdigest(data)
-
-
 def serve(
     jobs: Connection, results: Connection, activity: MutableSequence[float], scratch: Path
 ) -> None:
@@ -58,6 +39,8 @@ def serve(
 
     Threads do the talking, so reading goes on while the parent is busy with a commit.
     """
+    from fuzzydesk.extract.files import read_file  # the indexer imports this module too
+
     lower_priority(_NICENESS)
     inbox: queue.SimpleQueue[list[Job]] = queue.SimpleQueue()
     outbox, dropped = _Outbox(), set[int]()
@@ -73,7 +56,7 @@ def serve(
     def read(job: Job) -> None:
         at_message(0)
         options = Options(scratch, job.scans, job.images, progress, at_message, job.languages)
-        entries = _entries(job, options)
+        entries = _entries(job, read_file(job.path, options, job.earlier))
         while job.number not in dropped:
             activity[:2] = job.number, time.monotonic()
             entry = next(entries)
@@ -93,14 +76,10 @@ def serve(
         os._exit(OUT_OF_MEMORY)
 
 
-def _entries(job: Job, options: Options) -> Iterator[Entry]:
-    from fuzzydesk.extract.files import read_file  # the indexer imports this module too
-
-    for document in read_file(job.path, options, job.earlier):
+def _entries(job: Job, documents: Iterator[Document]) -> Iterator[Entry]:
+    for document in documents:
         entry = make_entry(job.path, job.stamp, document)
         document.sections = []  # or they would stay in memory while the entry is sent
-        if not entry.member:
-            entry.fingerprint = fingerprint(job.path)
         yield entry
 
 
