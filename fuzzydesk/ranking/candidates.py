@@ -18,6 +18,7 @@ from fuzzydesk.ranking.scorer import Weighted
 from fuzzydesk.ranking.selection import Selection
 from fuzzydesk.thesaurus.correlation import Links
 
+_LINK_GAIN = 2  # about the slope of a missing term's log membership in its expansion terms
 _SAMPLED = 64  # of the best, which tell the least promise that is taken
 
 
@@ -122,16 +123,13 @@ class Candidates:
         rows, docs, counts = snapshot.postings(stems[rare])
         gains = bm25.saturated_tf(counts.astype(np.float32), snapshot.length_norms_f32.take(docs))
         gains *= np.fromiter(strengths.values(), np.float32, len(strengths))[rare].take(rows)
-        np.add.at(self._promise if to is None else to, docs, gains * GAIN)
+        np.add.at(self._promise if to is None else to, docs, gains * _LINK_GAIN)
         return len(docs) > 0
 
     def _best(self) -> Ints:
         is_whole = self._passing is self._snapshot.files and not self._snapshot.has_folders
         promise = self._promise if is_whole else self._promise * self._passing
         return _about_largest(promise, self._parameters.promising)
-
-
-GAIN = 1.0
 
 
 def _about_largest(values: Floats, count: int) -> Ints:

@@ -11,6 +11,7 @@ from typing import IO
 _OFFLINE, _RECALL_ON_OPEN, _RECALL_ON_READ = 0x1000, 0x40000, 0x400000  # Windows attributes
 _JUNCTION = 0xA0000003
 _LONG = "\\\\?\\"
+_READ_AHEAD = 131_072  # bytes
 SHORT_PATH = 240
 _DATALESS = 0x40000000  # a macOS flag
 
@@ -78,6 +79,17 @@ def path_for_programs(path: str) -> str:
             if short and len(short) + len(kept) < SHORT_PATH:
                 return os.path.join(short, kept) if kept else short
     return path
+
+
+def read_ahead(path: str) -> None:
+    """Has the disk start on a file that is wanted soon. Small files mostly cost waiting for it."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW)
+            try:
+                os.posix_fadvise(descriptor, 0, _READ_AHEAD, os.POSIX_FADV_WILLNEED)
+            finally:
+                os.close(descriptor)
 
 
 def open_shared(path: str) -> IO[bytes]:

@@ -13,8 +13,10 @@ from fuzzydesk.document import Document, Earlier
 from fuzzydesk.extract.source import Options
 from fuzzydesk.index.entry import Entry, Stamp, make_entry
 from fuzzydesk.system.children import lower_priority
+from fuzzydesk.system.file_access import read_ahead
 
 _NICENESS = 15  # below the indexer, which is the bottleneck
+_AHEAD = 32  # files
 _MAX_UNSENT = 10_000_000
 
 
@@ -53,8 +55,11 @@ def serve(
     def at_message(key: int) -> None:
         activity[2] = key
 
-    def read(job: Job) -> None:
+    def read(job: Job, later: Job | None) -> None:
         at_message(0)
+        if later:
+            activity[:2] = job.number, time.monotonic()
+            read_ahead(later.path)
         options = Options(scratch, job.scans, job.images, progress, at_message, job.languages)
         entries = _entries(job, read_file(job.path, options, job.earlier))
         while job.number not in dropped:
@@ -68,10 +73,11 @@ def serve(
 
     try:
         while True:
-            for job in inbox.get():
+            batch = inbox.get()
+            for job, later in zip(batch, [*batch[_AHEAD:], *[None] * _AHEAD], strict=False):
                 if job.scans:
                     lower_priority(19)
-                read(job)
+                read(job, later)
     except MemoryError:
         os._exit(OUT_OF_MEMORY)
 
