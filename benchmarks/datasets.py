@@ -13,6 +13,7 @@ from typing import Any
 import platformdirs
 import regex
 
+from benchmarks.measuring import made
 from fuzzydesk.meaning import fetching, model
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "collections"
@@ -105,6 +106,11 @@ def write_excerpts(source: Collection, target: Path, count: int) -> Path:
         start = chance.randrange(len(text) - EXCERPT)
         (folder / f"{number}.txt").write_text(text[start : start + EXCERPT], "utf-8")
     return target
+
+
+def excerpts_in(work: Path, count: int) -> Path:
+    source = Collection(SHARED / "linux-doc")
+    return made(work / f"excerpts-{count}", lambda target: write_excerpts(source, target, count))
 
 
 def _records(file: Path) -> Iterator[dict[str, Any]]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from benchmarks.datasets import model_folder
+from fuzzydesk.userdata.home import Home
 
 RECOLL_PYTHON = "/usr/bin/python3"  # Debian's python3-recoll is not for a virtual environment
 
@@ -36,6 +37,11 @@ class Fuzzydesk:
 
     def index_command(self, folder: Path) -> list[str]:
         return self.command("index", folder)
+
+    @property
+    def complete_marker(self) -> Path:
+        """It appears when all words are searchable."""
+        return Home.at(self.home).index / "complete.json"
 
     def turn_meaning_on(self) -> None:
         _run(self.command("meaning", "on", "--model", model_folder()), environment=self.environment)
@@ -94,6 +100,23 @@ class Recoll:
         script = Path(__file__).with_name("recoll_client.py")
         command = [RECOLL_PYTHON, "-I", str(script), str(self.home), str(limit), output]
         return list(map(json.loads, _run(command, "\n".join(queries) + "\n").splitlines()))
+
+
+class Tantivy:
+    """The ceiling. It reads only UTF-8 text, and a query matches any of its terms."""
+
+    name = "tantivy"
+    _CLIENT = (sys.executable, "-I", str(Path(__file__).with_name("tantivy_client.py")))
+
+    def __init__(self, home: Path) -> None:
+        self.home, self.environment = home, dict(os.environ)
+
+    def index_command(self, folder: Path) -> list[str]:
+        return [*self._CLIENT, "index", str(self.home), str(folder)]
+
+    def milliseconds(self, queries: list[str]) -> list[float]:
+        lines = _run([*self._CLIENT, "search", str(self.home)], "\n".join(queries) + "\n")
+        return [json.loads(line)["elapsed_ms"] for line in lines.splitlines()]
 
 
 class StockWhoosh:

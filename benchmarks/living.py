@@ -1,4 +1,4 @@
-"""A running `fuzzydesk watch`: the delay after a save, idle CPU, and what many edits leave."""
+"""A running `fuzzydesk watch`, and the window: python -m benchmarks.living"""
 
 import random
 import subprocess
@@ -10,18 +10,31 @@ from statistics import median
 
 import psutil
 
+from benchmarks import window
+from benchmarks.datasets import SHARED, Collection, excerpts_in
 from benchmarks.engines import Fuzzydesk
-from benchmarks.measuring import family, folder_megabytes, megabytes, print_table
+from benchmarks.measuring import family, folder_megabytes, megabytes, print_table, workplace
 from fuzzydesk.app.indexing import State, running_status
 from fuzzydesk.app.searcher import Searcher
 from fuzzydesk.userdata.home import Home
 
+_COUNTS = (10_000, 100_000)
 _SAVES = 20
 _IDLE_SECONDS = 60
 _EDITS, _EDITS_AT_ONCE, _REPORTS = 10_000, 25, 4
 
 
-def report(folders: list[tuple[Fuzzydesk, Path]]) -> None:
+def main() -> None:
+    with workplace(None) as work:  # it edits the files
+        folders = [(Fuzzydesk(work / f"home{it}"), excerpts_in(work, it)) for it in _COUNTS]
+        for engine, folder in folders:
+            engine.index(folder)
+        queries = list(Collection(SHARED / "linux-doc").queries().values())
+        window.report(folders[-1][0].home, queries)
+        _report(folders)
+
+
+def _report(folders: list[tuple[Fuzzydesk, Path]]) -> None:
     columns = ["files", "save to result, median", "worst", "idle CPU, of one core"]
     print_table("Watching", columns, (_watching(*pair) for pair in folders))
     columns = ["edits", "memory", "open files", "segments", "index size"]
@@ -82,3 +95,7 @@ def _editing(engine: Fuzzydesk, folder: Path) -> Iterator[Sequence[object]]:
                 size, segments = folder_megabytes(engine.home), len(searcher.snapshot().readers)
                 files = psutil.Process(pid).num_fds()
                 yield f"{done:,}", f"{megabytes(pid):.0f} MB", files, segments, f"{size:.0f} MB"
+
+
+if __name__ == "__main__":
+    main()

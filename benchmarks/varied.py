@@ -14,6 +14,7 @@ import numpy as np
 from spellchecker import SpellChecker
 
 from benchmarks.datasets import SHARED, Collection
+from benchmarks.measuring import made
 from fuzzydesk.arrays import ranges
 
 _SOURCES = ("linux-doc", "nfcorpus", "cisi", "cranfield", "medline", "qmsum")
@@ -56,7 +57,11 @@ def name_words(text: str) -> list[str]:
     return list(dict.fromkeys(re.findall(r"\b[a-z]{6,12}\b", text[:1500])))[:3]
 
 
-def write_varied(target: Path, count: int) -> Path:
+def varied_in(work: Path, count: int) -> Path:
+    return made(work / f"varied-{count}", lambda target: _write(target, count))
+
+
+def _write(target: Path, count: int) -> None:
     chance, folders = np.random.default_rng(1), [target]
     target.mkdir(parents=True)
     for number, text in enumerate(varied_texts(count)):
@@ -71,4 +76,3 @@ def write_varied(target: Path, count: int) -> Path:
         file.write_text(text, "utf-8")
         modified = file.stat().st_mtime - chance.random() * _YEARS * 365 * 86_400
         os.utime(file, (modified, modified))
-    return target

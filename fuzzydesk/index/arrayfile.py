@@ -13,6 +13,7 @@ have neither block checksums nor a seal.
 
 import json
 import os
+import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any, TypeVar
@@ -35,7 +36,10 @@ _BLOCK_BITS = 14
 _BLOCK = 1 << _BLOCK_BITS
 _CHECKSUMS = "checksums"
 _READ_SIZE = 1 << 20
-_SLICE_COST = 100  # taking one slice, in values that could be gathered instead
+# Linux caches a file in pieces as large as its writes, or as its reading ahead, and maps a whole
+# piece for one byte. With large ones, a single search would map much of the index.
+_WRITE_SIZE = 1 << 16
+_SLICE_COST = 150  # taking one slice, in values that could be gathered instead
 
 # Files in which this process has met damage. Whoever opens the index looks at them again.
 suspects: set[Path] = set()
@@ -83,7 +87,8 @@ class _Output:
 
     def write(self, data: bytes | memoryview) -> None:
         self.whole.update(data)
-        self._file.write(data)
+        for at in range(0, len(data), _WRITE_SIZE):
+            self._file.write(data[at : at + _WRITE_SIZE])
         if len(data) >= self._room:
             self.last_block.update(data[: self._room])
             starts = range(self._room, len(data) + 1, _BLOCK)
@@ -98,6 +103,8 @@ def verify(path: Path) -> None:
     # Reading through a buffer, not the map, keeps the file out of this process's memory.
     checksum = xxh3_64()
     with patiently(lambda: path.open("rb", buffering=0)) as file:
+        if sys.platform == "linux":  # see `_WRITE_SIZE`
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_RANDOM)
         left = os.fstat(file.fileno()).st_size - checksum.digest_size
         while left > 0 and (data := file.read(min(left, _READ_SIZE))):
             checksum.update(data)
@@ -190,7 +197,7 @@ class Checked:
         """Some slices, one after another."""
         if len(starts) == 1:
             return self.between(starts.item(), stops.item())
-        if len(starts) > 8 and (sizes := stops - starts).sum() < _SLICE_COST * len(starts):
+        if len(starts) > 16 and (sizes := stops - starts).sum() < _SLICE_COST * len(starts):
             return self.take(ranges(starts, sizes))
         array, spans = self._array, list(zip(starts.tolist(), stops.tolist(), strict=True))
         if self._blocks:

@@ -29,7 +29,7 @@ from fuzzydesk.index.passages import PassageTable, TextLayout
 from fuzzydesk.index.pieces import pack_pieces, split_into_words
 from fuzzydesk.index.postings import InvertedField
 from fuzzydesk.index.segment import FOLDER_NAMES, Segment
-from fuzzydesk.schema import FIELDS, SHORT_FIELDS, TEXT, Field
+from fuzzydesk.schema import SHORT_FIELDS, TEXT, Field
 
 
 def invert_entries(entries: list[Entry], default_language: str) -> Arrays:
@@ -69,7 +69,10 @@ def invert_large_entry(entry: Entry, default_language: str, spool: Spool) -> Wri
 def merge_inverted(sources: list[tuple[Segment, Bools]], default_language: str) -> Arrays:
     """Of the live documents, with nothing left of the others."""
     arrays = nested("passages", PassageTable.merge([(it.passages, live) for it, live in sources]))
-    for field in FIELDS:
+    arrays |= nested(
+        TEXT.name, _with_trigrams(merge_fields([(it.text, live) for it, live in sources]))
+    )
+    for field in SHORT_FIELDS:
         if any(segment.field(field) for segment, _ in sources):
             merged = merge_fields([(it.field(field) or _empty(it), live) for it, live in sources])
             lengths = np.concatenate([it.base_lengths(field)[live] for it, live in sources])

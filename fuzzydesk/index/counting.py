@@ -8,7 +8,7 @@ import numpy as np
 
 from fuzzydesk.analysis import variants
 from fuzzydesk.analysis.variants import Distance
-from fuzzydesk.arrays import NO_INTS, Bools, Ints, locate, run_lengths, take_rows
+from fuzzydesk.arrays import NO_INTS, Bools, Ints, intersect, locate, run_lengths, take_rows
 from fuzzydesk.index.dictionary import FORM_BITS
 from fuzzydesk.index.inversion import OPENING_TOKENS, OPENS
 from fuzzydesk.index.lookup import other_words
@@ -114,10 +114,13 @@ def _postings_of_word(fields: list[tuple[int, InvertedField]], word: Word) -> Po
         _joined((base, _stored(field, stem_id, word.typed)) for base, field in fields)
         for stem_id in word.stems
     )
-    found = union([*stored, spelled])
+    parts = [it for it in (*stored, spelled) if len(it.docs)]
     if len(longer.docs):  # they count only where the word itself is not
-        return union([found, longer.where(~locate(found.docs, longer.docs)[1])])
-    return found
+        is_new = np.ones(len(longer.docs), bool)
+        for part in parts:
+            is_new[intersect(longer.docs, part.docs)[0]] = False
+        parts.append(longer.where(is_new.nonzero()[0]))
+    return union(parts)
 
 
 def _stored(field: InvertedField, stem_id: int, typed: str) -> Postings:
@@ -126,17 +129,18 @@ def _stored(field: InvertedField, stem_id: int, typed: str) -> Postings:
         return NO_POSTINGS
     own = field.stem_postings[stem : stem + 2].tolist()
     flags, forms = field.flags.between(*own), dictionary.forms(stem)
-    distances = _distance_by_flags(typed, tuple(forms)).take(flags)
+    table = _distance_by_flags(typed, tuple(forms))
+    distances = np.frombuffer(flags.tobytes().translate(table), np.uint8)  # quicker than `take`
     return Postings(field.docs.between(*own), field.counts_between(*own), flags >= OPENS, distances)
 
 
 @lru_cache(maxsize=1000)
-def _distance_by_flags(typed: str, forms: tuple[str, ...]) -> Ints:
+def _distance_by_flags(typed: str, forms: tuple[str, ...]) -> bytes:
     table = np.full(256, Distance.FAR, np.uint8)
     for rank, form in enumerate(forms):
         has_form = np.arange(256) & (1 << rank % FORM_BITS) != 0
         table[has_form] = np.minimum(table[has_form], int(variants.distance(typed or form, form)))
-    return table
+    return table.tobytes()
 
 
 def _from_positions(field: InvertedField, first: Ints, distance: Distance) -> Postings:
@@ -156,33 +160,31 @@ def _from_positions(field: InvertedField, first: Ints, distance: Distance) -> Po
 
 def union(parts: list[Postings]) -> Postings:
     """Counts add up, and the closest form counts."""
-    parts = sorted((it for it in parts if len(it.docs)), key=lambda it: -len(it.docs))
-    return reduce(_with, parts) if parts else NO_POSTINGS
+    parts = sorted((it for it in parts if len(it.docs)), key=lambda it: len(it.docs))
+    return reduce(_merged, parts) if parts else NO_POSTINGS
 
 
-def _with(many: Postings, few: Postings) -> Postings:
+def _merged(few: Postings, many: Postings) -> Postings:
     before = many.docs.searchsorted(few.docs)
     is_new = many.docs.take(before, mode="clip") != few.docs
     places = before + is_new.cumsum() - is_new  # of the few, in the result
     is_old = np.ones(len(many.docs) + np.count_nonzero(is_new), bool)
     is_old[places[is_new]] = False
 
-    def spread(column: Ints | Bools, filler: int, kind: type) -> Any:
-        result: Any = np.empty(len(is_old), kind)
+    def spread(column: Ints | Bools, filler: int) -> Any:
+        result: Any = np.empty(len(is_old), column.dtype)
         result[places] = filler
         result[is_old] = column
         return result
 
-    docs, counts = (
-        spread(many.docs, 0, np.intp),
-        spread(many.counts.astype(np.uint32), 0, np.uint32),
-    )
-    opens, distances = (
-        spread(many.opens, 0, bool),
-        spread(many.distances, int(Distance.PART), np.uint8),
+    docs, counts = spread(many.docs.astype(np.intp, copy=False), 0), spread(many.counts, 0)
+    opens, distances = spread(many.opens, 0), spread(many.distances, int(Distance.PART))
+    totals = counts[places] + few.counts.astype(np.int64)
+    counts = counts.astype(
+        np.promote_types(counts.dtype, np.min_scalar_type(totals.max())), copy=False
     )
     docs[places] = few.docs
-    counts[places] += few.counts.astype(np.uint32)
+    counts[places] = totals
     opens[places] |= few.opens
     distances[places] = np.minimum(distances[places], few.distances)
     return Postings(docs, counts, opens, distances)

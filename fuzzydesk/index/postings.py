@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fuzzydesk.arrays import Bools, Ints, concatenate, cuts, intersect, locate, row_ids
-from fuzzydesk.index.arrayfile import Arrays, checked
+from fuzzydesk.index.arrayfile import Arrays, checked, narrow
 from fuzzydesk.index.dictionary import Dictionary
 from fuzzydesk.index.inversion import MANY
 from fuzzydesk.index.positions import Positions
@@ -130,7 +130,7 @@ class InvertedField:
 
     @cached_property
     def _large_counts(self) -> tuple[Ints, Ints]:
-        return self.arrays["large_rows"].astype(np.int64), self.arrays["large_counts"]
+        return self.arrays["large_rows"].astype(np.int64), narrow(self.arrays["large_counts"])
 
     def all_postings(self) -> Iterator[tuple[Ints, Ints, Ints]]:
         """The stem, document and count of each, a stretch at a time."""

@@ -26,20 +26,28 @@ Rescue = Callable[[Entry, Callable[[], Entry], int], Entry | None]
 class OldIndex:
     def __init__(self, folder: Path, segments: list[PackedSegment], data: CommitData) -> None:
         self._folder, self._extraction = folder, data.extraction
-        self._intact = [it for it in segments if _is_intact(folder / it.stored_file)]
+        self._segments = segments
         self._stored = OldStoredDocuments if int(data.format) in OLD_FORMATS else StoredDocuments
-        self.needs_reading = not data.has_current_text or len(self._intact) < len(segments)
+        is_intact = all(_is_intact(folder / it.stored_file) for it in segments)
+        self.needs_reading = not (data.has_current_text and is_intact)
 
     def entries(self, rescue: Rescue) -> Iterator[Entry]:
         """All live documents, or those that `rescue` keeps if it `needs_reading`."""
-        for listed in self._intact:
-            stored = self._stored(read_arrays(self._folder / listed.stored_file))
-            origin = Origin(self._sidecars(listed), None)
-            for doc in np.flatnonzero(listed.live()).tolist():
-                load = partial(_load, stored, origin, doc)
-                if not self.needs_reading:
-                    yield load()
-                elif entry := rescue(stored.entry(doc), load, self._extraction):
+        for listed in self._segments:
+            with suppress(*(DamagedIndexError, FileNotFoundError) if self.needs_reading else ()):
+                yield from self._entries_of(listed, rescue)
+
+    def _entries_of(self, listed: PackedSegment, rescue: Rescue) -> Iterator[Entry]:
+        stored = self._stored(read_arrays(self._folder / listed.stored_file))
+        origin = Origin(self._sidecars(listed), None)
+        for doc in np.flatnonzero(listed.live()).tolist():
+            load = partial(_load, stored, origin, doc)
+            if not self.needs_reading:
+                yield load()
+                continue
+            bare = stored.entry(doc)
+            with suppress(DamagedIndexError):  # in the text, it costs only those in its block
+                if entry := rescue(bare, load, self._extraction):
                     yield entry
 
     def _sidecars(self, listed: PackedSegment) -> dict[str, Arrays]:

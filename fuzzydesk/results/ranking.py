@@ -216,7 +216,7 @@ class Ranking:
             )
             for doc in wanted
         ]
-        if memory.holds_many_pages():
+        if memory.is_much_resident():
             snapshot.release()
         return hits
 

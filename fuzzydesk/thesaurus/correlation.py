@@ -102,9 +102,13 @@ def links_of(
         return Links.none()
     scaled_up = tfs[sample] * (tfs.sum() / tfs[sample].sum())
     dot = sums(places, scaled_up[vector_rows] * vector_tfs)[supported]
-    stems = stems[supported]
+    stems, support = stems[supported], support[supported]
     own = Moments(tfs.sum(keepdims=True), np.square(tfs).sum(keepdims=True))
-    strengths = strength(dot, support[supported], own, moments(stems), doc_count)
+    # Most are too weak even with the moments that would suit them best, which spares looking.
+    at_best = Moments(np.zeros(1), np.square(np.minimum(dot, own.squares)) / own.squares)
+    hopeful = (strength(dot, support, own, at_best, doc_count) > 0).nonzero()[0]
+    stems, dot, support = stems[hopeful], dot[hopeful], support[hopeful]
+    strengths = strength(dot, support, own, moments(stems), doc_count)
     strengths = strengths.astype(np.float32)
     best = largest(strengths, LINKS_PER_WORD)
     return Links(stems[best], strengths[best])

@@ -1,0 +1,83 @@
+"""In a large index only candidates are scored, which drops no literal match."""
+
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from fuzzydesk.ranking.parameters import DEFAULTS
+from tests.desk import Desk, entry, learn_anew
+
+FEW = replace(DEFAULTS, all_scored=0, promising=130, sampled=1500, rare_share=0.1)
+CHANCE = random.Random(0)
+WORDS = ["".join(CHANCE.choices("bcdfgklmnprt", k=6)) for _ in range(900)]
+A, B, C = WORDS[:3]
+QUERIES = [
+    A,
+    "common",
+    f"common {A}",
+    f"the {A} {B}",
+    f"{A} -{B}",
+    f"-{A}",
+    f"+common {WORDS[400]}",
+    f"{A} {B} OR {WORDS[500]} {WORDS[501]}",
+    f"common {A} ext:md",
+    "ext:md",
+    "commom",
+    f"{A[:4]}* common",
+    "zebra",
+    "zebra common",
+    "nowhere",
+]
+
+
+@pytest.fixture(scope="module")
+def large(tmp_path_factory):
+    desk, chance = Desk(tmp_path_factory.mktemp("large")), random.Random(1)
+    writer, entries = desk.writer(), []
+    for number in range(1500):
+        subject = WORDS[number % 30 * 30 :][:30]
+        words = chance.choices(subject, k=chance.randrange(10, 50)) + chance.choices(WORDS, k=5)
+        words += ["common"] * chance.choice([0, 1, 1, 2, 5]) + ["the"] * chance.randrange(2)
+        words += ["zebra", "stripes"] if number in (7, 37, 67, 97) else ["stripes"] * (number == 11)
+        chance.shuffle(words)
+        entries.append(
+            entry(str(desk.folder / f"{number}.{'txt' if number % 9 else 'md'}"), " ".join(words))
+        )
+    for start in (0, 700, 1400):
+        writer.update(entries[start : start + 700], [])
+    writer.update([], [it.path for it in entries[5::50]])
+    learn_anew(writer)
+    return desk
+
+
+@pytest.mark.parametrize("query", QUERIES)
+def test_the_best_and_all_literal_matches_stay(large, query):
+    some, every = large.searcher.search(query, parameters=FEW), large.searcher.search(query)
+    order = some.order()
+    assert some.order(10).tolist() == every.order(10).tolist() == order[:10].tolist()
+    assert set(np.flatnonzero(every.exact).tolist()) <= set(order.tolist())
+    assert (some.total, some.snapshot.live[order].all()) == (len(order), True)
+    docs = np.arange(some.snapshot.size)
+    assert some.log_scores(docs) == pytest.approx(every.log_scores(docs), rel=1e-5)
+
+
+def test_only_guesses_are_cut(large):
+    few = replace(FEW, sampled=20, promising=40)
+    some, every = (large.searcher.search(f"common {A}", parameters=it) for it in (few, DEFAULTS))
+    assert some.exact_count == every.exact_count > 20
+    assert some.total < 150 < every.total
+
+
+def test_a_file_without_the_word_is_found_through_a_related_one(large):
+    hits = large.hits("zebra", parameters=replace(FEW, sampled=1))
+    assert "stripes" in [it.word for it in hits["11.txt"].components[0].terms[0].via]
+
+
+def test_a_file_that_is_no_candidate_is_explained_all_the_same(large):
+    few = replace(FEW, sampled=1)
+    ranking = large.searcher.search(f"common {A}", parameters=few)
+    docs = np.flatnonzero(ranking.snapshot.live & ~ranking.listed)[:40]
+    for hit in ranking.hits(docs):
+        assert hit.score == pytest.approx(hit.components[0].score)
