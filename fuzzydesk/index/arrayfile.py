@@ -234,10 +234,13 @@ def checked(arrays: Arrays, name: str) -> Checked:
     return arrays.checked(name) if isinstance(arrays, _ArrayFile) else Checked(arrays[name])
 
 
-def release(arrays: Arrays) -> None:
-    """Takes their file's pages out of this process's memory until they are read again."""
+def release(arrays: Arrays, *names: str) -> None:
+    """Takes their file's pages, or those of some, out of memory until they are read again."""
     if isinstance(arrays, _ArrayFile):
-        arrays.blocks.mapped.release()
+        for kind, length, start in map(arrays.directory.__getitem__, names):
+            arrays.blocks.mapped.release(start, length * np.dtype(kind).itemsize)
+        if not names:
+            arrays.blocks.mapped.release()
 
 
 def nested(prefix: str, arrays: Mapping[str, Value]) -> dict[str, Value]:

@@ -84,6 +84,11 @@ class Segment:
         release(self._stored)
         release(self._arrays)
 
+    def release_text(self) -> None:
+        """Only the pages that searches seldom share."""
+        release(self._stored, "passage.data")
+        release(self.text.arrays, "lows", "runs", "docs", "counts", "flags")
+
     @cached_property
     def words(self) -> int:
         """Distinct spellings, in the field that has the most."""

@@ -34,8 +34,10 @@ from fuzzydesk.index.patterns import Pattern
 from fuzzydesk.index.segment import Segment
 from fuzzydesk.index.sidecars import Origin
 from fuzzydesk.schema import TEXT, Field
+from fuzzydesk.system import memory
 
 _FEW = 5000  # documents, for which it does not pay to rank all
+_MUCH, _ENOUGH = 510_000_000, 490_000_000  # resident bytes
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +120,15 @@ class Snapshot:
             reader.segment.release()
             for arrays in reader.sidecars.values():
                 release(arrays)
+
+    def limit_memory(self) -> None:
+        """After a search. What costs least to get back goes first."""
+        if memory.resident() > _MUCH:
+            for segment in self.segments:
+                segment.release_text()
+            if memory.resident() > _ENOUGH:
+                self.release()
+                memory.trim()
 
     # Stored documents
 

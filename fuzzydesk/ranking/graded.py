@@ -73,7 +73,7 @@ class Graded:
                 corpus,
                 plan,
                 parameters,
-                self._named,
+                _Named(plan, self._matches, corpus.snapshot.live),
             ),
             piece,
             self.spellings,
@@ -96,21 +96,10 @@ class Graded:
         self.opened = opened.docs
         self._sources.append(opened)
 
-    def _named(self, term: int) -> Ints:
-        """Literal matches with the term in their name, title or folder, where it is no accident."""
-        docs = self._matches[term].named()
-        return docs[self._literal_as_meant[docs]] if len(docs) else docs
-
-    @cached_property
-    def _literal_as_meant(self) -> Bools:
-        return self._satisfying(self._plan.components, self._matches)
-
     @cached_property
     def literal(self) -> Bools:
-        return self._satisfying(self._plan.components, self._typed)
-
-    def _satisfying(self, components: list[Component], matches: list[Matches]) -> Bools:
-        return satisfying(components, [it.docs for it in matches], self._snapshot.live)
+        docs = [it.docs for it in self._typed]
+        return satisfying(self._plan.components, docs, self._snapshot.live)
 
     @cached_property
     def having(self) -> list[Ints]:
@@ -253,6 +242,24 @@ class Graded:
             places = scores.selection.places_of(np.unique(taught))
             listed[places] |= grades[places] > 0
         return listed
+
+
+class _Named:
+    """Literal matches with a term in their name, title or folder, where it is no accident.
+
+    Not a method of the model: a reference cycle would keep each query's arrays until a collection.
+    """
+
+    def __init__(self, plan: Plan, matches: list[Matches], live: Bools) -> None:
+        self._plan, self._matches, self._live = plan, matches, live
+
+    def __call__(self, term: int) -> Ints:
+        docs = self._matches[term].named()
+        return docs[self._literal[docs]] if len(docs) else docs
+
+    @cached_property
+    def _literal(self) -> Bools:
+        return satisfying(self._plan.components, [it.docs for it in self._matches], self._live)
 
 
 def _algebraic_sum(evidence: list[Evidence], selection: Selection) -> Floats:

@@ -31,7 +31,6 @@ from fuzzydesk.results.preview import Preview
 from fuzzydesk.results.snippets import make_snippet
 from fuzzydesk.results.suggestions import missing_words
 from fuzzydesk.schema import NAME
-from fuzzydesk.system import memory
 from fuzzydesk.userdata.corrections import Judgement
 from fuzzydesk.userdata.searches import Opening
 
@@ -132,7 +131,9 @@ class Ranking:
 
     def paths(self, limit: int | None, weak: bool = True) -> list[str]:
         """Of the best documents, each path once."""
-        return list(dict.fromkeys(map(self.snapshot.path, self.order(limit, weak).tolist())))
+        found = dict.fromkeys(map(self.snapshot.path, self.order(limit, weak).tolist()))
+        self.snapshot.limit_memory()
+        return list(found)
 
     def order(self, limit: int | None = None, weak: bool = True) -> Ints:
         """The listed documents, best first. Of equals: opened, marked, literal, real, newer."""
@@ -216,8 +217,7 @@ class Ranking:
             )
             for doc in wanted
         ]
-        if memory.is_much_resident():
-            snapshot.release()
+        snapshot.limit_memory()
         return hits
 
     def _highlights(

@@ -17,7 +17,7 @@ if sys.platform == "win32":
         def __init__(self, file: IO[bytes]) -> None:
             self.data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
 
-        def release(self) -> None:
+        def release(self, start: int = 0, size: int | None = None) -> None:
             """Windows trims a process's pages by itself."""
 
 else:
@@ -40,6 +40,7 @@ else:
             weakref.finalize(memory, _libc.munmap, address, size).atexit = False
             self.data, self._address = memoryview(memory).cast("B").toreadonly(), address
 
-        def release(self) -> None:
+        def release(self, start: int = 0, size: int | None = None) -> None:
             """Takes its pages out of this process's memory until they are read again."""
-            _libc.madvise(self._address, len(self.data), mmap.MADV_DONTNEED)
+            address = self._address + start - start % mmap.PAGESIZE
+            _libc.madvise(address, len(self.data) if size is None else size, mmap.MADV_DONTNEED)

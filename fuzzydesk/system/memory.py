@@ -17,7 +17,6 @@ from importlib import import_module
 from types import ModuleType
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
-_MUCH = 500_000_000  # bytes
 _libc = ctypes.CDLL(None) if sys.platform == "linux" else None
 _mallopt, _malloc_trim = (getattr(_libc, name, None) for name in ("mallopt", "malloc_trim"))
 
@@ -47,13 +46,12 @@ def load(module: str) -> ModuleType:
     return sys.modules[module]
 
 
-def is_much_resident() -> bool:
-    """Only Linux counts the pages of mapped files against a process, and leaves them there."""
-    if sys.platform != "linux":
-        return False
-    with suppress(OSError), open("/proc/self/statm", "rb", buffering=0) as file:
-        return int(file.read(200).split()[1]) * mmap.PAGESIZE > _MUCH
-    return True
+def resident() -> int:
+    """In bytes; 0 but on Linux, which alone leaves the pages of mapped files with a process."""
+    if sys.platform == "linux":
+        with suppress(OSError), open("/proc/self/statm", "rb", buffering=0) as file:
+            return int(file.read(200).split()[1]) * mmap.PAGESIZE
+    return 0
 
 
 def trim() -> None:

@@ -64,11 +64,9 @@ class Thesaurus:
     def links(self, pattern: Pattern, postings: Postings) -> Links:
         """The related words of a term, given where it is in the documents' text."""
         if self._stored and (word := single_word(pattern)):
-            own = postings.docs
-            if postings.distances.max(initial=0) > Distance.FAR:  # some have none of its stems
-                own = own[postings.distances <= int(Distance.FAR)]
-            for stem in word.stems if len(own) else ():
-                if stored := self._stored.of(stem, own):
+            has_a_stem = postings.distances <= int(Distance.FAR)
+            for stem in word.stems:
+                if stored := self._stored.of(stem, postings.docs, has_a_stem):
                     return stored
         term_freqs = Sparse(postings.docs, postings.counts.astype(float))
         return self.fresh_links(term_freqs, self.own_stems(pattern))
@@ -85,8 +83,8 @@ class Thesaurus:
 
     def fresh_links(self, term_freqs: Sparse, own_stems: Ints) -> Links:
         snapshot = self.snapshot
-        docs = term_freqs.docs[self.learned_from[term_freqs.docs]]
-        counts = term_freqs.at(docs)
+        kept = self.learned_from.take(term_freqs.docs).nonzero()[0]
+        docs, counts = term_freqs.docs[kept], term_freqs.values[kept]
         sample = correlation.sampled(snapshot, docs, len(term_freqs.docs))
         vectors = self.term_vectors(docs[sample])
         other = ~locate(np.sort(own_stems), vectors.stems)[1]

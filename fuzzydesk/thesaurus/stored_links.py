@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from fuzzydesk.arrays import Floats, Ints, locate
+from fuzzydesk.arrays import Bools, Floats, Ints, intersect
 from fuzzydesk.index.arrayfile import Arrays, checked, narrow
 from fuzzydesk.index.sidecars import Table
 from fuzzydesk.index.snapshot import Snapshot
@@ -39,14 +39,14 @@ class StoredLinks:
             checked(self._matrix, it) for it in ("doc_freqs", "offsets", "columns", "strengths")
         )
 
-    def of(self, stem: int, docs: Ints) -> Links | None:
+    def of(self, stem: int, docs: Ints, have_it: Bools) -> Links | None:
         """None if the word's documents are no longer those that its row was learned from."""
         row = bisect_left(self._stems.data, stem)
         if row == len(self._stems) or self._stems.item(row) != stem:
             return None
-        if self._doc_freqs.between(row, row + 1).item() != len(docs):
+        if self._doc_freqs.between(row, row + 1).item() != np.count_nonzero(have_it):
             return None
-        if locate(docs, self._newer)[1].any():
+        if have_it[intersect(docs, self._newer)[0]].any():
             return None
         own = self._offsets.between(row, row + 2).tolist()
         return Links(self._stems[self._columns.between(*own)], self._strengths.between(*own))

@@ -1,6 +1,8 @@
 """In a large index only candidates are scored, which drops no literal match."""
 
+import gc
 import random
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -61,6 +63,19 @@ def test_the_best_and_all_literal_matches_stay(large, query):
     assert (some.total, some.snapshot.live[order].all()) == (len(order), True)
     docs = np.arange(some.snapshot.size)
     assert some.log_scores(docs) == pytest.approx(every.log_scores(docs), rel=1e-5)
+
+
+def test_a_search_leaves_no_cycle_that_would_keep_its_arrays(large):
+    gc.disable()
+    try:
+        ranking = large.searcher.search(f"common {A}", parameters=FEW)
+        ranking.best(5)
+        matches = weakref.ref(ranking.matches[0])
+        del ranking
+        large.searcher.rest()
+        assert matches() is None
+    finally:
+        gc.enable()
 
 
 def test_only_guesses_are_cut(large):
