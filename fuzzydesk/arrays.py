@@ -6,7 +6,7 @@ The rows [a, b], [] and [c] are the values [a, b, c] with the offsets [0, 2, 2, 
 
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, pairwise
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,9 @@ Bools = NDArray[np.bool_]
 
 NO_INTS: Ints = np.empty(0, np.int64)
 NO_FLOATS: Floats = np.empty(0)
+
+_WINDOW = 1 << 19
+_SEARCH_COST = 10  # one binary search, in values that could be marked instead
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,22 +35,13 @@ class Sparse:
         return cls(NO_INTS, NO_FLOATS)
 
     @classmethod
-    def of(cls, dense: Floats) -> "Sparse":
-        docs = np.flatnonzero(dense != 0)
-        return cls(docs, dense[docs])
-
-    @classmethod
     def highest(cls, docs: Ints, values: Floats) -> "Sparse":
         """Each document's highest value, from any number in any order."""
-        distinct, places = np.unique(docs, return_inverse=True)
-        result = np.zeros(len(distinct))
-        np.maximum.at(result, places, values)
-        return cls(distinct, result)
-
-    def dense(self, size: int) -> Floats:
-        result = np.zeros(size)
-        result[self.docs] = self.values
-        return result
+        if not len(docs):
+            return cls.empty()
+        order = docs.argsort(kind="stable")  # quick for runs that are in order
+        starts = run_offsets(docs := docs[order])[:-1]
+        return cls(docs[starts], np.maximum.reduceat(values[order], starts).astype(float))
 
     def at(self, docs: Ints) -> Floats:
         """`docs` are ascending, each once."""
@@ -76,6 +70,22 @@ def locate(ascending: Ints, wanted: Ints) -> tuple[Ints, Bools]:
         return np.zeros(len(wanted), np.int64), np.zeros(len(wanted), bool)
     places = ascending[:-1].searchsorted(wanted)
     return places, ascending[places] == wanted
+
+
+def shared(one: Ints, other: Ints) -> Bools:
+    """Which values of one ascending array the other has."""
+    found = np.zeros(len(one), bool)
+    if min(len(one), len(other)) * _SEARCH_COST < max(len(one) + len(other), _WINDOW // 8):
+        found[intersect(one, other)[0]] = True
+        return found
+    # Between two long ones, marking a window of values at a time is quicker than searching.
+    starts = np.arange(one.item(0), one.item(-1) + _WINDOW + 1, _WINDOW)
+    spans = (pairwise(it.searchsorted(starts.astype(it.dtype)).tolist()) for it in (one, other))
+    for start, (a, b), (c, d) in zip(starts.tolist(), *spans, strict=False):
+        marks = np.zeros(_WINDOW, bool)
+        marks[np.subtract(other[c:d], start, dtype=np.intp)] = True
+        found[a:b] = marks.take(np.subtract(one[a:b], start, dtype=np.intp))
+    return found
 
 
 def among(wanted: Ints, hashes: Ints) -> Ints:
@@ -187,6 +197,13 @@ def factorize(hashes: Ints) -> tuple[Ints, Ints]:
     places = np.empty(len(hashes), np.intp)
     places[order] = row_ids(offsets)
     return hashes[order[offsets[:-1]]], places
+
+
+def alphabetical_ranks(texts: list[str]) -> Ints:
+    """The same for those that differ only in letter case."""
+    keys = list(map(str.casefold, texts))
+    ranks = dict(zip(sorted(keys), count(), strict=False))
+    return np.fromiter(map(ranks.__getitem__, keys), np.int32, len(keys))
 
 
 def numbering() -> defaultdict[str, int]:

@@ -4,7 +4,7 @@ import gzip
 import json
 from bisect import bisect_left
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache
 from importlib.resources import files
 
 from fuzzydesk.analysis.tokens import fold
@@ -38,7 +38,7 @@ def real_words(language: str) -> list[str]:
     return list(json.loads(_word_list(_LISTS[language])))
 
 
-@lru_cache(maxsize=3)
+@cache  # each typo asks about all languages of the index
 def _word_list(code: str) -> bytes:
     """pyspellchecker's JSON, one word a line. Searching that is far quicker than parsing it."""
     return gzip.decompress(files("spellchecker").joinpath(f"resources/{code}.json.gz").read_bytes())

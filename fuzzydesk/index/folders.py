@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from fuzzydesk.arrays import Floats, numbering, offsets_of
+from fuzzydesk.arrays import Bools, Floats, Sparse, numbering, offsets_of
 from fuzzydesk.index.arrayfile import Arrays, narrow, nested, section
 from fuzzydesk.index.labels import Labels
 from fuzzydesk.index.strings import Strings
@@ -38,18 +38,25 @@ class Folders:
         self._codes, self._steps, self._offsets = (
             arrays[it] for it in ("codes", "steps", "step_offsets")
         )
+        self._below: tuple[list[str] | None, Bools] = (None, np.empty(0, bool))  # for some roots
 
     @cached_property
     def labels(self) -> Labels:
         return Labels([path[:-1] for path in self._paths], self._codes)
 
-    def best_below(self, roots: list[str], by_name: Floats) -> Floats:
+    def best_below(self, roots: list[str], by_name: Floats) -> Sparse:
         """By document, the highest value among the names of its folders below a watched one."""
+        if self._below[0] != roots:
+            self._below = (list(roots), self._steps_below(roots))
+        by_folder = np.maximum.reduceat(by_name[self._steps] * self._below[1], self._offsets[:-1])
+        docs = (by_folder > 0).take(self._codes).nonzero()[0]
+        return Sparse(docs, by_folder[self._codes[docs]])
+
+    def _steps_below(self, roots: list[str]) -> Bools:
         sizes = np.diff(self._offsets)
         skipped = sizes.copy()
         for root in roots:
             top = root.rstrip(os.sep) + os.sep
             own = slice(*(bisect_left(self._paths, it) for it in (top, top + "\U0010ffff")))
             skipped[own] = np.minimum(skipped[own], top.count(os.sep))
-        below = np.arange(len(self._steps)) >= np.repeat(self._offsets[:-1] + skipped, sizes)
-        return np.maximum.reduceat(by_name[self._steps] * below, self._offsets[:-1])[self._codes]
+        return np.arange(len(self._steps)) >= np.repeat(self._offsets[:-1] + skipped, sizes)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzydesk.arrays import Bools, Ints, concatenate, cuts, intersect, locate, row_ids
+from fuzzydesk.arrays import Bools, Ints, concatenate, cuts, locate, row_ids, shared
 from fuzzydesk.index.arrayfile import Arrays, checked, narrow
 from fuzzydesk.index.dictionary import Dictionary
 from fuzzydesk.index.inversion import MANY
@@ -74,9 +74,7 @@ class InvertedField:
         # Sorting the positions of a few common words would cost more than looking in each.
         for own in [words] if len(words) > _FEW_WORDS else words[:, None]:
             there = self.positions(own)
-            found[
-                intersect(positions, there)[0] if is_ascending else locate(there, positions)[1]
-            ] = True
+            found |= shared(positions, there) if is_ascending else locate(there, positions)[1]
         return found
 
     def positions(self, words: Ints, within: Ints | None = None) -> Ints:

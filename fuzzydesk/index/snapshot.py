@@ -17,6 +17,7 @@ from fuzzydesk.arrays import (
     Floats,
     Ints,
     Sparse,
+    alphabetical_ranks,
     among,
     concatenate,
     locate,
@@ -203,6 +204,24 @@ class Snapshot:
         order = np.lexsort([it.entry_id[docs], -it.modified_ns[docs], it.is_member[docs]])
         ranks[order] = np.arange(len(docs))
         return ranks
+
+    def name_ranks(self, docs: Ints) -> Ints:
+        """Numbers that put them in the order of their names."""
+        if len(docs) >= max(_FEW, self.size // 20):
+            return self._all_name_ranks[docs]
+        order, ranks = docs.argsort(), np.empty(len(docs), np.int32)
+        ranks[order] = self._name_ranks_among(docs[order])
+        return ranks
+
+    @cached_property
+    def _all_name_ranks(self) -> Ints:
+        return self._name_ranks_among(np.arange(self.size))
+
+    def _name_ranks_among(self, docs: Ints) -> Ints:
+        pairs = zip(self.paths(docs), self.members(docs), strict=True)
+        return alphabetical_ranks(
+            [it.rpartition("/")[2] or path.rpartition(os.sep)[2] for path, it in pairs]
+        )
 
     @cached_property
     def originals(self) -> Ints:

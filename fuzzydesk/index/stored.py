@@ -10,7 +10,6 @@ For an offline drive this is the only copy, so each released `FORMAT` needs a mi
 """
 
 import json
-import os
 from collections.abc import Iterator
 from dataclasses import astuple
 from functools import cached_property
@@ -82,10 +81,6 @@ class StoredDocuments:
     def _compressed(self, passage: int) -> memoryview:
         offsets = self._data_offsets.item
         return self._data.between(offsets(passage), offsets(passage + 1)).data
-
-    def names(self) -> list[str]:
-        pairs = zip(self.paths.to_list(), self.members.to_list(), strict=True)
-        return [member.rpartition("/")[2] or path.rpartition(os.sep)[2] for path, member in pairs]
 
     @staticmethod
     def pack(entries: list[Entry], first_serial: int) -> Arrays:

@@ -46,6 +46,8 @@ class Strings:
         return self._offsets[indices + 1].astype(np.int64) - self._offsets[indices] - 1
 
     def take(self, indices: Ints) -> list[str]:
+        if len(indices) > len(self._offsets) // 4:  # gathering bytes would cost more
+            return list(map(self.to_list().__getitem__, indices.tolist()))
         chosen = np.frombuffer(self._data, np.uint8)[take_rows(self._offsets, indices)[0]]
         return str(chosen.data, "utf-8", "surrogatepass").split("\0")[:-1]
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from datetime import date, datetime, time
 from fnmatch import fnmatchcase
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from operator import call
 
 from fuzzydesk.analysis.tokens import folded_words
@@ -68,10 +68,13 @@ def _folder_test(path: str, roots: list[str]) -> Callable[[str], bool]:
             _comparable(folder).startswith(top)
             or ("*" in top and fnmatchcase(_comparable(folder), top.replace("[", "[[]") + "*"))
         )
-    steps = [cache(partial(_is_named, step)) for step in _comparable(path).strip("/").split("/")]
+    steps = [_Step(step) for step in _comparable(path).strip("/").split("/")]
+    could_be_first = cache(partial(steps[0], whole=False))
 
     def test(folder: str) -> bool:
         names = folder.replace("\\", "/").split("/")
+        if not any(map(could_be_first, names)):
+            return False
         tops = (it.rstrip(os.sep) for it in roots if is_within(folder, it))
         depth = min((it.count(os.sep) for it in tops), default=0)
         above = [level < depth for level in range(len(names))]
@@ -81,10 +84,24 @@ def _folder_test(path: str, roots: list[str]) -> Callable[[str], bool]:
     return test
 
 
-def _is_named(wanted: str, name: str, whole: bool) -> bool:
-    if (same := _comparable(name) == f"{wanted}/") or whole:
-        return same
-    glob = "*".join("".join(folded_words(it)) for it in wanted.split("*"))
+class _Step:
+    """Whether a folder's name fits one step of a path."""
+
+    def __init__(self, wanted: str) -> None:
+        self._wanted = f"{wanted}/"
+        self._pieces = ["".join(folded_words(it)) for it in wanted.split("*")]
+
+    def __call__(self, name: str, whole: bool) -> bool:
+        comparable, words, together = _readings(name)
+        if (same := comparable == self._wanted) or whole:
+            return same
+        if not all(map(together.__contains__, self._pieces)):
+            return False
+        runs = ("".join(words[a:b]) for b in range(len(words) + 1) for a in range(b))
+        return any(fnmatchcase(run, "*".join(self._pieces)) for run in runs)
+
+
+@lru_cache(maxsize=50_000)  # each query with `dir:` asks about all folders
+def _readings(name: str) -> tuple[str, list[str], str]:
     words = folded_words(split_into_words(name))
-    runs = ("".join(words[start:stop]) for stop in range(len(words) + 1) for start in range(stop))
-    return any(fnmatchcase(run, glob) for run in runs)
+    return _comparable(name), words, "".join(words)

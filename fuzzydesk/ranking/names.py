@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzydesk.analysis.variants import Distance
-from fuzzydesk.arrays import NO_FLOATS, NO_INTS, Floats, Ints, Sparse, concatenate
+from fuzzydesk.arrays import NO_FLOATS, NO_INTS, Floats, Ints, Sparse, concatenate, locate
 from fuzzydesk.index.counting import postings
 from fuzzydesk.index.matching import find
 from fuzzydesk.index.patterns import Pattern
@@ -68,12 +68,14 @@ def in_folders(
         own = names.docs_at(found.first)
         shares = found.shares * (found.last - found.first + 1) / np.diff(names.starts)[own]
         words = postings([(0, names)], pattern)
-        shares[np.isin(own, words.docs[words.distances == Distance.FAR])] /= 2
+        shares[locate(words.docs[words.distances == int(Distance.FAR)], own)[1]] /= 2
         for result, kept in zip(results, (found.certain, ~found.certain), strict=True):
             if kept.any():
-                by_name = Sparse.highest(own[kept], shares[kept]).dense(len(names.lengths))
-                by_doc = Sparse.of(segment.folders.best_below(roots, by_name) * reader.live)
-                result.append((by_doc.docs + base, by_doc.values))
+                by_name = np.zeros(len(names.lengths))
+                np.maximum.at(by_name, own[kept], shares[kept])
+                by_doc = segment.folders.best_below(roots, by_name)
+                live = reader.live[by_doc.docs]
+                result.append((by_doc.docs[live] + base, by_doc.values[live]))
     return InFolders(
         *(
             Sparse(concatenate([d for d, _ in it]), concatenate([v for _, v in it], float))

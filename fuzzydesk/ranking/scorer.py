@@ -62,6 +62,7 @@ def score(
 ) -> Scores:
     """With `trace`, each component's intermediate values are appended to it."""
     grades = np.zeros(selection.size, selection.dtype)
+    means: dict[float, Floats] = {}  # by floor, the highest mean log where there is no other factor
     cache: dict[Slot, tuple[Floats, list[Evidence]]] = {}
 
     def factor(slot: Slot, weight: float) -> FactorTrace:
@@ -87,11 +88,16 @@ def score(
                 trace.append(kept)
             rest = reduce(np.add, others) if others else None
             if major_weight:
-                grade = _above(floor, major * (1 / major_weight))
-                np.maximum(grades, grade if rest is None else grade * np.exp(rest), out=grades)
+                mean = major * (1 / major_weight)
+                if rest is not None:
+                    np.maximum(grades, _above(floor, mean) * np.exp(rest), out=grades)
+                else:
+                    means[floor] = np.maximum(means.get(floor, mean), mean, out=mean)
             yield major if rest is None else major + rest
 
     logs = log_sum(log_products(), selection.size)
+    for floor, mean in means.items():
+        np.maximum(grades, _above(floor, mean), out=grades)
     grades *= grades > (1e-6 if selection.dtype is np.float32 else 1e-9)  # rounding at the floor
     return Scores(selection, logs, grades)
 

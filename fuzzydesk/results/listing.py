@@ -2,15 +2,24 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property, partial
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
 
-from fuzzydesk.arrays import NO_INTS, Bools, Floats, Ints, concatenate, numbering
+from fuzzydesk.arrays import (
+    NO_INTS,
+    Bools,
+    Floats,
+    Ints,
+    alphabetical_ranks,
+    concatenate,
+    numbering,
+)
 from fuzzydesk.index.labels import Labels
 from fuzzydesk.index.segment import Segment
 from fuzzydesk.index.snapshot import Snapshot
@@ -222,16 +231,13 @@ def _by_age(times: Floats) -> dict[str, Bools]:
 def _sorting(snapshot: Snapshot, docs: Ints, sort: Sort) -> Ints:
     if sort is Sort.SCORE:
         return np.arange(len(docs))
-    if sort in (Sort.NAME, Sort.FOLDER):
-        texts = [it for segment in snapshot.segments for it in _texts(segment, sort)]
-        keys = [texts[doc].casefold() for doc in docs.tolist()]
-        return np.array(sorted(range(len(keys)), key=keys.__getitem__), np.int64)
+    if sort is Sort.NAME:
+        return snapshot.name_ranks(docs).argsort(kind="stable")
+    if sort is Sort.FOLDER:
+        labels = [segment.folders.labels for segment in snapshot.segments]
+        ranks = alphabetical_ranks([folder for it in labels for folder in it.values])
+        firsts = accumulate((len(it.values) for it in labels), initial=0)
+        by_doc = [ranks[first:].take(it.codes) for it, first in zip(labels, firsts, strict=False)]
+        return concatenate(by_doc)[docs].argsort(kind="stable")
     column = snapshot.columns.size if sort is Sort.SIZE else snapshot.columns.modified_ns
     return np.argsort(-column[docs], kind="stable")
-
-
-def _texts(segment: Segment, sort: Sort) -> Iterable[str]:
-    if sort is Sort.NAME:
-        return segment.stored.names()
-    folders = segment.folders.labels
-    return map(folders.values.__getitem__, folders.codes.tolist())

@@ -10,7 +10,9 @@ from fuzzydesk.arrays import (
     Sparse,
     intersect,
     ranges,
+    row_ids,
     run_lengths,
+    run_offsets,
     sums,
 )
 from fuzzydesk.index import bm25
@@ -94,7 +96,8 @@ class Word:
                     covered.append(ranges((spans.docs << 32) + spans.first, sizes))
                     shares.append(np.repeat(found.shares.get(field, np.ones(len(sizes))), sizes))
             tokens = Sparse.highest(np.concatenate(covered), np.concatenate(shares))
-            own, places = np.unique(tokens.docs >> 32, return_inverse=True)
-            self._coverages[field] = Sparse(own, sums(places, tokens.values) / lengths[own])
+            offsets = run_offsets(tokens.docs >> 32)
+            own, totals = tokens.docs[offsets[:-1]] >> 32, sums(row_ids(offsets), tokens.values)
+            self._coverages[field] = Sparse(own, totals / lengths[own])
         distinct, repeats = run_lengths(docs)
         return np.repeat(self._coverages[field].at(distinct), repeats)
