@@ -99,9 +99,9 @@ def _indexed_paths(home: Home) -> list[str] | None:
     """One for each document. None if the index is about to be rebuilt."""
     try:
         snapshot = IndexReader(home.index).snapshot()
+        return snapshot.paths(np.flatnonzero(snapshot.live))
     except UnusableIndexError:
         return None
-    return snapshot.paths(np.flatnonzero(snapshot.live))
 
 
 def _change(

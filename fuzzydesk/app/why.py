@@ -43,7 +43,7 @@ def why(
     elif rank:
         standing = f"is only a guess, at place {rank:,} of all {ranking.total:,} that are listed."
     else:
-        standing = f"is not a result. {why_unlisted(hit)}"
+        standing = f"is not a result. {why_unlisted(hit, ranking.is_candidate(doc))}"
     if hit.exact or member:
         return Verdict(path, hit=hit, rank=rank, standing=standing)
     failed = docs[snapshot.columns.has_problem[docs].astype(bool) & (docs != doc)].tolist()

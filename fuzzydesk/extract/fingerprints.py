@@ -1,6 +1,7 @@
 """A hash of a file's two ends, to be sure of a rename without reading it all."""
 
 import os
+from contextlib import suppress
 from typing import IO
 
 from xxhash import xxh3_64_intdigest
@@ -28,7 +29,9 @@ def fingerprint_of(file: IO[bytes]) -> int:
         if len(data) == _ENDS:
             file.seek(-_ENDS, os.SEEK_END)
             data += file.read(_ENDS)
-        file.seek(0)
     except OSError:
         return 0
+    finally:
+        with suppress(OSError):
+            file.seek(0)
     return xxh3_64_intdigest(data)

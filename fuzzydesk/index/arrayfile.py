@@ -11,6 +11,7 @@ A search checks only the blocks that it reads, and `verify` the whole file. File
 have neither block checksums nor a seal.
 """
 
+import errno
 import json
 import os
 import sys
@@ -106,11 +107,14 @@ def verify(path: Path) -> None:
         if sys.platform == "linux":  # see `_WRITE_SIZE`
             os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_RANDOM)
         left = os.fstat(file.fileno()).st_size - checksum.digest_size
-        while left > 0 and (data := file.read(min(left, _READ_SIZE))):
-            checksum.update(data)
-            left -= len(data)
-        if file.read() != checksum.digest():
-            raise _damaged(path)
+        try:
+            while left > 0 and (data := file.read(min(left, _READ_SIZE))):
+                checksum.update(data)
+                left -= len(data)
+            if file.read() != checksum.digest():
+                raise _damaged(path)
+        except OSError as error:
+            raise _damaged(path) if error.errno == errno.EIO else error from None  # a bad sector
     suspects.discard(path)
 
 
@@ -175,10 +179,18 @@ class Checked:
     def whole(self) -> NDArray[Any]:
         return self.between(0, len(self._array))
 
+    def item(self, index: int) -> Any:
+        """For numbers, which never lie across two blocks."""
+        if blocks := self._blocks:
+            offset = self._start + index * self._width
+            if blocks.unchecked[offset >> _BLOCK_BITS]:
+                blocks.check_between(offset, offset + 1)
+        return self._array.item(index)
+
     def between(self, start: int, stop: int) -> NDArray[Any]:
-        if self._blocks:
+        if blocks := self._blocks:
             base, width = self._start, self._width
-            self._blocks.check_between(base + start * width, base + stop * width)
+            blocks.check_between(base + start * width, base + stop * width)
         return self._array[start:stop]
 
     def take(self, indices: Ints) -> NDArray[Any]:
@@ -200,8 +212,8 @@ class Checked:
         if len(starts) > 16 and (sizes := stops - starts).sum() < _SLICE_COST * len(starts):
             return self.take(ranges(starts, sizes))
         array, spans = self._array, list(zip(starts.tolist(), stops.tolist(), strict=True))
-        if self._blocks:
-            check, base, width = self._blocks.check_between, self._start, self._width
+        if blocks := self._blocks:
+            check, base, width = blocks.check_between, self._start, self._width
             for start, stop in spans:
                 check(base + start * width, base + stop * width)
         return np.concatenate([array[:0], *[array[start:stop] for start, stop in spans]])

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from fuzzydesk.arrays import Bools, Ints
-from fuzzydesk.index.arrayfile import Arrays
-from fuzzydesk.index.entry import Entry
+from fuzzydesk.index.arrayfile import Arrays, checked
+from fuzzydesk.index.entry import Entry, Stamp
 
 Column = NDArray[Any]
 
@@ -77,10 +77,6 @@ class Columns:
         """In the order of `Stamp`'s fields."""
         return self.stamp_size, self.stamp_modified_ns, self.stamp_changed_ns, self.stamp_inode
 
-    def attributes(self, doc: int) -> dict[str, Any]:
-        """Those of the document's `Entry` that are kept as columns."""
-        return {name: getattr(self, name).item(doc) for name in _ATTRIBUTES}
-
     @staticmethod
     def pack(entries: list[Entry], first_serial: int) -> Arrays:
         arrays: dict[str, Column] = {
@@ -104,4 +100,17 @@ def _without_zeros(arrays: Arrays) -> Arrays:
 
 
 _ALL = [value for value in vars(Columns).values() if isinstance(value, _Declared)]
-_ATTRIBUTES = [column.name for column in _ALL if not column.value]
+
+
+class Rows:
+    """Reads one document's columns at a time."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        own = {it.name: checked(arrays, it.name).item for it in _ALL if it.name in arrays}
+        self._stamp = [own.get(f"stamp_{name}", lambda _: 0) for name in Stamp._fields]
+        self._attributes = {it.name: own[it.name] for it in _ALL if not it.value and it.name in own}
+
+    def of(self, doc: int) -> tuple[Stamp, dict[str, Any]]:
+        """And the other attributes of its `Entry`, where the defaults stand for zeros."""
+        stamp = Stamp._make([read(doc) for read in self._stamp])
+        return stamp, {name: read(doc) for name, read in self._attributes.items()}

@@ -19,8 +19,9 @@ from fuzzydesk.index.storage import CommitData
 _MAX_SEGMENT_BYTES = 24_000_000  # of text
 
 # Makes a sidecar that every segment must have, for the snapshot's last one. It is given the rows
-# that documents have brought along. Other sidecars only ever get those rows.
-SidecarBuilder = Callable[[Snapshot, Table | None], Arrays]
+# that documents have brought along, and whether the work may wait for a later task. Other sidecars
+# only ever get those rows.
+SidecarBuilder = Callable[[Snapshot, Table | None, bool], Arrays]
 
 
 class Commit:
@@ -31,10 +32,12 @@ class Commit:
         segments: list[PackedSegment],
         data: CommitData,
         builders: Mapping[str, SidecarBuilder],
+        is_rebuild: bool,
     ) -> None:
         """It changes `segments` and `data` in place."""
         self._folder, self._before = folder, before
         self._segments, self._data, self._builders = segments, data, builders
+        self._may_wait = not is_rebuild  # a pause would hold the task, but holds no rebuild
         self._readers = {reader.segment.id: reader for reader in before.readers}
 
     def close(self) -> None:
@@ -118,7 +121,8 @@ class Commit:
         after = Snapshot(readers, self._data.language, self._before.sidecars)
         tables = carried_over(copies, segment.text.stems)
         sidecars = {
-            name: build(after, tables.pop(name, None)) for name, build in self._builders.items()
+            name: build(after, tables.pop(name, None), self._may_wait)
+            for name, build in self._builders.items()
         }
         sidecars |= {name: table.pack() for name, table in tables.items()}
         listed.sidecars = {name: self._write(name, arrays) for name, arrays in sidecars.items()}

@@ -99,6 +99,9 @@ class Entry:
     # Not stored. The segment and number that it was copied from, whose sidecar rows follow it.
     origin: "tuple[Origin, int] | None" = field(default=None, compare=False)
 
+    def __reduce__(self) -> tuple[type["Entry"], tuple[object, ...]]:
+        return Entry, _VALUES(self)  # several times as quick to send as by default
+
     @property
     def unfinished(self) -> bool:
         """Whether it is to be read again although the file has not changed."""
@@ -172,6 +175,9 @@ class Entry:
                 self.pages.append(section.page)
         counted("".join(self.lines(FOOTER_FIELDS)))
         self.digest = digest.intdigest()
+
+
+_VALUES = attrgetter(*Entry.__dataclass_fields__)
 
 
 def make_entry(path: str, stamp: Stamp, document: Document) -> Entry:

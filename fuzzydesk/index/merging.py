@@ -29,7 +29,7 @@ def next_merge(
     """
     sizes = {it: max(fullness(it), _SMALLEST) for it in readers if not it.segment.is_outsize}
     for reader, size in sizes.items():
-        deleted = 1 - reader.segment.live_share(reader.live)
+        deleted = 1 - reader.live_share
         if deleted > (0 if purge else _MAX_DELETED) and min(size, 1) <= limit:
             return [reader]
     rest = sorted((it for it in sizes if sizes[it] <= limit / 2), key=sizes.__getitem__)
@@ -51,4 +51,4 @@ def fullness(reader: SegmentReader) -> float:
     size = max(
         it.text.tokens / _MAX_TOKENS, it.words / _MAX_WORDS, it.stored.text_bytes / _MAX_TEXT
     )
-    return max(size * it.live_share(reader.live), reader.count / MAX_DOCS)
+    return max(size * reader.live_share, reader.count / MAX_DOCS)

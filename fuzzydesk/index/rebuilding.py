@@ -45,9 +45,8 @@ class OldIndex:
             if not self.needs_reading:
                 yield load()
                 continue
-            bare = stored.entry(doc)
-            with suppress(DamagedIndexError):  # in the text, it costs only those in its block
-                if entry := rescue(bare, load, self._extraction):
+            with suppress(DamagedIndexError):  # it costs only the documents in its block
+                if entry := rescue(stored.entry(doc), load, self._extraction):
                     yield entry
 
     def _sidecars(self, listed: PackedSegment) -> dict[str, Arrays]:

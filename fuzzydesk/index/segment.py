@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from fuzzydesk.arrays import Bools, Ints
+from fuzzydesk.arrays import Ints
 from fuzzydesk.filetypes import FileType, file_type
 from fuzzydesk.index.arrayfile import Arrays, checked, release, section
 from fuzzydesk.index.folders import Folders
@@ -18,7 +18,7 @@ from fuzzydesk.index.stored import StoredDocuments
 from fuzzydesk.schema import FIELDS, SENDER, TEXT, Field
 
 _TYPES = tuple(FileType)
-_TOKENS_PER_DOCUMENT = 50  # what its names and columns cost in memory
+TOKENS_PER_DOCUMENT = 50  # what its names and columns cost in memory
 
 
 # Not in the schema: its "documents" are the distinct names of a segment's folders.
@@ -99,17 +99,10 @@ class Segment:
     def cost(self) -> int:
         """A measure of the memory that inverting it at once takes, in tokens."""
         stored = len(checked(self.text.arrays, "spellings.data")) + self.stored.text_bytes
-        tokens = self.text.tokens + _TOKENS_PER_DOCUMENT * self.size
+        tokens = self.text.tokens + TOKENS_PER_DOCUMENT * self.size
         return max(tokens, TOKENS_PER_WORD * self.words, stored // 8)
-
-    def live_share(self, live: Bools) -> float:
-        """Of its size."""
-        if live.all():
-            return 1
-        sizes = np.diff(self.text.starts) + _TOKENS_PER_DOCUMENT
-        return float(sizes[live].sum() / sizes.sum())
 
     @property
     def is_outsize(self) -> bool:
         """Whether it is one document with more than can be inverted at once."""
-        return self.size == 1 and self.cost > MAX_TOKENS + _TOKENS_PER_DOCUMENT
+        return self.size == 1 and self.cost > MAX_TOKENS + TOKENS_PER_DOCUMENT

@@ -32,12 +32,12 @@ from fuzzydesk.index.entry import Entry
 from fuzzydesk.index.matching import find
 from fuzzydesk.index.passages import DocumentText
 from fuzzydesk.index.patterns import Pattern
-from fuzzydesk.index.segment import Segment
+from fuzzydesk.index.segment import TOKENS_PER_DOCUMENT, Segment
 from fuzzydesk.index.sidecars import Origin
 from fuzzydesk.schema import TEXT, Field
 from fuzzydesk.system import memory
 
-_FEW = 5000  # documents, for which it does not pay to rank all
+_FEW = 5000  # documents
 _MUCH, _ENOUGH = 510_000_000, 490_000_000  # resident bytes
 
 
@@ -52,6 +52,14 @@ class SegmentReader:
     @cached_property
     def count(self) -> int:
         return int(np.count_nonzero(self.live))
+
+    @cached_property
+    def live_share(self) -> float:
+        """Of the segment's size."""
+        if self.count == self.segment.size:
+            return 1
+        sizes = np.diff(self.segment.text.starts) + TOKENS_PER_DOCUMENT
+        return float(sizes[self.live].sum() / sizes.sum())
 
     def doc_freqs(self, stems: Ints) -> Ints:
         """For these indices into the text's stems, the number of live documents with each."""
@@ -192,8 +200,11 @@ class Snapshot:
 
     def tie_ranks(self, docs: Ints) -> Ints:
         """Numbers that put real files first, and then newer ones."""
-        is_few = len(docs) < max(_FEW, self.size // 20)
-        return self._ranks_among(docs) if is_few else self._all_ranks[docs]
+        return self._ranks_among(docs) if self._are_few(docs) else self._all_ranks[docs]
+
+    def _are_few(self, docs: Ints) -> bool:
+        """So few that it does not pay to rank all."""
+        return len(docs) < max(_FEW, self.size // 20)
 
     @cached_property
     def _all_ranks(self) -> Ints:
@@ -207,7 +218,7 @@ class Snapshot:
 
     def name_ranks(self, docs: Ints) -> Ints:
         """Numbers that put them in the order of their names."""
-        if len(docs) >= max(_FEW, self.size // 20):
+        if not self._are_few(docs):
             return self._all_name_ranks[docs]
         order, ranks = docs.argsort(), np.empty(len(docs), np.int32)
         ranks[order] = self._name_ranks_among(docs[order])

@@ -21,8 +21,8 @@ import zstandard
 from fuzzydesk.arrays import Bools, Ints, offsets_of
 from fuzzydesk.document import Bookmark, Problem, Reason
 from fuzzydesk.index.arrayfile import Arrays, Writable, checked, narrow, nested, release, section
-from fuzzydesk.index.columns import Columns
-from fuzzydesk.index.entry import Entry, Stamp
+from fuzzydesk.index.columns import Columns, Rows
+from fuzzydesk.index.entry import Entry
 from fuzzydesk.index.strings import Strings
 
 FORMAT = 4
@@ -41,24 +41,19 @@ class StoredDocuments:
                 arrays[key] if (key := f"column.{name}") in arrays else np.zeros(size, dtype)
             )
         )
-        self._data = checked(arrays, "passage.data")
+        # One document is read by its own blocks, so that damage elsewhere does not lose it.
+        self._data, self.pages = checked(arrays, "passage.data"), checked(arrays, "passage.pages")
+        self._doc_offsets = checked(arrays, "passage.bounds")
+        self._data_offsets = checked(arrays, "passage.offsets")
         self.text_bytes = len(self._data)
 
     @cached_property
-    def pages(self) -> Ints:
-        return self._arrays["passage.pages"]
-
-    @cached_property
-    def _doc_offsets(self) -> Ints:
-        return self._arrays["passage.bounds"]
-
-    @cached_property
-    def _data_offsets(self) -> Ints:
-        return self._arrays["passage.offsets"]
+    def _rows(self) -> Rows:
+        return Rows(section("column", self._arrays))
 
     def entry(self, doc: int, with_text: bool = False) -> Entry:
-        stamp = Stamp._make([column.item(doc) for column in self.columns.stamps])
-        entry = Entry(self.paths[doc], stamp, self.members[doc], **self.columns.attributes(doc))
+        stamp, attributes = self._rows.of(doc)
+        entry = Entry(self.paths[doc], stamp, self.members[doc], **attributes)
         if text := self._details[doc]:
             entry.fields, problem, entry.secret, bookmark = self._parse_details(text)
             entry.problem = problem and Problem(Reason(problem[0]), *problem[1:])
@@ -66,7 +61,7 @@ class StoredDocuments:
         if with_text:
             passages = self.passages_of(doc)
             entry.passages = [bytes(self._compressed(passage)) for passage in passages]
-            entry.pages = self.pages[passages.start : passages.stop].tolist()
+            entry.pages = self.pages.between(passages.start, passages.stop).tolist()
         return entry
 
     def _parse_details(self, text: str) -> list[Any]:
@@ -108,9 +103,12 @@ class StoredDocuments:
             arrays |= nested(name, Strings.pack(it for strings in kept for it in strings))
         passages = []
         for source, live in sources:
-            counts, sizes = np.diff(source._doc_offsets), np.diff(source._data_offsets)
+            counts, sizes = (
+                np.diff(source._doc_offsets.whole()),
+                np.diff(source._data_offsets.whole()),
+            )
             keep = np.repeat(live, counts)
-            passages.append((counts[live], source.pages[keep], sizes[keep]))
+            passages.append((counts[live], source.pages.whole()[keep], sizes[keep]))
         counts, pages, sizes = map(np.concatenate, zip(*passages, strict=True))
         return {
             **arrays,
@@ -123,7 +121,9 @@ class StoredDocuments:
     def _text_of(self, live: Bools) -> Iterator[Ints]:
         yield self._data.between(0, 0)
         edges = np.flatnonzero(np.diff(live, prepend=False, append=False))
-        for start, stop in self._data_offsets[self._doc_offsets[edges]].reshape(-1, 2).tolist():
+        for start, stop in (
+            self._data_offsets.take(self._doc_offsets.take(edges)).reshape(-1, 2).tolist()
+        ):
             for at in range(start, stop, _PIECE):
                 yield self._data.between(at, min(at + _PIECE, stop))
         release(self._arrays)

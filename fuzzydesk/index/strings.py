@@ -14,7 +14,9 @@ class Strings:
     """A list of strings without NUL, which may be file names that are not valid Unicode."""
 
     def __init__(self, arrays: Arrays) -> None:
+        """One string is read by its own blocks; all else checks the whole arrays first."""
         self._arrays = arrays
+        self._some_data, self._some_offsets = checked(arrays, "data"), checked(arrays, "bounds")
 
     @cached_property
     def _data(self) -> memoryview:
@@ -35,11 +37,13 @@ class Strings:
         return {"data": data, "bounds": narrow(np.append(0, np.flatnonzero(data == 0) + 1))}
 
     def __len__(self) -> int:
-        return len(checked(self._arrays, "bounds")) - 1
+        return len(self._some_offsets) - 1
 
     def __getitem__(self, index: int) -> str:
-        start, stop = self._offsets.item(index), self._offsets.item(index + 1)
-        return str(self._data[start : stop - 1], "utf-8", "surrogatepass")
+        start, stop = self._some_offsets.item(index), self._some_offsets.item(index + 1) - 1
+        if start == stop:
+            return ""
+        return str(self._some_data.between(start, stop).data, "utf-8", "surrogatepass")
 
     def sizes(self, indices: Ints) -> Ints:
         """In bytes."""

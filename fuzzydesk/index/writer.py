@@ -89,8 +89,7 @@ class IndexWriter:
                 commit.add(batch, only_copy=True)
 
     def clear(self) -> None:
-        wait(self._merges)
-        self.abandon_merges()
+        self.abandon_merges(patiently=True)
         self._mark_for_scan()
         self._storage.data = CommitData(self._language)
         self._leftovers = []  # the new index uses the names of old tables of contents again
@@ -158,10 +157,12 @@ class IndexWriter:
                 future.result()
                 commit.replace(*merge)
 
-    def abandon_merges(self) -> None:
-        """Before another writer takes over."""
+    def abandon_merges(self, patiently: bool) -> None:
+        """Their files go when their threads end, or else when the next writer starts."""
         while self._merges:
             future, merge = self._merges.popitem()
+            if patiently:
+                wait([future])
             future.add_done_callback(partial(_discard, merge.draft))
 
     @contextmanager
@@ -175,7 +176,9 @@ class IndexWriter:
                 writer.segments.clear()
                 self._storage.data = CommitData(self._language)
             segments, data = writer.segments, self._storage.data
-            with closing(Commit(self._folder, self.snapshot, segments, data, self._builders)) as it:
+            with closing(
+                Commit(self._folder, self.snapshot, segments, data, self._builders, afresh)
+            ) as it:
                 yield it
             writer.commit(mergetype=lambda *_: [it for it in segments if it.doc_count()])
             self.snapshot, kept = self._reader.snapshot(), set()

@@ -1,7 +1,7 @@
 """Which documents of a large index are scored: all literal matches, and *promising* others.
 
 A document's promise is a quick estimate of its log score, from the postings of the query's words.
-Where few documents have a word, rare expansion terms count too. No score depends on it.
+Where few documents have a word, its expansion terms count too. No score depends on it.
 """
 
 from functools import cached_property
@@ -81,18 +81,23 @@ class Candidates:
         return self._model.passing()
 
     @cached_property
+    def _counts(self) -> list[int]:
+        """By term, the passing documents that have it."""
+        passing, having = self._passing, (self._model.having[it.slot.term] for it in self._terms)
+        if passing is self._snapshot.files:
+            return list(map(len, having))
+        return [int(np.count_nonzero(passing.take(docs))) for docs in having]
+
+    @property
+    def _has_room(self) -> bool:
+        """Whether documents with none of the terms are needed to make up the number."""
+        return sum(self._counts) < self._parameters.promising
+
+    @property
     def _scarce(self) -> list[Weighted]:
         """The terms for which documents without them may be among the results."""
-        it, passing, counts = self._parameters, self._passing, []
-        for term in self._terms:
-            docs = self._model.having[term.slot.term]
-            counts.append(
-                len(docs)
-                if passing is self._snapshot.files
-                else np.count_nonzero(passing.take(docs))
-            )
-        least = it.promising if sum(counts) < it.promising else it.scarce_docs
-        return [term for term, count in zip(self._terms, counts, strict=True) if count < least]
+        pairs = zip(self._terms, self._counts, strict=True)
+        return [it for it, count in pairs if self._has_room or count < self._parameters.scarce_docs]
 
     @cached_property
     def _promise(self) -> Floats:
@@ -119,7 +124,8 @@ class Candidates:
         if not strengths:
             return False
         stems = np.fromiter(strengths, np.uint64, len(strengths))
-        rare = snapshot.posting_counts(stems) < self._parameters.rare_share * snapshot.size
+        share = 1 if self._has_room else self._parameters.rare_share
+        rare = snapshot.posting_counts(stems) <= share * snapshot.size
         rows, docs, counts = snapshot.postings(stems[rare])
         gains = bm25.saturated_tf(counts.astype(np.float32), snapshot.length_norms_f32.take(docs))
         gains *= np.fromiter(strengths.values(), np.float32, len(strengths))[rare].take(rows)

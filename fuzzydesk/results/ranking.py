@@ -93,6 +93,9 @@ class Ranking:
             return self._logs[places]
         return score(self.plan.components, self.memberships, Selection.of(docs)).logs
 
+    def is_candidate(self, doc: int) -> bool:
+        return bool(locate(self._scored, np.array([doc]))[1][0])
+
     @cached_property
     def strong_count(self) -> int:
         return int(np.count_nonzero(self.strong))

@@ -154,10 +154,12 @@ def no_file_has(missing: Sequence[str]) -> str:
     return f"No file has {listing([f'“{word}”' for word in missing], 'or')}." if missing else ""
 
 
-def why_unlisted(hit: Hit) -> str:
+def why_unlisted(hit: Hit, is_candidate: bool) -> str:
     if not hit.score:
         return "Its score is 0."
     if link_note(hit) or any(term.present for c in hit.components for term in c.terms):
+        if not is_candidate:
+            return "It is no literal match, and too many other files come closer."
         return "Its link to the query is too weak to be listed."
     if hit.problem:
         return "Nothing that could be read of it speaks for the query."

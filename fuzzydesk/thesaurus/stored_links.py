@@ -59,14 +59,15 @@ class StoredLinks:
 
 
 def drift(snapshot: Snapshot) -> float:
-    """The share of documents that came or went since the matrix was learned."""
+    """The share of documents that came or went since the matrix was learned; 1 if any waits."""
     matrix = snapshot.sidecars.get(CORRELATIONS)
     if matrix is None:
         return 1.0 if snapshot.count else 0.0
     kept, before = 0, int(matrix["doc_count"][0])
     for reader in snapshot.readers:
         old = reader.live & (reader.segment.stored.columns.serial <= matrix["last_serial"][0])
-        if vectors := reader.sidecars.get(TERM_VECTORS):
-            old &= ~Table.read(vectors).values[IS_PENDING]
+        vectors = reader.sidecars.get(TERM_VECTORS)
+        if vectors and (reader.live & Table.read(vectors).values[IS_PENDING]).any():
+            return 1.0
         kept += int(np.count_nonzero(old))
     return (snapshot.count - kept + before - kept) / max(snapshot.count, before, 1)

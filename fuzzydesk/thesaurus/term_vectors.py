@@ -54,7 +54,7 @@ class TermVectors:
         )
 
 
-def for_new_segment(snapshot: Snapshot, carried: Table | None) -> Arrays:
+def for_new_segment(snapshot: Snapshot, carried: Table | None, may_wait: bool = False) -> Arrays:
     """The `SidecarBuilder`. It sees copies only within the segment, until the next `for_all`."""
     part = _Part(snapshot, snapshot.bases[-2], snapshot.readers[-1])
     segment = part.reader.segment
@@ -64,7 +64,7 @@ def for_new_segment(snapshot: Snapshot, carried: Table | None) -> Arrays:
         return part.pack(carried)
     if segment.stored.columns.text_size.sum() + COST_OF_A_DOCUMENT * segment.size <= BULK:
         vectors = part.vectors(_find_copies(snapshot, [part]))
-    elif drift(snapshot) > MAX_DRIFT:  # as in a first index; `for_all` is due anyway
+    elif may_wait and drift(snapshot) > MAX_DRIFT:  # as in a first index; `for_all` is due anyway
         vectors = _without_vectors(segment.size, pending=True)
     else:
         vectors = part.vectors(None)

@@ -76,7 +76,8 @@ class Service:
             control.submit(home, Request.SCAN)  # whatever was asked for, the rest is rebuilt too
 
     def close(self) -> None:
-        self._stop_work()
+        self._stop_readers()
+        self._writer.abandon_merges(patiently=False)
         if self._follower:
             self._follower.stop()
         self._writer.remove_leftovers()  # those of the last step
@@ -139,13 +140,13 @@ class Service:
     def _model_folder(self) -> Path | None:
         return model.folder_of(self._home) if model.is_on(self._settings) else None
 
-    def _stop_work(self) -> None:
+    def _stop_readers(self) -> None:
         self._recognition.suspend()
         self._indexer.stop()
-        self._writer.abandon_merges()
 
     def _reopen_index(self) -> None:
-        self._stop_work()
+        self._stop_readers()
+        self._writer.abandon_merges(patiently=True)
         self._open_index()
         self._scan_all()
 

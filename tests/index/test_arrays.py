@@ -3,6 +3,8 @@
 import gc
 import random
 import re
+import shutil
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -11,12 +13,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fuzzydesk.analysis import tokens
+from fuzzydesk.analysis.analyser import LANGUAGES, stem_id, stem_ids
 from fuzzydesk.arrays import factorize, offsets_of
 from fuzzydesk.index import arrayfile, haystack
 from fuzzydesk.index.arrayfile import DamagedIndexError, checked, read_arrays, verify, write_arrays
 from fuzzydesk.index.haystack import Haystack, index_trigrams
 from fuzzydesk.index.positions import Positions, pack_positions
-from tests.desk import linux_only
+from tests.desk import PROJECT, linux_only
 
 ARRAYS = {
     "bytes": np.arange(70_001).astype(np.uint8),
@@ -63,6 +66,7 @@ def test_no_way_of_reading_gives_a_damaged_value(file):
                 lambda it, s=starts: it.between(int(s[0]), int(s[5])),
                 lambda it, s=starts: it.rows(s, s + 50),
                 lambda it, s=starts: it.rows(s[:2], s[1:3]),
+                lambda it, s=starts: np.array([it.item(int(n)) for n in s[:4] if len(it) > 1000]),
                 lambda it, size=size: it.take(np.arange(size)),
             ):
                 try:
@@ -151,6 +155,26 @@ def test_skipping_to_a_token_changes_no_span(pieces, start):
     text = "".join(pieces)
     every = [it.span() for it in tokens.TOKEN.finditer(text)]
     assert tokens.spans(text, start, start + 5) == every[start : start + 5]
+
+
+@given(
+    st.text(st.characters(categories=["L", "N"]), min_size=1, max_size=8),
+    st.sampled_from(LANGUAGES),
+)
+def test_one_word_gets_the_stem_that_it_has_among_many(word, language):
+    assert stem_id(word, language) == stem_ids([word, "1"], language)[0]
+
+
+@pytest.mark.parametrize(
+    "file", sorted(PROJECT.glob("tests/released/*/cache/index/*.arrays")), ids=lambda it: it.name
+)
+def test_a_large_file_of_a_released_format_is_checked_whole(file, tmp_path, monkeypatch):
+    expected = {name: it.tobytes() for name, it in read_arrays(file).items()}
+    monkeypatch.setattr(arrayfile, "SMALL_FILE", 0)
+    assert {name: it.tobytes() for name, it in read_arrays(file).items()} == expected != {}
+    flip(copy := Path(shutil.copy(file, tmp_path)), 0)
+    with pytest.raises(DamagedIndexError):
+        read_arrays(copy)
 
 
 def test_factorize():

@@ -1,5 +1,6 @@
 """Merges give what inverting at once gives, also while commits go on."""
 
+import errno
 import random
 import threading
 
@@ -15,7 +16,9 @@ from fuzzydesk.index.entry import Stamp, make_entry
 from fuzzydesk.schema import AUTHOR, SUBJECT, TITLE
 from fuzzydesk.thesaurus import term_vectors
 from fuzzydesk.thesaurus.stored_links import drift
-from tests.desk import NOTES, Desk, contents, entry, learn_anew
+from fuzzydesk.worker.tasks import Turn
+from fuzzydesk.worker.tasks.merging import Merging
+from tests.desk import NOTES, Desk, contents, entry, learn_anew, wait_until
 from tests.index.test_sidecars import vectors
 
 # One stem has more forms than a posting has bits.
@@ -135,11 +138,31 @@ def test_segments_grow_until_they_are_full_and_no_further(desk, monkeypatch):
     assert rewritten < 4 * writer.snapshot.count
 
 
-def test_a_command_leaves_few_segments(desk, monkeypatch):
+def test_a_command_ends_with_the_large_merges_done(desk, monkeypatch):
     monkeypatch.setattr(merging, "MAX_DOCS", 20)
-    assert len(in_segments(desk.write(NOTES)).snapshot.readers) == 4
-    assert len(desk.index().searcher.snapshot().readers) == 1
-    assert len(desk.found("hadoop")) == 4
+    names, segments = list(NOTES), []
+    for start in range(0, len(names), 3):
+        desk.index({name: NOTES[name] for name in names[start : start + 3]})
+        segments.append(len(desk.searcher.snapshot().readers))
+    assert (segments, len(desk.found("hadoop"))) == ([1, 2, 3, 1], 4)
+
+
+def test_a_merge_that_has_no_room_is_done_without(desk, monkeypatch):
+    def merge(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(merging, "MAX_DOCS", 20)
+    writer = in_segments(desk)
+    before = contents(writer.snapshot)
+    monkeypatch.setattr(Draft, "merge", merge)
+    task, turn = Merging(writer), Turn(False, True, True, 0)
+    assert task.effort(turn)
+    while task.effort(turn):
+        task.step(turn)
+    assert contents(writer.snapshot) == before
+    writer.update([], [str(desk.folder / "soup.txt")])
+    with pytest.raises(OSError, match="No space"):  # but a purge is not
+        wait_until(lambda: task.step(turn))
 
 
 def test_learning_in_stretches_gives_the_same(desk, monkeypatch):
@@ -150,6 +173,12 @@ def test_learning_in_stretches_gives_the_same(desk, monkeypatch):
     monkeypatch.setattr(term_vectors, "STRETCH", 20)
     learn_anew(writer)
     assert (vectors(writer.snapshot), desk.searcher.related("hadoop")) == expected
+
+
+def test_a_rebuild_does_not_wait_for_learning(desk, monkeypatch):
+    monkeypatch.setattr(term_vectors, "BULK", 0)
+    desk.load(NOTES).writer("german")
+    assert "mapreduce" in [it.word for it in desk.searcher.related("hadoop")]
 
 
 def test_a_first_index_leaves_its_vectors_to_learning_even_if_a_merge_comes_between(
@@ -165,7 +194,7 @@ def test_a_first_index_leaves_its_vectors_to_learning_even_if_a_merge_comes_betw
     writer.merge(writer.snapshot.readers)
     with writer.commit() as commit:
         learned.add_to(commit)
-    assert drift(writer.snapshot) >= 1
+    assert drift(writer.snapshot) == 1
     learn_anew(writer)
     assert drift(writer.snapshot) == 0
     assert np.all([len(stems) for stems, *_ in vectors(writer.snapshot).values()])

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from fuzzydesk.app.why import why
 from fuzzydesk.ranking.parameters import DEFAULTS
 from tests.desk import Desk, entry, learn_anew
 
@@ -88,6 +89,20 @@ def test_only_guesses_are_cut(large):
 def test_a_file_without_the_word_is_found_through_a_related_one(large):
     hits = large.hits("zebra", parameters=replace(FEW, sampled=1))
     assert "stripes" in [it.word for it in hits["11.txt"].components[0].terms[0].via]
+
+
+def test_room_among_the_candidates_goes_to_files_with_related_words(large):
+    roomy = replace(FEW, promising=400, sampled=1, rare_share=0)
+    some, every = (large.searcher.search(A, parameters=it) for it in (roomy, DEFAULTS))
+    assert some.total == every.total > every.exact_count
+    assert np.array_equal(some.strong, every.strong)
+
+
+def test_explain_says_that_others_come_closer(large):
+    ranking = large.searcher.search(f"common {A}", parameters=replace(FEW, sampled=1))
+    doc = next(it for it in ranking.matches[0].docs.tolist() if not ranking.is_candidate(it))
+    verdict = why(large.searcher, ranking, ranking.snapshot.path(doc))
+    assert verdict.standing.endswith("too many other files come closer.")
 
 
 def test_a_file_that_is_no_candidate_is_explained_all_the_same(large):

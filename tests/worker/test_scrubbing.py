@@ -7,6 +7,7 @@ import pytest
 from fuzzydesk.app.searcher import Trouble
 from fuzzydesk.index import arrayfile
 from fuzzydesk.index.arrayfile import DamagedIndexError
+from fuzzydesk.worker.control import Request, tickets
 from tests import faults
 from tests.desk import NOTES, entry, posix_only, wait_until
 from tests.faults import constant, fault
@@ -76,15 +77,46 @@ def test_the_worker_finds_what_no_search_has_met(damaged, command):
     damaged.wait_for("xylophonist", ["long.txt"])
 
 
-def test_damage_in_one_text_loses_no_other_of_an_offline_drive(desk, monkeypatch):
-    monkeypatch.setattr(arrayfile, "SMALL_FILE", 0)
-    noise = random.Random(0).randbytes(200_000).hex(" ", 4)
-    desk.write(NOTES | {"long.txt": noise}).unplug(monkeypatch)
+def flip(desk, wanted):
+    """In the largest stored file, where these bytes are, or else in its middle."""
     file = max(desk.home.index.glob("MAIN_*.arrays"), key=lambda it: it.stat().st_size)
     data = bytearray(file.read_bytes())
-    data[len(data) // 2] ^= 1
+    data[data.index(wanted) if wanted else len(data) // 2] ^= 1
     file.write_bytes(data)
-    assert (len(desk.index().found("hadoop")), desk.found("name:long")) == (4, [])
+
+
+@pytest.fixture
+def many(desk, monkeypatch):
+    """Of a drive that is not there."""
+    monkeypatch.setattr(arrayfile, "SMALL_FILE", 0)
+    desk.in_every_process(constant(arrayfile, "SMALL_FILE", 0))
+    desk.write(NOTES).unplug(monkeypatch)
+    chance = random.Random(0)
+    paths = (str(desk.folder / f"{'long' * 20}{number}.txt") for number in range(3000))
+    desk.writer().update(
+        [entry(it, f"common {chance.randbytes(400).hex(' ')}") for it in paths], []
+    )
+    return desk
+
+
+@pytest.mark.parametrize("where", [b"", b"long1500.txt"], ids=["text", "path"])
+def test_damage_costs_an_offline_drive_only_the_documents_in_its_block(many, where):
+    flip(many, where)
+    assert 2700 < len(many.index().found("common")) < 3000
+
+
+def test_excluding_works_in_spite_of_damage(many):
+    flip(many, b"long1500.txt")
+    assert many.run("exclude", "long*").returncode == 0
+    assert (many.found("common"), len(many.found("hadoop"))) == ([], 4)
+
+
+def test_the_desktop_s_search_asks_once_for_a_repair(damaged):
+    from fuzzydesk.gui.providers.finder import Finder
+
+    finder = Finder(damaged.home)
+    assert [finder.search("xylophonist ") for _ in range(2)] == [[], []]
+    assert list(tickets(damaged.home).values()) == [Request.CHECK]
 
 
 @posix_only

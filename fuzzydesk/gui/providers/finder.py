@@ -8,6 +8,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QMimeDatabase
 
 from fuzzydesk.app.answering import glance
+from fuzzydesk.app.indexing import Request, submit
 from fuzzydesk.app.searcher import Searcher, UnusableIndexError
 from fuzzydesk.gui.opening import programs
 from fuzzydesk.query.tree import QueryError
@@ -38,6 +39,7 @@ class Finder:
         self._searcher, self._types = Searcher(home), QMimeDatabase()
         self._hits: dict[str, Hit] = {}  # of the last search
         self._copies: list[Path] = []
+        self._asked_for_repair = False
         self._searcher.warm_up()
 
     def close(self) -> None:
@@ -47,9 +49,16 @@ class Finder:
     def search(self, text: str) -> list[str]:
         """Strong results only: the desktop has no way to say that one is a guess."""
         self._hits = {}
-        with suppress(QueryError, UnusableIndexError, StoreError):
+        try:
             if text.strip() and (found := glance(self._searcher, text, _RESULTS)).strong:
                 self._hits = {str(hit.id): hit for hit in found.hits}
+            self._asked_for_repair = False
+        except (QueryError, StoreError):
+            pass
+        except UnusableIndexError:
+            if not self._asked_for_repair:
+                submit(self._searcher.home, Request.CHECK)
+                self._asked_for_repair = True
         return list(self._hits)
 
     def describe(self, result: str) -> Description | None:

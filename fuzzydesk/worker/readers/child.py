@@ -57,7 +57,7 @@ def serve(
 
     def read(job: Job, later: Job | None) -> None:
         at_message(0)
-        if later:
+        if later and later.number not in dropped:
             activity[:2] = job.number, time.monotonic()
             read_ahead(later.path)
         options = Options(scratch, job.scans, job.images, progress, at_message, job.languages)
