@@ -5,6 +5,7 @@ import mimetypes
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from email import feedparser
 from email.message import Message
 from email.parser import BytesFeedParser
 from email.utils import parsedate_to_datetime
@@ -32,6 +33,19 @@ _ENCODED_WORDS = re.compile(
 )
 _ENCODED_TEXT = re.compile(r"=\?[^?]+\?([bq])\?([^?]*)\?=", re.I)
 _PIECE = 1 << 16
+_STEP = 1 << 13
+
+
+class _LastLineEnd:
+    """In place of a pattern with which the parser goes through all of each part to find that."""
+
+    _PATTERN = re.compile(r"(\r\n|\r|\n)\Z")
+
+    def search(self, text: str) -> re.Match[str] | None:
+        return self._PATTERN.search(text, max(len(text) - 2, 0))
+
+
+feedparser.NLCRE_eol = _LastLineEnd()  # type: ignore[attr-defined]
 
 
 def read_mail(source: Source) -> Parts:
@@ -68,14 +82,25 @@ class _Part(Message):
 
 def _parse(stream: IO[bytes], size: int) -> Message:
     """In pieces: given all at once, the parser takes nine times the message's size."""
-    start = stream.read(_PIECE)
+    start = stream.read(_STEP)
     if length := _APPLE_MAIL.match(start):
         start, size = start[length.end() :], int(length[1])
     parser, piece = BytesFeedParser(_Part), start.removeprefix(b"\xef\xbb\xbf")
     while piece and size > 0:
-        parser.feed(piece[:size])
-        piece, size = stream.read(_PIECE), size - len(piece)
+        _feed(parser, piece[:size])
+        piece, size = stream.read(_STEP), size - len(piece)
     return parser.close()
+
+
+def _feed(parser: "BytesFeedParser[_Part]", piece: bytes) -> None:
+    """The parser looks at each line in Python, so the lines of an attachment go in as one."""
+    first, last = piece.find(b"\n") + 1, piece.rfind(b"\n") + 1
+    if first == last or any(map(piece.__contains__, b"-: \t")):  # as boundaries and headers have
+        parser.feed(piece)
+        return
+    parser.feed(piece[:first])
+    parser._input._lines.append(piece[first:last].decode("ascii", "surrogateescape"))  # type: ignore[attr-defined]
+    parser.feed(piece[last:])
 
 
 def header(message: Message, name: str) -> str:

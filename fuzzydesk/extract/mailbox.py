@@ -38,6 +38,8 @@ _LASTING_HEADERS = re.compile(
 _SUBJECT = re.compile(rb"^subject:([^\r\n]*(?:\r?\n[ \t][^\r\n]*)*)", re.I | re.M)
 _KEYS = 2**53  # so that a float holds a key, in shared memory and in JSON
 _MAX_LINE = 1 << 20
+STEP = 1 << 18  # bytes that are searched at once
+_LOOKAHEAD = 100
 
 
 def read_mailbox(source: Source) -> Parts:
@@ -64,7 +66,9 @@ def read_mailbox(source: Source) -> Parts:
             subject = decoded_words(
                 b", ".join(_SUBJECT.findall(headers)).decode("ascii", "surrogateescape")
             )
-        message = Member.of(message_name(subject), _QUOTED_SEPARATOR.sub(b"\n", data))
+        message = Member.of(
+            message_name(subject), _QUOTED_SEPARATOR.sub(b"\n", data) if b">From " in data else data
+        )
         yield replace(message, key=key, digest=digest)
     own.bookmark = Bookmark(source.size, checksums, offset, key, not resume or resume.verified)
 
@@ -116,17 +120,28 @@ def _checksums(source: Source, first_block: int, size: int) -> Iterator[int]:
 def _messages(stream: IO[bytes], start: int, stop: int) -> Iterator[tuple[int, bytes]]:
     """Each with the offset of its separator. Mail that arrives meanwhile is left for next time."""
     message, position = BytesIO(), stream.seek(start)
-    while position < stop and (line := stream.readline(_MAX_LINE)):
-        if b"From " in line[:8] and _is_separator(line, stream):
+    while position < stop and (lines := stream.read(min(STEP, stop - position))):
+        lines += b"" if lines.endswith(b"\n") else stream.readline(_MAX_LINE)
+        following = stream.read(_LOOKAHEAD)
+        stream.seek(-len(following), SEEK_CUR)
+        taken = 0
+        for first, last in _separators(lines, following):
+            message.write(lines[taken:first])
             yield start, message.getvalue()
-            start, message = position, BytesIO()
-        elif message.write(line) + message.tell() > MAX_LOADED:
+            start, message, taken = position + first, BytesIO(), last
+        message.write(lines[taken:])
+        if message.tell() > MAX_LOADED:
             raise too_large("One of its messages has", MAX_LOADED)
-        position += len(line)
+        position += len(lines)
     yield start, message.getvalue()
 
 
-def _is_separator(line: bytes, stream: IO[bytes]) -> bool:
-    following = stream.read(100)
-    stream.seek(-len(following), SEEK_CUR)
-    return len(line) < 1000 and bool(_SEPARATOR.match(line + following))
+def _separators(lines: bytes, following: bytes) -> Iterator[tuple[int, int]]:
+    """Where each starts and ends. Going line by line would be slow in attachments."""
+    end = 0
+    while (found := lines.find(b"From ", end)) >= 0:
+        start, end = lines.rfind(b"\n", 0, found) + 1, lines.find(b"\n", found) + 1 or len(lines)
+        if found - start < 4 and end - start < 1000:
+            after = (lines[end : end + _LOOKAHEAD] + following)[:_LOOKAHEAD]
+            if _SEPARATOR.match(lines[start:end] + after):
+                yield start, end

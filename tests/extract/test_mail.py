@@ -7,7 +7,9 @@ import errno
 import io
 import itertools
 import quopri
+import random
 import shutil
+from io import BytesIO
 
 import pytest
 from asn1crypto import cms
@@ -250,3 +252,40 @@ def test_a_file_that_was_put_into_the_text_of_a_msg_file(tmp_path):
     attachment = make.properties({0x3001: "Package"}, **{"__substg1.0_3701000D": wrapped})
     data = compound(make.properties({0x37: "Hi"}, **{"__attach_version1.0_#0": attachment}))
     assert read(tmp_path, "a.msg", data)["Package/menu.txt"].text == "dragged plover"
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+def test_a_long_attachment_keeps_every_byte_wherever_the_pieces_end(tmp_path, line_end):
+    from email.message import EmailMessage
+
+    from fuzzydesk.extract.mail import parts_of_mail
+
+    data = random.Random(0).randbytes(40_000)
+    for padding in range(0, 90, 7):
+        message = EmailMessage()
+        message.set_content("x" * padding + "\n" + "word\n\n" * 4000)
+        message.add_attachment(data, "application", "octet-stream", filename="a.bin")
+        message.add_attachment(data[::-1], "application", "octet-stream", filename="b.bin")
+        raw = message.as_bytes().replace(b"\n", line_end)
+        document, *members = parts_of_mail(BytesIO(raw), len(raw))
+        assert [it.open().read() for it in members] == [data, data[::-1]]
+        assert document.text.split().count("word") == 4000
+
+
+@pytest.mark.parametrize("step", [1, 7, 50, 333])
+def test_a_mailbox_has_the_same_messages_in_any_steps(tmp_path, monkeypatch, step):
+    from fuzzydesk.extract import mailbox
+    from fuzzydesk.extract.files import read_file
+    from fuzzydesk.extract.source import Options
+
+    body = "From here on\n>From there\nsaid From x"
+    mail = (
+        "From - Mon Jul 15 12:00:00 2019\nFrom: a@example.com\nSubject: number {0}\n\n{1} {0}\n\n"
+    )
+    (path := tmp_path / "a.mbox").write_text("".join(mail.format(n, body) for n in range(9)))
+    expected = list(read_file(str(path), Options()))
+    monkeypatch.setattr(mailbox, "STEP", step)
+    assert list(read_file(str(path), Options())) == expected
+    assert [it.text.split()[-3:] for it in expected[:-1]] == [
+        ["From", "x", str(n)] for n in range(9)
+    ]

@@ -11,11 +11,14 @@ from typing import NamedTuple
 
 from fuzzydesk.document import Document, Earlier
 from fuzzydesk.extract.source import Options
+from fuzzydesk.filetypes import FileType, extension, file_type
 from fuzzydesk.index.entry import Entry, Stamp, make_entry
 from fuzzydesk.system.children import lower_priority
 from fuzzydesk.system.file_access import read_ahead
 
 _NICENESS = 15  # below the indexer, which is the bottleneck
+_MEDIA = (FileType.PICTURE, FileType.MEDIA)
+_TAGS = 10_000  # bytes
 _AHEAD = 32  # files
 _MAX_UNSENT = 10_000_000
 
@@ -28,6 +31,13 @@ class Job(NamedTuple):
     images: bool = False
     earlier: Earlier | None = None
     languages: tuple[str, ...] = ()
+
+    @property
+    def weight(self) -> int:
+        """A guess at the work, in bytes of text."""
+        size = self.stamp.size
+        only_tags = size > _TAGS and file_type(extension(self.path)) in _MEDIA
+        return _TAGS if only_tags else size
 
 
 Result = tuple[int, Entry | None]  # a job's number; None ends one that was dropped
@@ -73,7 +83,10 @@ def serve(
 
     try:
         while True:
+            if inbox.empty():
+                outbox.is_all.set()
             batch = inbox.get()
+            outbox.is_all.clear()
             for job, later in zip(batch, [*batch[_AHEAD:], *[None] * _AHEAD], strict=False):
                 if job.scans:
                     lower_priority(19)
@@ -96,6 +109,7 @@ class _Outbox:
         self._results: list[Result] = []
         self._size = 0
         self._changed = threading.Condition()
+        self.is_all = threading.Event()  # nothing will be added before more jobs come
 
     def put(self, result: Result) -> None:
         with self._changed:
@@ -109,7 +123,9 @@ class _Outbox:
             while True:
                 with self._changed:
                     self._changed.wait_for(lambda: self._results)
-                time.sleep(0.03)  # a message for each small file would cost more than reading it
+                self.is_all.wait(
+                    0.03
+                )  # a message for each small file would cost more than reading it
                 with self._changed:
                     results, self._results, self._size = self._results, [], 0
                     self._changed.notify()

@@ -104,7 +104,7 @@ class ReaderPool:
             jobs = []
             for job in islice(self._waiting.values(), max(0, min(share, _BACKLOG_FILES // 2))):
                 jobs.append(job)
-                if (room := room - job.stamp.size) < 0:
+                if (room := room - job.weight) < 0:
                     break
             for job in jobs:
                 del self._waiting[job.path]

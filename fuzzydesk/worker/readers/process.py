@@ -57,7 +57,7 @@ class Reader:
             return
         self.start()
         self.backlog.update((job.number, job) for job in jobs)
-        self.backlog_bytes += sum(job.stamp.size for job in jobs)
+        self.backlog_bytes += sum(job.weight for job in jobs)
         self._send(jobs)
 
     def drop(self, numbers: set[int]) -> None:
@@ -80,7 +80,7 @@ class Reader:
             )
         for number, entry in results:
             if not entry or not entry.member:
-                self.backlog_bytes -= self.backlog.pop(number).stamp.size
+                self.backlog_bytes -= self.backlog.pop(number).weight
                 self._dropped.discard(number)
         if results or self.backlog:
             self._last_used = time.monotonic()
