@@ -38,6 +38,12 @@ class Comparison:
         runs = self._indexing(self._engines[:2], 5, afresh=False)
         return self._row("rescan with nothing changed", [it.seconds for it in runs], "s")
 
+    def update(self) -> Row:
+        file = min(self._folder.rglob("*.txt"))
+        file.write_bytes(file.read_bytes() + b" ")
+        runs = self._indexing(self._engines[:2], 1, afresh=False)
+        return self._row("update after one edit", [it.seconds for it in runs], "s")
+
     def queries(self, queries: list[str]) -> Iterator[Row]:
         """A process first answers the other half, so that it is warm and meets no query twice."""
         halves = queries[::2], queries[1::2]

@@ -36,6 +36,7 @@ def main() -> None:
             yield large.size()
             yield large.rescan()
             yield from large.queries(queries)
+            yield large.update()
 
     with workplace(arguments.keep) as work:
         print_table(f"On {processor()}", HEADINGS, rows(work))
