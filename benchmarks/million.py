@@ -43,7 +43,7 @@ def _indexing(engine: Fuzzydesk, folder: Path) -> Iterator[Figure]:
 
 def _searching(engine: Fuzzydesk) -> Iterator[Figure]:
     queries = list(Collection(SHARED / "linux-doc").queries().values())
-    warm(engine.home)
+    measure(engine.command("index"), engine.environment)  # its scrubbing reads the index in
     times = engine.milliseconds(queries)
     yield from ((f"a query, p{rank}", percentile(times, rank), "ms") for rank in (50, 95))
     batch = measure(

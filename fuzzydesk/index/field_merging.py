@@ -5,8 +5,8 @@ of stems after another, each from one slice of each segment's positions. The arr
 inverting the live documents at once would give.
 """
 
-from collections import defaultdict
-from itertools import pairwise
+from concurrent.futures import ThreadPoolExecutor
+from itertools import accumulate, count, pairwise
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,7 @@ from fuzzydesk.index.positions import pack_positions
 from fuzzydesk.index.postings import InvertedField
 
 STRETCH = 250_000  # positions; the arrays of so many stay in the processor's cache
+_THREADS = 2
 _RELEASE_EVERY = 16  # stretches
 
 
@@ -115,9 +116,10 @@ def _merge_positions(sources: list[_Source], dictionary: PackedDictionary, start
     keys, used = np.zeros(len(offsets) - 1, np.uint64), dictionary.used
     keys[dictionary.renumber[used]] = posting_keys(dictionary)[used]
     doc_at = narrow(np.arange(len(starts) - 1)).repeat(np.diff(starts))
-    output, free = _Output(doc_at.dtype), offsets[:-1].copy()
-    stretches = list(pairwise(cuts(offsets[stem_words], STRETCH))) or [(0, 0)]
-    for number, (first, last) in enumerate(stretches):
+    free = offsets[:-1].copy()  # by word, where its next positions go
+
+    def stretch(number: int, first: int, last: int) -> dict[str, NDArray[Any]]:
+        """Of these stems."""
         own = slice(stem_words.item(first), stem_words.item(last))
         bounds = offsets[own.start : own.stop + 1] - offsets[own.start]
         positions = np.empty(bounds[-1], np.uint32)
@@ -131,32 +133,29 @@ def _merge_positions(sources: list[_Source], dictionary: PackedDictionary, start
             if number % _RELEASE_EVERY == 0:
                 release(source.field.arrays)
         each = keys[own].repeat(np.diff(bounds))
-        stems, *rest = postings_from(each, positions, doc_at.take(positions), starts)
-        output.add(pack_positions(positions, bounds), np.bincount(stems - first), *rest)
-    return output.arrays()
-
-
-class _Output:
-    def __init__(self, doc_type: np.dtype[Any]) -> None:
-        self._doc_type, self._rows = doc_type, 0
-        self._pieces: defaultdict[str, list[NDArray[Any]]] = defaultdict(list)
-
-    def add(
-        self, positions: Arrays, doc_freqs: Ints, docs: Ints, counts: Ints, flags: Ints
-    ) -> None:
-        arrays = {
-            **positions,
-            **pack_counts(counts, self._rows),
-            "docs": docs.astype(self._doc_type),
-            "flags": flags,
-            # These two are sizes for now.
-            "word_runs": np.diff(positions["word_runs"]),
-            "stem_postings": doc_freqs,
+        rows = postings_from(each, positions, doc_at.take(positions), starts)
+        return {
+            **pack_positions(positions, bounds),
+            **pack_counts(rows.term_freqs),
+            "docs": rows.docs.astype(doc_at.dtype),
+            "flags": rows.flags,
+            "stem_postings": offsets_of(np.bincount(rows.stems - first)),
         }
-        self._rows += len(docs)
-        for name, array in arrays.items():
-            self._pieces[name].append(array)
 
-    def arrays(self) -> Arrays:
-        whole = {name: np.concatenate(self._pieces.pop(name)) for name in list(self._pieces)}
-        return whole | {it: narrow(offsets_of(whole[it])) for it in ("word_runs", "stem_postings")}
+    edges = cuts(offsets[stem_words], STRETCH) if len(ids) else [0, 0]
+    with ThreadPoolExecutor(_THREADS) as pool:
+        return _joined(list(pool.map(stretch, count(), edges[:-1], edges[1:])))
+
+
+def _joined(stretches: list[dict[str, NDArray[Any]]]) -> Arrays:
+    """Their rows and offsets each count from 0. It empties them, for memory."""
+    first_rows = accumulate((len(it["docs"]) for it in stretches), initial=0)
+    for it, first_row in zip(stretches, first_rows, strict=False):
+        it["large_rows"] += first_row
+    whole = {
+        name: narrow(offsets_of(np.concatenate([np.diff(it.pop(name)) for it in stretches])))
+        for name in ("word_runs", "stem_postings")
+    }
+    return whole | {
+        name: np.concatenate([it.pop(name) for it in stretches]) for name in list(stretches[0])
+    }

@@ -38,7 +38,8 @@ from fuzzydesk.schema import TEXT, Field
 from fuzzydesk.system import memory
 
 _FEW = 5000  # documents
-_MUCH, _ENOUGH = 510_000_000, 490_000_000  # resident bytes
+_LARGE = 10_000_000  # tokens; a smaller index maps too little to matter
+_MUCH, _ENOUGH = 495_000_000, 480_000_000  # resident bytes
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,13 +132,17 @@ class Snapshot:
                 release(arrays)
 
     def limit_memory(self) -> None:
-        """After a search. What costs least to get back goes first."""
-        if memory.resident() > _MUCH:
+        """Between the steps of a search. What costs least to get back goes first."""
+        if self._is_large and memory.resident() > _MUCH:
             for segment in self.segments:
                 segment.release_text()
             if memory.resident() > _ENOUGH:
                 self.release()
                 memory.trim()
+
+    @cached_property
+    def _is_large(self) -> bool:
+        return sum(segment.text.tokens for segment in self.segments) > _LARGE
 
     # Stored documents
 
@@ -355,6 +360,7 @@ class Snapshot:
                 stems = np.arange(len(sizes)).repeat(cuts - chosen.searchsorted(ends - sizes))
                 docs, rows = docs[chosen], chosen + (stops - ends)[stems]
             found.append((stems, np.add(docs, base, dtype=np.intp), text.counts_at(rows)))
+        self.limit_memory()
         stems, docs, counts = map(np.concatenate, zip(*found, strict=True))
         return stems, docs, counts
 
@@ -362,6 +368,7 @@ class Snapshot:
         """In the live documents."""
         fields = ((base, reader.segment.field(field)) for base, reader in self.with_bases())
         whole = postings([(base, it) for base, it in fields if it], pattern)
+        self.limit_memory()
         if self.count < self.size:
             return whole.where(self.live.take(whole.docs).nonzero()[0])
         return whole

@@ -134,9 +134,7 @@ class Ranking:
 
     def paths(self, limit: int | None, weak: bool = True) -> list[str]:
         """Of the best documents, each path once."""
-        found = dict.fromkeys(map(self.snapshot.path, self.order(limit, weak).tolist()))
-        self.snapshot.limit_memory()
-        return list(found)
+        return list(dict.fromkeys(map(self.snapshot.path, self.order(limit, weak).tolist())))
 
     def order(self, limit: int | None = None, weak: bool = True) -> Ints:
         """The listed documents, best first. Of equals: opened, marked, literal, real, newer."""
@@ -204,8 +202,10 @@ class Ranking:
         logs = dict(
             zip(ascending, self.log_scores(np.array(ascending, np.int64)).tolist(), strict=True)
         )
+        snapshot.limit_memory()
         highlights, chunks = self._highlights(components)
-        hits = [
+        snapshot.limit_memory()
+        return [
             Hit(
                 *DocumentInfo.fields_of(snapshot.entry(doc)),
                 doc=doc,
@@ -220,8 +220,6 @@ class Ranking:
             )
             for doc in wanted
         ]
-        snapshot.limit_memory()
-        return hits
 
     def _highlights(
         self, scores: dict[int, tuple[ComponentScore, ...]]

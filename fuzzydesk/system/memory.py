@@ -10,9 +10,11 @@ Pages of the mapped index files count as a process's memory too: see `Snapshot.r
 import ctypes
 import gc
 import mmap
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from importlib import import_module
 from types import ModuleType
 
@@ -49,9 +51,15 @@ def load(module: str) -> ModuleType:
 def resident() -> int:
     """In bytes; 0 but on Linux, which alone leaves the pages of mapped files with a process."""
     if sys.platform == "linux":
-        with suppress(OSError), open("/proc/self/statm", "rb", buffering=0) as file:
-            return int(file.read(200).split()[1]) * mmap.PAGESIZE
+        with suppress(OSError):
+            return int(os.pread(_statm(), 200, 0).split()[1]) * mmap.PAGESIZE
     return 0
+
+
+@cache
+def _statm() -> int:
+    """Kept open, as a search asks many times."""
+    return os.open("/proc/self/statm", os.O_RDONLY)
 
 
 def trim() -> None:
