@@ -199,13 +199,6 @@ def factorize(hashes: Ints) -> tuple[Ints, Ints]:
     return hashes[order[offsets[:-1]]], places
 
 
-def alphabetical_ranks(texts: list[str]) -> Ints:
-    """The same for those that differ only in letter case."""
-    keys = list(map(str.casefold, texts))
-    ranks = dict(zip(sorted(keys), count(), strict=False))
-    return np.fromiter(map(ranks.__getitem__, keys), np.int32, len(keys))
-
-
 def numbering() -> defaultdict[str, int]:
     """Gives each new key the next number, from 0."""
     return defaultdict(count().__next__)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fuzzydesk.index.arrayfile import UnusableIndexError
+from fuzzydesk.index.blocks import UnusableIndexError
 from fuzzydesk.index.reader import IndexReader
 from fuzzydesk.system.paths import is_within, real_path, spelled_as_watched
 from fuzzydesk.system.printable import counted

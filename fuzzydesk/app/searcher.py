@@ -11,7 +11,7 @@ from typing import cast
 import numpy as np
 
 from fuzzydesk.arrays import largest, locate
-from fuzzydesk.index.arrayfile import DamagedIndexError, UnusableIndexError
+from fuzzydesk.index.blocks import DamagedIndexError, UnusableIndexError
 from fuzzydesk.index.patterns import Pattern
 from fuzzydesk.index.reader import IndexReader
 from fuzzydesk.index.snapshot import Snapshot

@@ -5,7 +5,8 @@ from pathlib import Path
 from whoosh.index import EmptyIndexError, open_dir
 from whoosh.qparser import QueryParser
 
-from fuzzydesk.index.arrayfile import DamagedIndexError, verify
+from fuzzydesk.index.arrayfile import verify
+from fuzzydesk.index.blocks import DamagedIndexError
 from fuzzydesk.index.storage import SealedStorage
 from fuzzydesk.index.whoosh_adapter import WORDS
 from fuzzydesk.schema import TEXT

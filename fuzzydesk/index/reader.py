@@ -5,7 +5,8 @@ from pathlib import Path
 
 from whoosh.index import TOC, EmptyIndexError
 
-from fuzzydesk.index.arrayfile import Arrays, DamagedIndexError, read_arrays, suspects, verify
+from fuzzydesk.index.arrayfile import Arrays, read_arrays, verify
+from fuzzydesk.index.blocks import DamagedIndexError, suspects
 from fuzzydesk.index.codec import PackedSegment
 from fuzzydesk.index.snapshot import SegmentReader, Snapshot
 from fuzzydesk.index.storage import OutdatedIndexError, SealedStorage

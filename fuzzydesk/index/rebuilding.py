@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from fuzzydesk import schema
-from fuzzydesk.index.arrayfile import Arrays, DamagedIndexError, read_arrays, verify
+from fuzzydesk.index.arrayfile import Arrays, read_arrays, verify
+from fuzzydesk.index.blocks import DamagedIndexError
 from fuzzydesk.index.codec import PackedSegment
 from fuzzydesk.index.entry import Entry
 from fuzzydesk.index.migration import OLD_FORMATS, OldStoredDocuments

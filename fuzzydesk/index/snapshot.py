@@ -17,7 +17,6 @@ from fuzzydesk.arrays import (
     Floats,
     Ints,
     Sparse,
-    alphabetical_ranks,
     among,
     concatenate,
     locate,
@@ -30,16 +29,13 @@ from fuzzydesk.index.columns import Column, Columns, entry_id, path_ids
 from fuzzydesk.index.counting import Postings, postings
 from fuzzydesk.index.entry import Entry
 from fuzzydesk.index.matching import find
+from fuzzydesk.index.ordering import Ordering
+from fuzzydesk.index.page_limit import PageLimit
 from fuzzydesk.index.passages import DocumentText
 from fuzzydesk.index.patterns import Pattern
 from fuzzydesk.index.segment import TOKENS_PER_DOCUMENT, Segment
 from fuzzydesk.index.sidecars import Origin
 from fuzzydesk.schema import TEXT, Field
-from fuzzydesk.system import memory
-
-_FEW = 5000  # documents
-_LARGE = 10_000_000  # tokens; a smaller index maps too little to matter
-_MUCH, _ENOUGH = 495_000_000, 480_000_000  # resident bytes
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +103,8 @@ class Snapshot:
         self.count = sum(reader.count for reader in readers)
         # Not a method: a reference cycle would keep deleted files mapped until a collection.
         self.columns = Columns(partial(_column, self.segments))
+        self.ordering = Ordering(self.segments, self.bases, self.columns)
+        self._page_limit = PageLimit()
         self._base_lengths: dict[Field, Ints] = {}
 
     def with_bases(self) -> Iterator[tuple[int, SegmentReader]]:
@@ -132,17 +130,8 @@ class Snapshot:
                 release(arrays)
 
     def limit_memory(self) -> None:
-        """Between the steps of a search. What costs least to get back goes first."""
-        if self._is_large and memory.resident() > _MUCH:
-            for segment in self.segments:
-                segment.release_text()
-            if memory.resident() > _ENOUGH:
-                self.release()
-                memory.trim()
-
-    @cached_property
-    def _is_large(self) -> bool:
-        return sum(segment.text.tokens for segment in self.segments) > _LARGE
+        """Call it between the steps of a search."""
+        self._page_limit.enforce(self.segments, self.release)
 
     # Stored documents
 
@@ -202,42 +191,6 @@ class Snapshot:
     @cached_property
     def problem_docs(self) -> Ints:
         return self.docs_with(self.columns.has_problem)
-
-    def tie_ranks(self, docs: Ints) -> Ints:
-        """Numbers that put real files first, and then newer ones."""
-        return self._ranks_among(docs) if self._are_few(docs) else self._all_ranks[docs]
-
-    def _are_few(self, docs: Ints) -> bool:
-        """So few that it does not pay to rank all."""
-        return len(docs) < max(_FEW, self.size // 20)
-
-    @cached_property
-    def _all_ranks(self) -> Ints:
-        return self._ranks_among(np.arange(self.size))
-
-    def _ranks_among(self, docs: Ints) -> Ints:
-        it, ranks = self.columns, np.empty(len(docs), np.int64)
-        order = np.lexsort([it.entry_id[docs], -it.modified_ns[docs], it.is_member[docs]])
-        ranks[order] = np.arange(len(docs))
-        return ranks
-
-    def name_ranks(self, docs: Ints) -> Ints:
-        """Numbers that put them in the order of their names."""
-        if not self._are_few(docs):
-            return self._all_name_ranks[docs]
-        order, ranks = docs.argsort(), np.empty(len(docs), np.int32)
-        ranks[order] = self._name_ranks_among(docs[order])
-        return ranks
-
-    @cached_property
-    def _all_name_ranks(self) -> Ints:
-        return self._name_ranks_among(np.arange(self.size))
-
-    def _name_ranks_among(self, docs: Ints) -> Ints:
-        pairs = zip(self.paths(docs), self.members(docs), strict=True)
-        return alphabetical_ranks(
-            [it.rpartition("/")[2] or path.rpartition(os.sep)[2] for path, it in pairs]
-        )
 
     @cached_property
     def originals(self) -> Ints:

@@ -17,7 +17,7 @@ from xxhash import xxh3_64_digest
 from fuzzydesk import document, schema
 from fuzzydesk.analysis import analyser
 from fuzzydesk.index import stored
-from fuzzydesk.index.arrayfile import DamagedIndexError, UnusableIndexError
+from fuzzydesk.index.blocks import DamagedIndexError, UnusableIndexError
 from fuzzydesk.index.migration import OLD_FORMATS
 from fuzzydesk.system.durable import patiently, sync_folder
 

@@ -13,7 +13,7 @@ import numpy as np
 from whoosh.index import EmptyIndexError, FileIndex
 
 from fuzzydesk.arrays import Ints
-from fuzzydesk.index.arrayfile import DamagedIndexError, UnusableIndexError
+from fuzzydesk.index.blocks import DamagedIndexError, UnusableIndexError
 from fuzzydesk.index.codec import PackedCodec
 from fuzzydesk.index.columns import path_id
 from fuzzydesk.index.commit import Commit, SidecarBuilder

@@ -10,7 +10,7 @@ from fuzzydesk.arrays import Bools, Floats, Ints, run_lengths
 from fuzzydesk.ranking.algebra import algebraic_sum, log
 from fuzzydesk.ranking.corpus import Corpus
 from fuzzydesk.ranking.evidence import Evidence, EvidenceSource, Slot
-from fuzzydesk.ranking.evidence.expansion import Expansion, SaturatedPostings
+from fuzzydesk.ranking.evidence.expansion import Expansion
 from fuzzydesk.ranking.evidence.floor import Floor
 from fuzzydesk.ranking.evidence.marks import Marks
 from fuzzydesk.ranking.evidence.meaning import Meaning, Vouched
@@ -23,6 +23,7 @@ from fuzzydesk.ranking.matches import Matches, satisfying
 from fuzzydesk.ranking.overrides import Overrides
 from fuzzydesk.ranking.parameters import Parameters
 from fuzzydesk.ranking.plan import Component, Plan, Role
+from fuzzydesk.ranking.saturated_postings import SaturatedPostings
 from fuzzydesk.ranking.scorer import Scores, Weighted
 from fuzzydesk.ranking.selection import Selection
 from fuzzydesk.ranking.topics import find_topics

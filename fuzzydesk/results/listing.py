@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property, partial
-from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +15,6 @@ from fuzzydesk.arrays import (
     Bools,
     Floats,
     Ints,
-    alphabetical_ranks,
     concatenate,
     numbering,
 )
@@ -231,13 +229,8 @@ def _by_age(times: Floats) -> dict[str, Bools]:
 def _sorting(snapshot: Snapshot, docs: Ints, sort: Sort) -> Ints:
     if sort is Sort.SCORE:
         return np.arange(len(docs))
-    if sort is Sort.NAME:
-        return snapshot.name_ranks(docs).argsort(kind="stable")
-    if sort is Sort.FOLDER:
-        labels = [segment.folders.labels for segment in snapshot.segments]
-        ranks = alphabetical_ranks([folder for it in labels for folder in it.values])
-        firsts = accumulate((len(it.values) for it in labels), initial=0)
-        by_doc = [ranks[first:].take(it.codes) for it, first in zip(labels, firsts, strict=False)]
-        return concatenate(by_doc)[docs].argsort(kind="stable")
+    if sort in (Sort.NAME, Sort.FOLDER):
+        ranks = snapshot.ordering.by_name if sort is Sort.NAME else snapshot.ordering.by_folder
+        return ranks(docs).argsort(kind="stable")
     column = snapshot.columns.size if sort is Sort.SIZE else snapshot.columns.modified_ns
     return np.argsort(-column[docs], kind="stable")

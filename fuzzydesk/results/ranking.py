@@ -159,7 +159,7 @@ class Ranking:
             for age, (doc, relevant) in enumerate(verdicts.items()):
                 marks[doc] = age if relevant else len(verdicts) + 1
             keys = keys * (len(verdicts) + 2) + marks[docs]
-        keys = (2 * keys + ~self.exact[docs]) * size + self.snapshot.tie_ranks(docs)
+        keys = (2 * keys + ~self.exact[docs]) * size + self.snapshot.ordering.for_ties(docs)
         return docs[keys.argsort()]
 
     def rank(self, doc: int, weak: bool = True) -> int | None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fuzzydesk.document import OcrNeed
-from fuzzydesk.index.arrayfile import DamagedIndexError
+from fuzzydesk.index.blocks import DamagedIndexError
 from fuzzydesk.index.entry import Entry, Stamp
 from fuzzydesk.index.writer import IndexWriter
 from fuzzydesk.meaning import model

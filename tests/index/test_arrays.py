@@ -16,7 +16,8 @@ from fuzzydesk.analysis import tokens
 from fuzzydesk.analysis.analyser import LANGUAGES, stem_id, stem_ids
 from fuzzydesk.arrays import factorize, offsets_of
 from fuzzydesk.index import arrayfile, haystack
-from fuzzydesk.index.arrayfile import DamagedIndexError, checked, read_arrays, verify, write_arrays
+from fuzzydesk.index.arrayfile import checked, read_arrays, verify, write_arrays
+from fuzzydesk.index.blocks import DamagedIndexError
 from fuzzydesk.index.haystack import Haystack, index_trigrams
 from fuzzydesk.index.positions import Positions, pack_positions
 from tests.desk import PROJECT, linux_only

@@ -6,11 +6,15 @@ import weakref
 from dataclasses import replace
 
 import numpy as np
+import psutil
 import pytest
 
+from fuzzydesk.app.searcher import Searcher
 from fuzzydesk.app.why import why
+from fuzzydesk.index import ordering, page_limit
 from fuzzydesk.ranking.parameters import DEFAULTS
-from tests.desk import Desk, entry, learn_anew
+from fuzzydesk.results.listing import Listing, Sort, View
+from tests.desk import Desk, entry, learn_anew, linux_only
 
 FEW = replace(DEFAULTS, all_scored=0, promising=130, sampled=1500, rare_share=0.1)
 CHANCE = random.Random(0)
@@ -77,6 +81,36 @@ def test_a_search_leaves_no_cycle_that_would_keep_its_arrays(large):
         assert matches() is None
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("sort", [Sort.SCORE, Sort.NAME, Sort.FOLDER])
+def test_ranking_all_documents_gives_the_order_of_ranking_a_few(large, monkeypatch, sort):
+    def names():
+        listing = Listing(large.searcher.search("ext:md"), View(sort=sort), [])
+        return [listing.document(row).name for row in range(len(listing.docs))]
+
+    expected = names()
+    monkeypatch.setattr(ordering, "FEW", 0)
+    assert names() == expected
+    assert (expected == sorted(expected)) == (sort is Sort.NAME)
+
+
+@linux_only
+def test_past_the_limit_a_search_gives_its_pages_back(large, monkeypatch):
+    def search():
+        searcher = Searcher(large.home)
+        hits = searcher.search(f"common {A}").best(10)
+        searcher.snapshot().limit_memory()
+        maps = psutil.Process().memory_maps()
+        return hits, sum(it.rss for it in maps if it.path.startswith(str(large.home.index)))
+
+    large.searcher.rest()
+    expected, mapped = search()
+    for name in ("LARGE", "RESIDENT"):
+        monkeypatch.setattr(page_limit, name, 0)
+    monkeypatch.setattr(page_limit, "LEAST_ROOM", -(10**12))
+    assert search() == (expected, 0)
+    assert mapped > 0
 
 
 def test_only_guesses_are_cut(large):

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from fuzzydesk.index import stored
-from fuzzydesk.index.arrayfile import DamagedIndexError
+from fuzzydesk.index.blocks import DamagedIndexError
 from fuzzydesk.worker import indexer
 from fuzzydesk.worker.control import running_status
 from tests import faults

@@ -6,7 +6,7 @@ import pytest
 
 from fuzzydesk.app.searcher import Trouble
 from fuzzydesk.index import arrayfile
-from fuzzydesk.index.arrayfile import DamagedIndexError
+from fuzzydesk.index.blocks import DamagedIndexError
 from fuzzydesk.worker.control import Request, tickets
 from tests import faults
 from tests.desk import NOTES, entry, posix_only, wait_until
