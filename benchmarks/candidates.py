@@ -21,8 +21,8 @@ def queries() -> list[str]:
     titles = list(Collection(SHARED / "linux-doc").queries().values())
     found = [*titles, *(max(it.split(), key=len) for it in titles[:100])]
     found += (" ".join(it.split()[:2]) for it in titles[100:200])
-    found += list(Collection(SHARED / "nfcorpus").queries().values())[:150]
-    found += Collection(SHARED / "medline").queries().values()
+    for name, count in {"nfcorpus": 300, "medline": 30, "cranfield": 100, "xquad-en": 100}.items():
+        found += list(Collection(SHARED / name).queries().values())[:count]
     found += Collection(SHARED / "cisi", boolean=True).queries().values()
     found += (text for own in Household().queries().values() for text, _ in own)
     return list(dict.fromkeys(found))

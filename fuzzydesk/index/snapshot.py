@@ -128,6 +128,8 @@ class Snapshot:
             reader.segment.release()
             for arrays in reader.sidecars.values():
                 release(arrays)
+        for arrays in self.sidecars.values():
+            release(arrays)
 
     def limit_memory(self) -> None:
         """Call it between the steps of a search."""

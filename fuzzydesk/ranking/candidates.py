@@ -1,20 +1,21 @@
 """Which documents of a large index are scored: all literal matches, and *promising* others.
 
 A document's promise is a quick estimate of its log score, from the postings of the query's words.
-Where few documents have a word, its expansion terms count too. No score depends on it.
+Where few documents have a word, its expansion terms count too. If the scores then show that promise
+was a poor guide, the search is *widened*: all expansion terms count, and more documents are taken.
 """
 
 from functools import cached_property
 
 import numpy as np
 
-from fuzzydesk.arrays import Bools, Floats, Ints, largest
+from fuzzydesk.arrays import NO_INTS, Bools, Floats, Ints, largest
 from fuzzydesk.index import bm25
 from fuzzydesk.index.snapshot import Snapshot
 from fuzzydesk.ranking.graded import Graded
 from fuzzydesk.ranking.parameters import Parameters
 from fuzzydesk.ranking.plan import Plan
-from fuzzydesk.ranking.scorer import Weighted
+from fuzzydesk.ranking.scorer import Scores, Weighted
 from fuzzydesk.ranking.selection import Selection
 from fuzzydesk.thesaurus.correlation import Links
 
@@ -29,35 +30,66 @@ class Candidates:
         self._snapshot, self._plan, self._model = snapshot, plan, model
         self._parameters = parameters
         self._is_small = snapshot.size <= parameters.all_scored
+        self._is_wide = False
+        self._taken: Ints = NO_INTS  # for their promise, the last time
+        self._unasked: Bools = np.empty(0, bool)  # taken that time whatever their promise
         self._first: Selection | None = None  # if it will do for the final pass too
 
-    def for_feedback(self) -> tuple[Selection, Ints]:
-        """Also returns the documents among them that are a fair sample of all."""
-        size, it = self._snapshot.size, self._parameters
+    @cached_property
+    def sample(self) -> Ints:
+        """Documents that stand for all. They are scored for the feedback."""
+        size = self._snapshot.size
+        count = size if self._is_small else self._parameters.sampled
+        return np.arange(count) * size // count
+
+    def for_feedback(self) -> Selection:
         if self._is_small:
-            return Selection(None, size), np.arange(size)
-        sample = np.arange(it.sampled) * size // it.sampled
-        if np.count_nonzero(self._sure) > it.promising:
-            return self._selection(self._best(), sample), sample
-        self._first = self._selection(self._best(), sample, self._sure)
-        return self._first, sample
+            return Selection(None, self._snapshot.size)
+        with_sure = int(np.count_nonzero(self._sure)) <= self._count
+        selection = self._selection(with_sure, self.sample)
+        self._first = selection if with_sure else None
+        return selection
 
     def final(self) -> Selection:
         """Once the model has its context."""
-        model = self._model
         if self._is_small:
             return Selection(None, self._snapshot.size)
-        if self._add_links([(it.weight, model.context.get(it.slot.term)) for it in self._scarce]):
-            return self._selection(self._best(), self._sure)
-        if self._first and not model.opened:
+        context = [(it.weight, self._model.context.get(it.slot.term)) for it in self._expanded]
+        has_gained = self._add_links(context, self._promise)
+        if self._first and not has_gained and not self._model.opened:
             return self._first
-        return self._selection(self._best(), self._sure)
+        return self._selection(with_sure=True, more=NO_INTS)
 
-    def _selection(self, *parts: Ints | Bools) -> Selection:
-        chosen = np.zeros(self._snapshot.size, bool)
-        nearest = (topic.nearest.docs for topic in self._model.topics.values())
-        for docs in (*parts, *nearest, self._model.taught()):
-            chosen[docs] = True
+    def widen_if_misled(self, scores: Scores) -> bool:
+        """As when one of the best documents was only just taken."""
+        if self._is_small or self._is_wide or not len(self._taken):
+            return False
+        it, promises = self._parameters, self._promise[self._taken]
+        safe = int(len(promises) * (1 - it.safe_share))
+        least = np.partition(promises, safe)[safe] if len(promises) > it.promising / 2 else 0
+        worth = np.where(scores.grades > 0, scores.logs, -np.inf)
+        best = np.argpartition(-worth, min(it.feedback_docs, len(worth) - 1))[: it.feedback_docs]
+        docs = scores.selection.numbers[best[np.isfinite(worth[best])]]
+        if (self._promise[docs[~self._unasked[docs]]] <= least).any():
+            self._is_wide, self._first = True, None
+            del self._promise
+        return self._is_wide
+
+    @property
+    def _count(self) -> int:
+        return self._parameters.promising * (self._parameters.widening if self._is_wide else 1)
+
+    def _selection(self, with_sure: bool, more: Ints) -> Selection:
+        self._unasked = self._sure.copy() if with_sure else np.zeros(self._snapshot.size, bool)
+        for docs in (
+            *(it.nearest.docs for it in self._model.topics.values()),
+            self._model.taught(),
+        ):
+            self._unasked[docs] = True
+        is_whole = self._passing is self._snapshot.files and not self._snapshot.has_folders
+        promise = self._promise if is_whole else self._promise * self._passing
+        self._taken, chosen = _about_largest(promise, self._count), self._unasked.copy()
+        chosen[self._taken] = chosen[more] = True
         return Selection.of(chosen.nonzero()[0])
 
     @cached_property
@@ -89,15 +121,17 @@ class Candidates:
         return [int(np.count_nonzero(passing.take(docs))) for docs in having]
 
     @property
-    def _has_room(self) -> bool:
-        """Whether documents with none of the terms are needed to make up the number."""
-        return sum(self._counts) < self._parameters.promising
+    def _takes_all_links(self) -> bool:
+        """Also where documents with none of the terms are needed to make up the number."""
+        return self._is_wide or sum(self._counts) < self._parameters.promising
 
     @property
-    def _scarce(self) -> list[Weighted]:
+    def _expanded(self) -> list[Weighted]:
         """The terms for which documents without them may be among the results."""
+        if self._takes_all_links:
+            return self._terms
         pairs = zip(self._terms, self._counts, strict=True)
-        return [it for it, count in pairs if self._has_room or count < self._parameters.scarce_docs]
+        return [it for it, count in pairs if count < self._parameters.scarce_docs]
 
     @cached_property
     def _promise(self) -> Floats:
@@ -109,13 +143,11 @@ class Candidates:
                 gains = np.log(1 + np.asarray(found.degrees) * (1 / self._parameters.floor - 1))
                 gains *= weight
                 np.add.at(promise, found.places, gains)  # type: ignore[arg-type]
-        links = [(it.weight, model.links.get((it.slot.term, False))) for it in self._scarce]
+        links = [(it.weight, model.links.get((it.slot.term, False))) for it in self._expanded]
         self._add_links(links, promise)
         return promise
 
-    def _add_links(
-        self, weighted: list[tuple[float, Links | None]], to: Floats | None = None
-    ) -> bool:
+    def _add_links(self, weighted: list[tuple[float, Links | None]], promise: Floats) -> bool:
         """Returns whether any document has gained."""
         snapshot, strengths = self._snapshot, dict[int, float]()
         for weight, links in weighted:
@@ -124,18 +156,13 @@ class Candidates:
         if not strengths:
             return False
         stems = np.fromiter(strengths, np.uint64, len(strengths))
-        share = 1 if self._has_room else self._parameters.rare_share
+        share = 1 if self._takes_all_links else self._parameters.rare_share
         rare = snapshot.posting_counts(stems) <= share * snapshot.size
         rows, docs, counts = snapshot.postings(stems[rare])
         gains = bm25.saturated_tf(counts.astype(np.float32), snapshot.length_norms_f32.take(docs))
         gains *= np.fromiter(strengths.values(), np.float32, len(strengths))[rare].take(rows)
-        np.add.at(self._promise if to is None else to, docs, gains * _LINK_GAIN)
+        np.add.at(promise, docs, gains * _LINK_GAIN)
         return len(docs) > 0
-
-    def _best(self) -> Ints:
-        is_whole = self._passing is self._snapshot.files and not self._snapshot.has_folders
-        promise = self._promise if is_whole else self._promise * self._passing
-        return _about_largest(promise, self._parameters.promising)
 
 
 def _about_largest(values: Floats, count: int) -> Ints:

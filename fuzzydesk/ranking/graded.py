@@ -63,8 +63,7 @@ class Graded:
             Word(corpus.snapshot, plan, matches, parameters),
             Piece(plan, matches, parameters),
         )
-        as_meant = Word(corpus.snapshot, plan, self._matches, parameters) if meant else word
-        self._mentions: list[EvidenceSource] = [as_meant, piece]
+        self._mentions: list[EvidenceSource] = [word, piece]
         # Add a new source of evidence to this list.
         self._sources: list[EvidenceSource] = [
             Floor(plan, matches, parameters),
@@ -155,8 +154,13 @@ class Graded:
         return np.concatenate([self.marks.docs(), np.array(self.opened, np.int64), *linked])
 
     def mentions(self, slot: Slot, selection: Selection) -> list[Evidence]:
-        """Of the term itself, or of the word that it was meant as."""
-        return [it for source in self._mentions if (it := source.evidence(slot, selection))]
+        """Of the term itself, and of each word that stands in for it."""
+        own = (it for source in self._mentions if (it := source.evidence(slot, selection)))
+        return [
+            *own,
+            *self.spellings.mentions(slot, selection),
+            *self.linked.mentions(slot, selection),
+        ]
 
     def _links(self, matches: list[Matches]) -> dict[tuple[int, bool], Links]:
         """By term, and whether it is negated: general knowledge rules nothing out."""

@@ -16,7 +16,7 @@ from fuzzydesk.ranking.parameters import DEFAULTS
 from fuzzydesk.results.listing import Listing, Sort, View
 from tests.desk import Desk, entry, learn_anew, linux_only
 
-FEW = replace(DEFAULTS, all_scored=0, promising=130, sampled=1500, rare_share=0.1)
+FEW = replace(DEFAULTS, all_scored=0, promising=130, sampled=150, rare_share=0.1)
 CHANCE = random.Random(0)
 WORDS = ["".join(CHANCE.choices("bcdfgklmnprt", k=6)) for _ in range(900)]
 A, B, C = WORDS[:3]
@@ -67,7 +67,7 @@ def test_the_best_and_all_literal_matches_stay(large, query):
     assert set(np.flatnonzero(every.exact).tolist()) <= set(order.tolist())
     assert (some.total, some.snapshot.live[order].all()) == (len(order), True)
     docs = np.arange(some.snapshot.size)
-    assert some.log_scores(docs) == pytest.approx(every.log_scores(docs), rel=1e-5)
+    assert some.log_scores(docs) == pytest.approx(every.log_scores(docs), abs=0.01)  # by the median
 
 
 def test_a_search_leaves_no_cycle_that_would_keep_its_arrays(large):
@@ -114,7 +114,7 @@ def test_past_the_limit_a_search_gives_its_pages_back(large, monkeypatch):
 
 
 def test_only_guesses_are_cut(large):
-    few = replace(FEW, sampled=20, promising=40)
+    few = replace(FEW, sampled=20, promising=40, widening=1)
     some, every = (large.searcher.search(f"common {A}", parameters=it) for it in (few, DEFAULTS))
     assert some.exact_count == every.exact_count > 20
     assert some.total < 150 < every.total
@@ -130,6 +130,24 @@ def test_room_among_the_candidates_goes_to_files_with_related_words(large):
     some, every = (large.searcher.search(A, parameters=it) for it in (roomy, DEFAULTS))
     assert some.total == every.total > every.exact_count
     assert np.array_equal(some.strong, every.strong)
+
+
+def test_the_search_is_widened_where_promise_misleads(large):
+    """Only expansion terms tell the best files from the others with a common word."""
+    narrow = replace(FEW, promising=60, scarce_docs=0, widening=30)
+    queries = [
+        f"common {word} OR the {other}"
+        for word, other in zip(WORDS[::90], WORDS[40::90], strict=True)
+    ]
+
+    def differing(parameters):
+        pairs = (
+            (large.searcher.search(it, parameters=own) for own in (parameters, DEFAULTS))
+            for it in queries
+        )
+        return sum(one.order(20).tolist() != other.order(20).tolist() for one, other in pairs)
+
+    assert differing(narrow) == 0 < differing(replace(narrow, widening=1))
 
 
 def test_explain_says_that_others_come_closer(large):

@@ -3,6 +3,8 @@
 They are the near spellings of a word that no file has, and the words that the user has linked.
 """
 
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial, reduce
 from typing import NamedTuple
 
@@ -56,13 +58,18 @@ class StandIns:
         own = self._by_term.get(term, [])
         return concatenate([it.matches.docs for it in own if it.weight >= least_weight])
 
+    def mentions(self, slot: Slot, selection: Selection) -> Iterator[Evidence]:
+        """What each stand-in gives."""
+        for stand_in in self._by_term.get(slot.term, []):
+            found = stand_in.source.evidence(slot._replace(term=0), selection)
+            yield replace(found, degrees=stand_in.weight * found.degrees)
+
     def evidence(self, slot: Slot, selection: Selection) -> Evidence | None:
         if slot.negated or not (stand_ins := self._by_term.get(slot.term)):
             return None
         degrees = np.zeros((len(stand_ins), selection.size), selection.dtype)
-        for row, stand_in in zip(degrees, stand_ins, strict=True):
-            found = stand_in.source.evidence(slot._replace(term=0), selection)
-            row[found.places] = stand_in.weight * found.degrees
+        for row, found in zip(degrees, self.mentions(slot, selection), strict=True):
+            row[found.places] = found.degrees
         by_word = partial(self._by_word, stand_ins, degrees)
         return Evidence(self._name, reduce(algebraic_sum, degrees), expansions=by_word)
 
