@@ -37,10 +37,14 @@ class Candidates:
 
     @cached_property
     def sample(self) -> Ints:
-        """Documents that stand for all. They are scored for the feedback."""
-        size = self._snapshot.size
-        count = size if self._is_small else self._parameters.sampled
-        return np.arange(count) * size // count
+        """Documents that stand for all which pass the filters. They are scored for the feedback."""
+        size, count = self._snapshot.size, self._parameters.sampled
+        if self._is_small:
+            return np.arange(size)
+        if self._passing is self._snapshot.files:
+            return np.arange(count) * size // count
+        docs = self._passing.nonzero()[0]
+        return docs[np.arange(count) * len(docs) // count] if len(docs) > count else docs
 
     def for_feedback(self) -> Selection:
         if self._is_small:

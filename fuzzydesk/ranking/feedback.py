@@ -66,7 +66,7 @@ def _best_documents(
     elif len(candidates):
         usual = scores.logs[scores.selection.places_of(sample[files[sample]])]
         finite = np.sort(usual[np.isfinite(usual)])  # `median` is slow on ties
-        if len(finite) < _FAIR_SAMPLE:  # few pass the filters, so those are the candidates
+        if len(finite) < _FAIR_SAMPLE:  # so few have a score that they are all candidates
             finite = np.sort(scores.logs[np.isfinite(scores.logs) & scores.selection.take(files)])
         merits = logs - (finite[len(finite) // 2] + finite[(len(finite) - 1) // 2]) / 2
     else:
