@@ -38,13 +38,13 @@ class Postings(NamedTuple):
 NO_POSTINGS = Postings(NO_INTS, NO_INTS, np.empty(0, bool), np.empty(0, np.uint8))
 
 
-def postings(fields: list[tuple[int, InvertedField]], pattern: Pattern) -> Postings:
+def postings(fields: Iterable[tuple[int, InvertedField]], pattern: Pattern) -> Postings:
     """In one field of some segments, each with the number of its first document.
 
     A stem's postings are stored. Those of other patterns are worked out from positions.
     """
     if word := single_word(pattern):
-        return _postings_of_word(fields, word)
+        return _postings_of_word(list(fields), word)
     return _joined((base, _postings_in(field, pattern)) for base, field in fields)
 
 

@@ -33,6 +33,7 @@ from fuzzydesk.index.ordering import Ordering
 from fuzzydesk.index.page_limit import PageLimit
 from fuzzydesk.index.passages import DocumentText
 from fuzzydesk.index.patterns import Pattern
+from fuzzydesk.index.postings import InvertedField
 from fuzzydesk.index.segment import TOKENS_PER_DOCUMENT, Segment
 from fuzzydesk.index.sidecars import Origin
 from fuzzydesk.schema import TEXT, Field
@@ -321,8 +322,14 @@ class Snapshot:
 
     def postings_of(self, pattern: Pattern, field: Field = TEXT) -> Postings:
         """In the live documents."""
-        fields = ((base, reader.segment.field(field)) for base, reader in self.with_bases())
-        whole = postings([(base, it) for base, it in fields if it], pattern)
+
+        def fields() -> Iterator[tuple[int, InvertedField]]:
+            for base, reader in self.with_bases():
+                if inverted := reader.segment.field(field):
+                    yield base, inverted
+                    self.limit_memory()
+
+        whole = postings(fields(), pattern)
         self.limit_memory()
         if self.count < self.size:
             return whole.where(self.live.take(whole.docs).nonzero()[0])

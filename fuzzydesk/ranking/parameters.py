@@ -92,8 +92,8 @@ class Parameters:
     # Candidates
     all_scored: int = 5000  # documents; in a larger index, only candidates are
     promising: int = 2000  # candidates beside the literal matches
-    safe_share: float = 0.25  # of those; a best document from further down widens the search…
-    widening: int = 4  # …to so many times as many
+    safe_share: float = 0.15  # of those; a best document from further down widens the search…
+    widening: int = 8  # …to so many times as many
     sampled: int = 500  # further documents, which stand for all in the median
     scarce_docs: int = 100  # for a term in fewer, its expansion terms add promise…
     rare_share: float = 0.02  # …unless more than this share of the documents has them

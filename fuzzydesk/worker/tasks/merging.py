@@ -7,7 +7,7 @@ from fuzzydesk.index.merging import fullness, next_merge
 from fuzzydesk.index.snapshot import SegmentReader
 from fuzzydesk.index.writer import IndexWriter
 from fuzzydesk.worker.control import State
-from fuzzydesk.worker.tasks import TICK, Effort, Turn
+from fuzzydesk.worker.tasks import Effort, Turn
 
 log = logging.getLogger(__name__)
 
@@ -57,8 +57,7 @@ class Merging:
     def _to_merge(self, turn: Turn) -> list[SegmentReader]:
         readers = self._writer.idle_readers
         small = sum(fullness(it) < 0.5 for it in readers)
-        is_quiet = turn.quiet > (TICK if turn.requested else _QUIET)
-        is_time = turn.finishing or is_quiet or small > _TOO_MANY
+        is_time = turn.finishing or turn.quiet > _QUIET or small > _TOO_MANY
         return next_merge(readers) if is_time and not self._only_purges else []
 
     def _to_purge(self, turn: Turn) -> list[SegmentReader]:
