@@ -7,7 +7,7 @@ from fuzzydesk.system import memory
 
 LARGE = 10_000_000  # tokens; a smaller index maps too little to matter
 RESIDENT = 495_000_000  # bytes, of the whole process
-LEAST_ROOM = 250_000_000  # for pages, however much the process holds besides
+LEAST_ROOM = 150_000_000  # for pages, however much the process holds besides
 _WORTH_IT = 15_000_000
 
 

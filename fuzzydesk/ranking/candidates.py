@@ -6,10 +6,11 @@ was a poor guide, the search is *widened*: all expansion terms count, and more d
 """
 
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
-from fuzzydesk.arrays import NO_INTS, Bools, Floats, Ints, largest
+from fuzzydesk.arrays import NO_INTS, Bools, Floats, Ints, cuts, largest, offsets_of
 from fuzzydesk.index import bm25
 from fuzzydesk.index.snapshot import Snapshot
 from fuzzydesk.ranking.graded import Graded
@@ -20,6 +21,7 @@ from fuzzydesk.ranking.selection import Selection
 from fuzzydesk.thesaurus.correlation import Links
 
 _LINK_GAIN = 2  # about the slope of a missing term's log membership in its expansion terms
+_AT_ONCE = 500_000  # postings
 _SAMPLED = 64  # of the best, which tell the least promise that is taken
 
 
@@ -161,12 +163,16 @@ class Candidates:
             return False
         stems = np.fromiter(strengths, np.uint64, len(strengths))
         share = 1 if self._takes_all_links else self._parameters.rare_share
-        rare = snapshot.posting_counts(stems) <= share * snapshot.size
-        rows, docs, counts = snapshot.postings(stems[rare])
-        gains = bm25.saturated_tf(counts.astype(np.float32), snapshot.length_norms_f32.take(docs))
-        gains *= np.fromiter(strengths.values(), np.float32, len(strengths))[rare].take(rows)
-        np.add.at(promise, docs, gains * _LINK_GAIN)
-        return len(docs) > 0
+        sizes = snapshot.posting_counts(stems)
+        chosen = np.flatnonzero((sizes > 0) & (sizes <= share * snapshot.size))
+        slopes = _LINK_GAIN * np.fromiter(strengths.values(), np.float32, len(strengths))
+        for start, stop in pairwise(cuts(offsets_of(sizes[chosen]), _AT_ONCE)):
+            rows, docs, counts = snapshot.postings(stems[own := chosen[start:stop]])
+            gains = bm25.saturated_tf(
+                counts.astype(np.float32), snapshot.length_norms_f32.take(docs)
+            )
+            np.add.at(promise, docs, gains * slopes[own].take(rows))
+        return len(chosen) > 0
 
 
 def _about_largest(values: Floats, count: int) -> Ints:
