@@ -15,7 +15,7 @@ def main() -> None:
     quality, speed = (
         json.loads((RESULTS / f"{it}.json").read_text()) for it in ("quality", "speed")
     )
-    figure = Figure(figsize=(11, 3.8), layout="constrained")
+    figure = Figure(figsize=(11, 4.4), layout="constrained")
     left, right = figure.subplots(1, 2)
     names = sorted(quality, key=quality.get)
     colours = [
