@@ -34,7 +34,7 @@ def main() -> None:
     right.set_title("Recoll ÷ fuzzydesk: above 1, we win", loc="left")
     for axes in (left, right):
         axes.spines[["top", "right"]].set_visible(False)
-        axes.margins(x=0.12)
+        axes.margins(x=0.18)
     figure.savefig(TARGET, dpi=110)
 
 
